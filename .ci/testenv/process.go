@@ -1,0 +1,85 @@
+package testenv
+
+import (
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+// patience is how long a real program may take to get ready on a slow, busy machine.
+const patience = 4 * time.Minute
+
+// Process is a program that runs in the background for the length of one test.
+type Process struct {
+	name    string
+	logPath string
+	exited  chan struct{}
+}
+
+// Start runs a command in the background. When the test ends, the command is
+// killed together with the processes that it started.
+func Start(t testing.TB, cmd *exec.Cmd) *Process {
+	t.Helper()
+	p := &Process{name: filepath.Base(cmd.Path), logPath: filepath.Join(t.TempDir(), "log"), exited: make(chan struct{})}
+	log, err := os.Create(p.logPath)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer log.Close()
+	cmd.Stdout, cmd.Stderr = log, log
+	isolate(cmd)
+	if err := cmd.Start(); err != nil {
+		t.Fatalf("starting %s: %v", p.name, err)
+	}
+	go func() {
+		_ = cmd.Wait() // Await reports an early exit, with the program's own words.
+		close(p.exited)
+	}()
+	t.Cleanup(func() {
+		killTree(cmd.Process)
+		<-p.exited
+	})
+	return p
+}
+
+// Output returns what the program has printed so far, on both streams.
+func (p *Process) Output() string {
+	text, _ := os.ReadFile(p.logPath)
+	return string(text)
+}
+
+// Await polls until ready holds. The test fails if the program exits first.
+func (p *Process) Await(t testing.TB, what string, ready func() bool) {
+	t.Helper()
+	deadline := time.After(patience)
+	for !ready() {
+		select {
+		case <-p.exited:
+			if ready() {
+				return
+			}
+			t.Fatalf("%s exited while the test waited for %s:\n%s", p.name, what, p.Output())
+		case <-deadline:
+			t.Fatalf("gave up waiting for %s from %s:\n%s", what, p.name, p.Output())
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+}
+
+// FreeAddresses returns distinct loopback addresses on which nothing listens.
+func FreeAddresses(t testing.TB, count int) []string {
+	t.Helper()
+	addresses := make([]string, count)
+	for i := range addresses {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer listener.Close() // Held until all are chosen, so that none repeats.
+		addresses[i] = listener.Addr().String()
+	}
+	return addresses
+}
