@@ -1,0 +1,189 @@
+package workspace
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/scalar"
+	"github.com/kyaml/kyaml/analysis/syntax"
+)
+
+// A Kind says which tool a file is written for.
+type Kind uint8
+
+// The kinds of file.
+const (
+	Generic       Kind = iota // a manifest, or anything not listed here
+	Compose                   // Docker Compose or a Swarm stack
+	Workflow                  // a GitHub workflow or action
+	Ansible                   // a playbook, tasks or variables
+	HelmTemplate              // parsed in the Helm dialect
+	HelmValues                // a chart's values.yaml, or a variant of it
+	HelmChart                 // Chart.yaml
+	Kustomization             // kustomization.yaml
+	SettingsFile              // .kyaml.yaml
+)
+
+const chartName = "Chart.yaml"
+
+func (k Kind) reader() scalar.Reader {
+	switch k {
+	case Compose:
+		return scalar.GoYAML3
+	case Workflow, SettingsFile:
+		return scalar.YAML12
+	case Ansible:
+		return scalar.YAML11
+	}
+	return scalar.Kubernetes
+}
+
+// kindByPlace also returns the folder of the file's chart.
+func (f *File) kindByPlace(recheck bool) (Kind, string) {
+	dir, name := filepath.Dir(f.Path), filepath.Base(f.Path)
+	if name == settingsName {
+		return SettingsFile, ""
+	}
+	isChart := func(dir string) bool {
+		return f.Path != "" && f.Workspace.charts.get(f.Workspace, filepath.Join(dir, chartName), recheck, func(string) bool { return true })
+	}
+	nearestChart := func() string {
+		for above := range upward(dir) {
+			if isChart(above) {
+				return above
+			}
+		}
+		return ""
+	}
+
+	language, helm := kindByLanguage(f.languageID), f.Settings.helm
+	if helm == nil || *helm {
+		for above := range upward(dir) {
+			if filepath.Base(above) == "templates" && isChart(filepath.Dir(above)) {
+				return HelmTemplate, filepath.Dir(above)
+			}
+		}
+	}
+	switch {
+	case name == chartName:
+		return HelmChart, dir
+	case isValuesName(name) && isChart(dir):
+		return HelmValues, dir
+	case (filepath.Base(dir) == "ci" || isValuesName(name)) && isChart(filepath.Dir(dir)):
+		return HelmValues, filepath.Dir(dir)
+	case helm != nil && *helm, helm == nil && language == HelmTemplate:
+		return HelmTemplate, nearestChart()
+	case language == HelmValues:
+		return HelmValues, nearestChart()
+	case language != Generic && language != HelmTemplate:
+		return language, ""
+	}
+	return kindByName(strings.Split(filepath.ToSlash(dir), "/"), name), ""
+}
+
+func kindByLanguage(id string) Kind {
+	switch strings.TrimPrefix(id, "yaml.") {
+	case "dockercompose", "docker-compose":
+		return Compose
+	case "github-actions-workflow", "github-action", "github", "ghaction":
+		return Workflow
+	case "ansible":
+		return Ansible
+	case "helm":
+		return HelmTemplate
+	case "helm-values":
+		return HelmValues
+	}
+	return Generic
+}
+
+func isValuesName(name string) bool {
+	return slices.Contains(strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' }), "values")
+}
+
+func kindByName(folders []string, name string) Kind {
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	first, _, _ := strings.Cut(name, ".")
+	switch {
+	case len(folders) > 1 && slices.Equal(folders[len(folders)-2:], []string{".github", "workflows"}):
+		return Workflow
+	case first == "compose", strings.HasPrefix(name, "docker-compose"), strings.HasPrefix(name, "docker-stack"):
+		return Compose
+	case stem == "kustomization", name == "Kustomization":
+		return Kustomization
+	case inAnsibleFolder(folders):
+		return Ansible
+	}
+	return Generic
+}
+
+func inAnsibleFolder(folders []string) bool {
+	role := slices.Index(folders, "roles")
+	for i, folder := range folders {
+		switch folder {
+		case "group_vars", "host_vars":
+			return true
+		case "tasks", "handlers", "defaults", "vars", "meta":
+			if role >= 0 && i > role+1 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// kindByContent goes by the first document that holds a collection. It runs on
+// each edit, so it looks only at the top of the file.
+func kindByContent(tree *syntax.File) Kind {
+	const mostDocuments = 4
+	for index := range min(tree.NumDocuments(), mostDocuments) {
+		switch root := tree.Document(index).Root(); root.Kind() {
+		case syntax.Map:
+			return kindOfMap(root)
+		case syntax.Seq:
+			if isPlay(root.First()) {
+				return Ansible
+			}
+			return Generic
+		}
+	}
+	return Generic
+}
+
+func kindOfMap(root syntax.Node) Kind {
+	var services, triggers, jobs, runs bool
+	for key, value := range root.Entries() {
+		switch key.Value() {
+		case "apiVersion":
+			return Generic
+		case "services":
+			services = value.Kind() == syntax.Map
+		case "on":
+			triggers = true
+		case "jobs":
+			jobs = value.Kind() == syntax.Map
+		case "runs":
+			runs = value.Get("using").Exists()
+		}
+	}
+	switch {
+	case triggers && jobs, runs:
+		return Workflow
+	case services:
+		return Compose
+	}
+	return Generic
+}
+
+func isPlay(item syntax.Node) bool {
+	for key, value := range item.Entries() {
+		name := key.Value()
+		// An Ingress's tls list has hosts too, but as a list.
+		if name == "hosts" && (value.Kind() == syntax.Scalar || item.Get("tasks").Exists() || item.Get("roles").Exists()) ||
+			name == "import_playbook" || strings.HasPrefix(name, "ansible.builtin.") {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,11 @@
+//go:build !unix
+
+package workspace
+
+import (
+	"io/fs"
+	"os"
+)
+
+// copyOwner has nothing to do where a new file inherits its rights from its folder.
+func copyOwner(*os.File, fs.FileInfo) {}

@@ -1,0 +1,214 @@
+package workspace
+
+import (
+	_ "embed"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/editorconfig"
+
+	"github.com/kyaml/kyaml/analysis/scalar"
+)
+
+const settingsName = ".kyaml.yaml"
+
+// settingsSchema is the JSON Schema of a settings file.
+//
+//go:embed settings.schema.json
+var settingsSchema string
+
+// A Style is a way to format a file.
+type Style string
+
+// The styles.
+const (
+	KeepStyle  Style = "keep"
+	KYAMLStyle Style = "kyaml"
+	BlockStyle Style = "block"
+)
+
+// A Level is the severity that settings give to a rule.
+type Level string
+
+// The levels.
+const (
+	LevelOff         Level = "off"
+	LevelHint        Level = "hint"
+	LevelInformation Level = "information"
+	LevelWarning     Level = "warning"
+	LevelError       Level = "error"
+)
+
+// KubernetesSchema stands in [Settings.Schemas] for the built-in kinds.
+const KubernetesSchema = "kubernetes"
+
+// Settings are those of one file, with every source and override applied. They
+// must not be changed.
+type Settings struct {
+	Style Style
+	// Indent is the width of block indentation that a document does not settle
+	// itself, or 0 if none is set.
+	Indent int
+	// LineBreak is for a file that has none yet: "\n" or "\r\n".
+	LineBreak string
+	// NoFinalNewline says not to add a line break to a file that ends without one.
+	NoFinalNewline bool
+	// Rules holds the rules whose severity is set.
+	Rules map[string]Level
+	// Excluded files are neither checked nor formatted.
+	Excluded bool
+
+	// Schemas lists those whose globs match the file, the strongest first. Each
+	// is a URL, an absolute path or [KubernetesSchema].
+	Schemas []string
+	// NoSchemaDetection leaves the file only the schemas that are named for it.
+	NoSchemaDetection bool
+	// CRDs lists URLs, and absolute paths of files, folders or globs.
+	CRDs           []string
+	SchemaStore    bool
+	SchemaStoreURL string // empty for the public catalog
+	// KubernetesVersion is major.minor, as in "1.30", or empty for the newest.
+	KubernetesVersion string
+	// Offline forbids the network. KYAML_OFFLINE sets it too.
+	Offline bool
+
+	// The switches of an editor's features. Validate and Format are off in an excluded file.
+	Validate, Hover, Completion, Format, FormatOnSave bool
+	InlayValues, InlayParameterDefaults               bool
+	// MaxItems caps an outline or a list of folds.
+	MaxItems int
+
+	// Errors holds the mistakes in the .kyaml.yaml that governs the file. What
+	// is right in it still applies.
+	Errors []*SettingsError
+
+	reader *scalar.Reader
+	helm   *bool
+}
+
+// A layer is one source of settings, as the changes that it makes, in order.
+type layer struct {
+	text    string
+	changes []change
+	errors  []*SettingsError
+}
+
+type change func(*Settings, target)
+
+// A target is the file that settings are worked out for.
+type target struct {
+	path string
+	base string // the folder that the layer's globs and paths start from
+}
+
+func (l *layer) apply(s *Settings, t target) {
+	if l == nil {
+		return
+	}
+	for _, change := range l.changes {
+		change(s, t)
+	}
+}
+
+func (l *layer) sameText(other *layer) bool {
+	if l == nil {
+		return len(other.changes) == 0
+	}
+	return l.text == other.text
+}
+
+// resolve makes a path from the settings absolute, and leaves a URL alone.
+func (t target) resolve(source string) string {
+	if strings.Contains(source, "://") || filepath.IsAbs(source) {
+		return source
+	}
+	return filepath.Join(t.base, source)
+}
+
+// SettingsOf returns the settings of the file at path without reading it.
+func (w *Workspace) SettingsOf(path string) *Settings {
+	return w.settingsOf(absolute(path), w.options.Live)
+}
+
+func (w *Workspace) settingsOf(path string, recheck bool) *Settings {
+	s := &Settings{
+		Style: KeepStyle, LineBreak: "\n", MaxItems: 5000,
+		Validate: true, Hover: true, Completion: true, Format: true, FormatOnSave: true, InlayParameterDefaults: true,
+	}
+	editor, t := w.editorLayersOf(path)
+	if t.path != "" {
+		w.applyEditorConfig(s, t.path, recheck)
+	}
+	editor.yaml.apply(s, t)
+	editor.kyaml.apply(s, t)
+	if t.path != "" {
+		if project, dir := w.nearestSettings(filepath.Dir(t.path), recheck); project != nil {
+			project.apply(s, target{t.path, dir})
+			s.Errors = project.errors
+		}
+	}
+	s.Offline = s.Offline || w.offline
+	if s.Excluded {
+		s.Validate, s.Format, s.FormatOnSave = false, false, false
+	}
+	return s
+}
+
+func (w *Workspace) nearestSettings(from string, recheck bool) (*layer, string) {
+	for dir := range upward(from) {
+		if found := w.settingsFiles.get(w, filepath.Join(dir, settingsName), recheck, w.readSettings); found != nil {
+			return found, dir
+		}
+	}
+	return nil, ""
+}
+
+func (s *Settings) setRules(levels map[string]Level) {
+	if s.Rules == nil {
+		s.Rules = make(map[string]Level, len(levels))
+	}
+	maps.Copy(s.Rules, levels)
+}
+
+func (s *Settings) preferSchemas(sources []string) {
+	s.Schemas = slices.Insert(s.Schemas, 0, sources...)
+}
+
+func (w *Workspace) applyEditorConfig(s *Settings, path string, recheck bool) {
+	var section editorconfig.Section
+	for dir := range upward(filepath.Dir(path)) {
+		config := w.editorConfigs.get(w, filepath.Join(dir, editorconfig.DefaultName), recheck, readEditorConfig)
+		if config == nil {
+			continue
+		}
+		relative, _ := below(dir, path)
+		// The first value of a property stays, and later sections are the stronger.
+		for _, candidate := range slices.Backward(config.Sections) {
+			if editorConfigMatches(candidate.Name, relative) {
+				section.Add(candidate.Properties...)
+			}
+		}
+		if config.Root {
+			break
+		}
+	}
+	if size := section.IndentSize(); leastIndent <= size && size <= mostIndent && section.Get("indent_style") != "tab" {
+		s.Indent = size
+	}
+	if section.Get("end_of_line") == "crlf" {
+		s.LineBreak = "\r\n"
+	}
+	s.NoFinalNewline = section.Get("insert_final_newline") == "false"
+}
+
+// readEditorConfig passes over a file that cannot be read: it is not ours to judge.
+func readEditorConfig(path string) *editorconfig.File {
+	source, err := ReadSource(path)
+	if err != nil {
+		return nil
+	}
+	config, _ := editorconfig.Parse(strings.NewReader(strings.TrimPrefix(source.Text, byteOrderMark)))
+	return config
+}
