@@ -1,0 +1,4 @@
+package analysis
+
+// helmSource knows the actions of Helm templates.
+var helmSource = source{}

@@ -1,0 +1,4 @@
+package analysis
+
+// templateSource knows template parameters and their placeholders.
+var templateSource = source{}
