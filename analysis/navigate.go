@@ -110,31 +110,3 @@ func Rename(ctx context.Context, file *workspace.File, offset int, to string) ([
 	}
 	return n.rename(to)
 }
-
-// KeyPath returns the way from the root of its document to the entry at offset,
-// as in spec.ports[0].name, or "" outside any entry.
-func KeyPath(file *workspace.File, offset int) string {
-	c := cursorAt(file, offset)
-	return entryAt(c.doc.Document, c.at).Path()
-}
-
-// entryAt returns the innermost node at offset, counting the indentation, the
-// dash and the comment of a line as part of what the line holds.
-func entryAt(doc *syntax.Document, offset int) syntax.Node {
-	n := doc.NodeAt(offset)
-	if n.Exists() && !n.IsCollection() {
-		return n
-	}
-	line, before := doc.Line(offset), doc.NodeBefore(offset)
-	if before.Exists() && !before.IsCollection() && before.Span().End > line.Start && n.Style() != syntax.Flow {
-		return before
-	}
-	after := doc.Node(0)
-	if before.Exists() {
-		after = doc.Node(before.ID() + 1)
-	}
-	if after.Exists() && after.Span().Start <= line.End {
-		return after
-	}
-	return n
-}

@@ -1,0 +1,100 @@
+package analysis
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// markdownText returns plain text as Markdown that shows it unchanged. Line
+// breaks, lists, URLs and `code` stay as they are, as descriptions rely on them.
+func markdownText(text string) string {
+	var out strings.Builder
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		if verbatim := max(codeSpanLength(text[i:]), urlLength(text[i:])); verbatim > 0 {
+			out.WriteString(text[i : i+verbatim])
+			i += verbatim - 1
+			continue
+		}
+		opensLine := i == 0 || text[i-1] == '\n'
+		inWord := i > 0 && i+1 < len(text) && isAlphanumeric(text[i-1]) && isAlphanumeric(text[i+1])
+		switch {
+		case c == '_' && inWord, c == '*' && opensLine && strings.HasPrefix(text[i:], "* "):
+		case strings.IndexByte("\\`*_[<~", c) >= 0, opensLine && (c == '#' || c == '>' || c == '='):
+			out.WriteByte('\\')
+		}
+		out.WriteByte(c)
+	}
+	return out.String()
+}
+
+// codeSpanLength measures the `code` on one line that text opens with.
+func codeSpanLength(text string) int {
+	if text[0] != '`' {
+		return 0
+	}
+	if end := strings.IndexAny(text[1:], "`\n") + 1; end > 1 && text[end] == '`' && !strings.HasPrefix(text[end+1:], "`") {
+		return end + 1
+	}
+	return 0
+}
+
+// markdownCode returns text as inline code, on one line.
+func markdownCode(text string) string {
+	text = strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ").Replace(text)
+	fence := fenceFor(text, 1)
+	if len(fence) > 1 || text == "" {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+// markdownBlock returns text as a block of YAML.
+func markdownBlock(text string) string {
+	fence := fenceFor(text, 3)
+	return fence + "yaml\n" + strings.TrimRight(text, "\r\n") + "\n" + fence
+}
+
+// fenceFor returns a run of backticks that text does not hold.
+func fenceFor(text string, least int) string {
+	run := 0
+	for i := range len(text) {
+		if run++; text[i] != '`' {
+			run = 0
+		}
+		least = max(least, run+1)
+	}
+	return strings.Repeat("`", least)
+}
+
+// paragraphs joins the parts that are not empty.
+func paragraphs(parts ...string) string {
+	var out strings.Builder
+	for _, part := range parts {
+		if part != "" && out.Len() > 0 {
+			out.WriteString("\n\n")
+		}
+		out.WriteString(part)
+	}
+	return out.String()
+}
+
+// abridge returns the first line of text, cut to about limit bytes.
+func abridge(text string, limit int) string {
+	text = strings.TrimSpace(text)
+	end := min(len(text), limit)
+	if lineEnd := strings.IndexAny(text[:end], "\r\n"); lineEnd >= 0 {
+		end = lineEnd
+	}
+	if end == len(text) {
+		return text
+	}
+	for end > 0 && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return text[:end] + "…"
+}
+
+func isAlphanumeric(c byte) bool {
+	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9'
+}

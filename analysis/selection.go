@@ -1,0 +1,76 @@
+package analysis
+
+import (
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
+)
+
+// SelectionRanges returns ever larger spans around offset, ending with the file.
+func SelectionRanges(file *workspace.File, offset int) []syntax.Span {
+	c := cursorAt(file, offset)
+	var spans []syntax.Span
+	inner := syntax.Span{Start: c.offset(), End: c.offset()}
+	grow := func(span syntax.Span) {
+		if span != inner && span.Holds(inner.Start) && span.Holds(inner.End) {
+			spans, inner = append(spans, span), span
+		}
+	}
+	for n := entryAt(c.doc.Document, c.at); n.Exists(); n = n.Parent() {
+		grow(c.inFile(unquotedSpan(n)))
+		grow(c.inFile(n.Span()))
+		grow(c.inFile(n.EntrySpan()))
+	}
+	grow(c.doc.Span())
+	grow(syntax.Span{End: file.Len()})
+	if len(spans) == 0 {
+		return []syntax.Span{inner}
+	}
+	return spans
+}
+
+func isQuoted(n syntax.Node) bool {
+	return n.Style() == syntax.SingleQuoted || n.Style() == syntax.DoubleQuoted
+}
+
+// unquotedSpan covers n's content without its quotes.
+func unquotedSpan(n syntax.Node) syntax.Span {
+	span := n.Content()
+	if isQuoted(n) {
+		span.Start++
+		if !n.Unclosed() {
+			span.End--
+		}
+	}
+	return span
+}
+
+// KeyPath returns the way from the root of its document to the entry at offset,
+// as in spec.ports[0].name, or "" outside any entry.
+func KeyPath(file *workspace.File, offset int) string {
+	c := cursorAt(file, offset)
+	return entryAt(c.doc.Document, c.at).Path()
+}
+
+// entryAt returns the innermost node at offset, counting the indentation, the
+// dash, the comma and the comment of a line as part of what the line holds.
+func entryAt(doc *syntax.Document, offset int) syntax.Node {
+	n := doc.NodeAt(offset)
+	if n.Exists() && !n.IsCollection() {
+		return n
+	}
+	line, before := doc.Line(offset), doc.NodeBefore(offset)
+	if before.Exists() && !before.IsCollection() && before.Span().End > line.Start {
+		return before
+	}
+	after := doc.Root()
+	if before.Exists() {
+		after = doc.Node(before.ID() + 1)
+	}
+	if after.Style() == syntax.Block && after.Kind() == syntax.Map {
+		after = after.First()
+	}
+	if after.Exists() && after.Span().Start <= line.End {
+		return after
+	}
+	return n
+}
