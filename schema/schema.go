@@ -19,14 +19,17 @@ type Schema struct {
 	rejected Types // the complement of the allowed types, so that zero allows all
 	// kubernetes brings the API server's ways: null stands for an absent field,
 	// and format is checked.
-	kubernetes bool
-	format     string
-	enum       []any
-	object     *object
-	items      *Schema // for the items after any prefix
-	limits     *limits
-	logic      *logic
-	resource   *resource // where dynamic references are in use
+	kubernetes    bool
+	nullable      bool // null counts as present
+	emptyIsAbsent bool // "" passes the enum, being the Go zero value
+	dropped       bool // the server decodes the value and then discards it, as with status
+	format        string
+	enum          []any
+	object        *object
+	items         *Schema // for the items after any prefix
+	limits        *limits
+	logic         *logic
+	scope         *scope // where dynamic references are in use
 	notes
 }
 
@@ -49,9 +52,9 @@ type patternProperty struct {
 
 // limits holds the rarer keywords that look at the value alone or at its children.
 type limits struct {
-	minimum, maximum           *bound
-	above, below               *bound // exclusive
-	multipleOf                 *bound
+	minimum, maximum           *float64
+	above, below               *float64 // exclusive
+	multipleOf                 *float64
 	length, items, entries     count
 	pattern                    *pattern
 	unique                     bool
@@ -60,11 +63,8 @@ type limits struct {
 	matches                    count // of contains
 	containsEvaluates          bool
 	names                      *Schema
-	requiredWith               []dependency
 	restOfEntries, restOfItems *Schema // unevaluatedProperties and unevaluatedItems
 }
-
-type bound = float64
 
 // A count is a range of sizes.
 type count struct {
@@ -74,9 +74,8 @@ type count struct {
 
 // A dependency applies when a map has the named field.
 type dependency struct {
-	name     string
-	required []string
-	schema   *Schema
+	name   string
+	schema *Schema
 }
 
 // logic holds the keywords that apply other schemas to the same value.
@@ -86,11 +85,11 @@ type logic struct {
 	when, then, otherwise *Schema
 	dependents            []dependency
 	dynamicAnchor         string
-	dynamicRef            *Schema // the target unless an outer resource has dynamicAnchor
+	dynamicRef            *Schema // the target unless an outer scope has dynamicAnchor
 }
 
-// A resource is a schema with its own URI, as dynamic references see it.
-type resource struct{ dynamicAnchors map[string]*Schema }
+// A scope is a schema with its own URI, as dynamic references see it.
+type scope struct{ dynamicAnchors map[string]*Schema }
 
 // notes holds what is shown to people and never decides validity.
 type notes struct {

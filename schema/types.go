@@ -63,14 +63,14 @@ func (t Types) list(asPhrase bool) string {
 			words = append(words, known.name)
 		}
 	}
-	return orList(words)
+	return joinWords(words, " or ")
 }
 
-func orList(words []string) string {
+func joinWords(words []string, beforeLast string) string {
 	if len(words) < 2 {
 		return strings.Join(words, "")
 	}
-	return strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1]
+	return strings.Join(words[:len(words)-1], ", ") + beforeLast + words[len(words)-1]
 }
 
 func typeNamed(name string) Types {

@@ -1,0 +1,115 @@
+package schema
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// CustomResource returns the schema that a CustomResourceDefinition, given as
+// decoded JSON, has for one of its versions. It follows the API server: unknown
+// fields are refused unless preserved, and a field with a default is optional.
+// Validation rules in CEL are not evaluated.
+func CustomResource(definition any, version string) *Schema {
+	root := asKeywords(definition)
+	spec := root.child("spec")
+	// The first two are where apiextensions.k8s.io/v1beta1 had them.
+	body, subresources := spec.child("validation"), spec.child("subresources")
+	for _, entry := range spec.list("versions") {
+		if v := asKeywords(entry); v.text("name") == version {
+			if v.has("schema") {
+				body = v.child("schema")
+			}
+			if v.has("subresources") {
+				subresources = v.child("subresources")
+			}
+		}
+	}
+	prunes := !spec.isTrue("preserveUnknownFields")
+	if strings.HasSuffix(root.text("apiVersion"), "/v1beta1") {
+		prunes = spec["preserveUnknownFields"] == false
+	}
+	k := body.child("openAPIV3Schema")
+	s := structural(k, prunes && k != nil)
+	s.title = spec.child("names").text("kind")
+	s.addObjectFields()
+	if status := s.object.properties["status"]; status != nil && subresources.has("status") {
+		status.dropped = true
+	}
+	return s
+}
+
+// controller-gen gives every Quantity a pattern that starts so.
+const quantityPattern = `^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|`
+
+// structural compiles Kubernetes' dialect of OpenAPI, which has no references.
+func structural(k keywords, prunes bool) *Schema {
+	s := &Schema{kubernetes: true, nullable: k.isTrue("nullable"), format: k.text("format")}
+	s.readNotes(k)
+	s.readValidation(k, draft4)
+	s.title = ""
+	if items := k.child("items"); items != nil {
+		s.items = structural(items, prunes && !k.isTrue("x-kubernetes-preserve-unknown-fields"))
+	}
+	s.readStructuralObject(k, prunes)
+	if k.isTrue("x-kubernetes-embedded-resource") {
+		s.addObjectFields()
+	}
+	if k.isTrue("x-kubernetes-int-or-string") {
+		s.rejected, s.format = Any&^(String|Integer), formatIntOrString
+		if strings.HasPrefix(k.text("pattern"), quantityPattern) {
+			s.format, s.title, s.limits = formatQuantity, "Quantity", nil
+		}
+		return s
+	}
+	branches := func(name string) (all []*Schema) {
+		for _, branch := range k.list(name) {
+			all = append(all, structural(asKeywords(branch), false))
+		}
+		return all
+	}
+	if k.has("allOf") || k.has("anyOf") || k.has("oneOf") || k.has("not") {
+		s.logic = &logic{allOf: branches("allOf"), anyOf: branches("anyOf"), oneOf: branches("oneOf")}
+		if not := k.child("not"); not != nil {
+			s.logic.not = structural(not, false)
+		}
+	}
+	return s
+}
+
+func (s *Schema) readStructuralObject(k keywords, prunes bool) {
+	properties := k.child("properties")
+	if properties == nil && k.text("type") != "object" && s.object == nil {
+		return
+	}
+	o := s.withObject()
+	if properties != nil {
+		o.properties = make(map[string]*Schema, len(properties))
+	}
+	for name, property := range properties {
+		o.properties[name] = structural(asKeywords(property), prunes)
+	}
+	o.required = slices.DeleteFunc(o.required, func(name string) bool {
+		return o.properties[name] != nil && o.properties[name].hasDefault
+	})
+	switch additional := k.child("additionalProperties"); {
+	case additional != nil:
+		o.additional = structural(additional, prunes)
+	case prunes && !k.isTrue("x-kubernetes-preserve-unknown-fields") && !k.isTrue("additionalProperties"):
+		o.additional = nothing
+	}
+}
+
+// addObjectFields gives s the fields of every Kubernetes object.
+func (s *Schema) addObjectFields() {
+	o := s.withObject()
+	if o.properties == nil {
+		o.properties = map[string]*Schema{}
+	}
+	common := ofStruct(reflect.TypeFor[metav1.PartialObjectMetadata]())
+	for name, field := range common.entries().properties {
+		o.properties[name] = field
+	}
+}

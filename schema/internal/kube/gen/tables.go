@@ -1,0 +1,157 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// mayBeAbsent lists fields that the source calls required, though the API server
+// takes their zero value.
+var mayBeAbsent = []string{
+	"CSIDriver.spec", "CSINode.spec", "CSINodeSpec.drivers", "HTTPHeader.value",
+	"ISCSIPersistentVolumeSource.lun", "ISCSIVolumeSource.lun", "LimitRangeSpec.limits", "PodFailurePolicy.rules",
+	"ResourcePool.generation", "SleepAction.seconds", "Sysctl.value", "TokenRequest.audience",
+}
+
+// unmarkedEnums lists types that lack the marker, though the API server takes
+// none but their constants.
+var unmarkedEnums = []string{
+	"ConversionStrategyType", "HPAScalingPolicyType", "LabelSelectorOperator", "MetricSourceType", "MetricTargetType",
+	"PersistentVolumeClaimRetentionPolicyType", "ResourceScope", "ScalingPolicySelect",
+}
+
+func (s *source) key() string { return path.Base(path.Dir(s.path)) + "/" + path.Base(s.path) }
+
+func (s *source) importName() string { return strings.ReplaceAll(s.key(), "/", "") }
+
+func (set sourceSet) tables(release string) string {
+	var imports, kinds, fields, enums []string
+	for _, s := range set {
+		own := set.kinds(s)
+		if len(own) > 0 {
+			imports = append(imports, fmt.Sprintf("%s %q", s.importName(), s.path))
+		}
+		kinds = append(kinds, own...)
+		for name, d := range s.types {
+			if body, isStruct := d.expr.(*ast.StructType); isStruct {
+				fields = append(fields, set.fields(s, name, body)...)
+			} else if row := set.enum(s, name); row != "" {
+				enums = append(enums, row)
+			}
+		}
+	}
+	sorted := func(rows []string) string { return strings.Join(slices.Sorted(slices.Values(rows)), "\n") }
+	return fmt.Sprintf(`package kube
+
+import (
+%s
+)
+
+// Release is the minor version of Kubernetes that the tables describe.
+const Release = %s
+
+var kinds = [...]Kind{
+%s
+}
+
+var fields = [...]Field{
+%s
+}
+
+var enums = [...]Enum{
+%s
+}
+`, sorted(imports), release, sorted(kinds), sorted(fields), sorted(enums))
+}
+
+func (set sourceSet) kinds(s *source) []string {
+	group, _ := set.text(s, "GroupName")
+	var rows []string
+	for name, d := range s.types {
+		if s.path == metaPath || !d.markers.has("genclient") && !embeds(d.expr, "metav1.ObjectMeta", "metav1.TypeMeta") {
+			continue
+		}
+		row := fmt.Sprintf("{Name: %q, APIVersion: %q, Type: (*%s.%s)(nil)", name, path.Join(group, s.version), s.importName(), name)
+		for _, stage := range []string{"Introduced", "Deprecated", "Removed"} {
+			if release := s.returned(name + ".APILifecycle" + stage); len(release) == 2 {
+				row += fmt.Sprintf(", %s: %s", stage, release[1])
+			}
+		}
+		if next := s.returned(name + ".APILifecycleReplacement"); len(next) == 3 {
+			row += fmt.Sprintf(", Replacement: %q", path.Join(next[0], next[1]))
+		}
+		rows = append(rows, row+"},")
+	}
+	return rows
+}
+
+// embeds reports whether a struct has a field of each of the types.
+func embeds(expr ast.Expr, typeNames ...string) bool {
+	body, isStruct := expr.(*ast.StructType)
+	for _, name := range typeNames {
+		if !isStruct || !slices.ContainsFunc(body.Fields.List, func(f *ast.Field) bool { return types.ExprString(f.Type) == name }) {
+			return false
+		}
+	}
+	return true
+}
+
+func (set sourceSet) fields(s *source, owner string, body *ast.StructType) []string {
+	var rows []string
+	for _, field := range body.Fields.List {
+		tag, _ := jsonTag(field)
+		name, options, _ := strings.Cut(tag, ",")
+		if name == "" || name == "-" {
+			continue
+		}
+		marks := markersOf(field.Doc)
+		value := set.defaultOf(s, marks["default"])
+		required := marks.has("required") || !marks.has("optional") && !strings.Contains(options, "omit")
+		// The server cannot tell an absent boolean from false.
+		required = required && value == "" && types.ExprString(field.Type) != "bool" && !slices.Contains(mayBeAbsent, owner+"."+name)
+		if required || value != "" {
+			rows = append(rows, fmt.Sprintf("{%q, %t, %q},", s.key()+"."+owner+"."+name, required, value))
+		}
+	}
+	return rows
+}
+
+func (set sourceSet) defaultOf(s *source, marker string) string {
+	if name, isReference := strings.CutPrefix(marker, "ref("); isReference {
+		if text, found := set.text(s, strings.TrimSuffix(name, ")")); found {
+			return strconv.Quote(text)
+		}
+	}
+	if !json.Valid([]byte(marker)) {
+		return ""
+	}
+	return marker
+}
+
+func (set sourceSet) enum(s *source, typeName string) string {
+	names := slices.SortedFunc(maps.Keys(s.constants), func(a, b string) int {
+		return cmp.Or(cmp.Compare(s.constants[a].value.Pos(), s.constants[b].value.Pos()), cmp.Compare(a, b))
+	})
+	var values []string
+	for _, name := range names {
+		if s.constants[name].typeName != typeName {
+			continue
+		}
+		if text, _ := set.text(s, name); text != "" && !slices.Contains(values, text) {
+			values = append(values, text)
+		}
+	}
+	if len(values) == 0 {
+		return ""
+	}
+	closed := s.types[typeName].markers.has("enum") || slices.Contains(unmarkedEnums, typeName)
+	return fmt.Sprintf("{%q, %t, %#v},", s.key()+"."+typeName, closed, values)
+}
