@@ -1,0 +1,252 @@
+package lint
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/scalar"
+	"github.com/kyaml/kyaml/analysis/typing"
+	"github.com/kyaml/kyaml/analysis/workspace"
+	"github.com/kyaml/kyaml/schema"
+)
+
+var ambiguousScalarRule = Rule{
+	Name:     "ambiguous-scalar",
+	Severity: Warning,
+	Summary:  "An unquoted value or key is read as something other than what it says.",
+	Doc: "Kubernetes reads `NO` as false, `1.20` as 1.2, `0755` as 493 and the key `on` as `\"true\"`. " +
+		"`kyaml explain SCALAR` shows how each reader takes a spelling." + `
+
+| Severity | When |
+| --- | --- |
+| error | The schema rejects the type that is read, or the reader refuses the scalar. |
+| warning | The file's reader changes what was written, or the scalar is an unquoted string in KYAML. |
+| information | Only another reader changes it, as YAML 1.1 does ` + "`12:30`" + ` and a bare date. |
+
+The rule is silent where the spelling is the convention: an octal file mode, a workflow's ` + "`on`, Ansible's `yes` and `no`, `1.0`" + `
+in a field that takes fractions, a time in a field that takes one, and any number in strict JSON.
+
+The fixes quote the text, or write the value that is read. The preferred one follows the schema's type. With no schema
+it quotes, except that a map's lower-case ` + "`yes`, `no`, `on` or `off` that is already read as a boolean becomes `true` or\n`false`" + `.
+It is safe when the schema settles the type, or when it quotes what is already read as a string.`,
+	Bad:        "countries: [DK, NO]\nversion: 1.20\n",
+	Good:       "countries: [DK, \"NO\"]\nversion: \"1.20\"\n",
+	applies:    func(p *pass) bool { return p.file.Kind != workspace.SettingsFile },
+	node:       checkAmbiguous,
+	supersedes: []string{"wrong-type", "invalid-value", "unknown-field", "kyaml-style"},
+}
+
+// A cure is a way to make an ambiguous scalar plain to all.
+type cure uint8
+
+const (
+	noCure cure = iota
+	quoting
+	resolving
+)
+
+// A verdict is what the reader and the schema make of an ambiguous scalar.
+type verdict struct {
+	site
+	text    string
+	reader  scalar.Reader
+	reading scalar.Reading
+	changed bool         // by the file's reader, rather than only by another
+	allowed schema.Types // Any for a key
+	// resolved spells the value that is read or, if the schema rejects that, the
+	// one that it would take. It is empty if there is no such spelling.
+	resolved  string
+	preferred cure
+	safe      bool
+}
+
+func checkAmbiguous(p *pass, at site) {
+	if !at.IsPlain() {
+		return
+	}
+	v, found := judge(p, at)
+	if !found {
+		return
+	}
+	f := Finding{Span: at.Content(), Message: v.message(), Severity: Information}
+	switch {
+	case v.rejected() || v.reading.Type == scalar.Invalid:
+		f.Severity = Error
+	case v.changed || p.notation() == kyaml:
+		f.Severity = Warning
+	}
+	quote := quoteFix(at.Node)
+	quote.Preferred, quote.Safe = v.preferred == quoting, v.preferred == quoting && v.safe
+	f.Fixes = append(make([]Fix, 0, 2), quote)
+	if v.resolved != "" {
+		resolve := replaceFix("Write "+code(v.resolved), f.Span, v.resolved)
+		resolve.Preferred, resolve.Safe = v.preferred == resolving, v.preferred == resolving && v.safe
+		if f.Fixes = append(f.Fixes, resolve); resolve.Preferred {
+			f.Fixes[0], f.Fixes[1] = resolve, quote
+		}
+	}
+	p.report(f)
+}
+
+// judge fails for a plain scalar that is not ambiguous where it stands.
+func judge(p *pass, at site) (verdict, bool) {
+	text, reader := at.Text(), p.file.Reader
+	if text == "" || !scalar.Ambiguous(text) && (!at.isKey() || !reader.ChangesKey(text)) {
+		return verdict{}, false
+	}
+	if tag, _ := at.Tag(); tag != "" || at.Templated() || at.isKey() && at.IsMergeKey() || p.notation() == strictJSON {
+		return verdict{}, false
+	}
+	v := verdict{site: at, text: text, reader: reader, allowed: schema.Any}
+	if at.isKey() {
+		v.reading, v.changed = reader.Key(text), reader.ChangesKey(text)
+		v.resolved, v.preferred = v.spell(v.reading), quoting
+		v.safe = v.isReadAsWritten() || typing.At(p.file, at.parent).Names(text)
+		return v, !isWorkflowTrigger(p, at)
+	}
+	place := typing.At(p.file, at.Node)
+	if types := place.Types(); types != 0 {
+		v.allowed = types
+	}
+	v.reading, v.changed = reader.Value(text), reader.Changes(text)
+	if !v.rejected() && v.isConventional(place.Format()) {
+		return verdict{}, false
+	}
+	v.chooseCure()
+	return v, true
+}
+
+func (v verdict) isReadAsWritten() bool { return v.reading == scalar.Reading{Text: v.text} }
+
+func (v verdict) rejected() bool { return !v.allowed.Has(schemaType(v.reading)) }
+
+func schemaType(r scalar.Reading) schema.Types {
+	switch r.Type {
+	case scalar.Null:
+		return schema.Null
+	case scalar.Bool:
+		return schema.Boolean
+	case scalar.Int:
+		return schema.Integer
+	case scalar.Float:
+		if number := r.Number(); number == math.Trunc(number) {
+			return schema.Integer
+		}
+		return schema.Float
+	case scalar.Invalid:
+		return schema.Any
+	default:
+		return schema.String
+	}
+}
+
+func isWorkflowTrigger(p *pass, key site) bool {
+	return p.file.Kind == workspace.Workflow && key.parent == p.doc.Root() && key.Text() == "on"
+}
+
+func (v verdict) isConventional(format string) bool {
+	switch v.reading.Type {
+	case scalar.Bool:
+		return v.reader == scalar.YAML11 && v.key.Exists() && (v.text == "yes" || v.text == "no" || v.text == "Yes" || v.text == "No")
+	case scalar.Int:
+		return isModeKey(v.key) && isOctalMode(v.text, v.reader)
+	case scalar.Float:
+		takesFractions := v.allowed.Has(schema.Float) && !v.allowed.Has(schema.String) || format == "quantity"
+		return takesFractions && isOrdinaryFraction(v.text)
+	case scalar.String:
+		return format == "date" || format == "date-time" || strings.HasSuffix(v.key.Value(), "Timestamp")
+	default:
+		return false
+	}
+}
+
+// isOrdinaryFraction accepts 1.0 and 0.50, which lose only zeros.
+func isOrdinaryFraction(text string) bool {
+	trimmed := strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+	return strings.Contains(text, ".") && !scalar.Ambiguous(trimmed)
+}
+
+func (v *verdict) chooseCure() {
+	takesString := v.allowed.Has(schema.String)
+	// An anchored value also lands wherever its aliases are.
+	anchor, _ := v.Anchor()
+	v.resolved = v.spell(v.reading)
+	switch {
+	case takesString && v.isReadAsWritten():
+		v.preferred, v.safe = quoting, true
+	case takesString && (v.rejected() || !v.allowed.Has(schema.Number|schema.Boolean)):
+		v.preferred, v.safe = quoting, anchor == ""
+	case takesString && v.resolved != "" && (v.isSwitch() || !v.changed):
+		v.preferred = resolving
+	case takesString:
+		v.preferred = quoting
+	case !v.rejected() && v.resolved != "":
+		v.preferred, v.safe = resolving, true
+	default:
+		for _, other := range scalar.Readers() {
+			if reading := other.Value(v.text); v.allowed.Has(schemaType(reading)) && v.spell(reading) != "" {
+				v.resolved, v.preferred, v.safe = v.spell(reading), resolving, anchor == "" && reading.Type == scalar.Bool
+				break
+			}
+		}
+	}
+}
+
+// isSwitch reports whether the scalar is most likely meant as the boolean that is read.
+func (v verdict) isSwitch() bool {
+	return v.reading.Type == scalar.Bool && v.key.Exists() && len(v.text) > 1 && v.text == strings.ToLower(v.text)
+}
+
+// spell writes a reading so that every reader gets it, or returns "".
+func (v verdict) spell(r scalar.Reading) string {
+	switch {
+	case r.Type == scalar.String && r.Text != v.text:
+		return scalar.Quote(r.Text)
+	case r.Type != scalar.Bool && r.Type != scalar.Int && r.Type != scalar.Float:
+		return ""
+	case !scalar.Ambiguous(r.Text):
+		return r.Text
+	case r.Type != scalar.Float || math.IsInf(r.Number(), 0) || math.IsNaN(r.Number()):
+		return ""
+	}
+	// YAML 1.1 takes an exponent only after a point.
+	text := strconv.FormatFloat(r.Number(), 'e', -1, 64)
+	if !strings.Contains(text, ".") {
+		text = strings.Replace(text, "e", ".0e", 1)
+	}
+	return text
+}
+
+func (v verdict) message() string {
+	subject := code(v.text)
+	if v.isKey() {
+		subject = "the key " + subject
+	}
+	text := v.claim(v.reader, v.reading, subject)
+	if v.rejected() {
+		return text + ", but the field takes " + v.allowed.Phrase()
+	}
+	if v.changed {
+		return text
+	}
+	for _, other := range scalar.Readers() {
+		if reading := other.Value(v.text); other != v.reader && reading != v.reader.Value(v.text) {
+			return text + ", but " + v.claim(other, reading, "it")
+		}
+	}
+	return text
+}
+
+func (v verdict) claim(reader scalar.Reader, r scalar.Reading, subject string) string {
+	value := r.String()
+	switch {
+	case r.Type == scalar.Invalid:
+		return reader.String() + " refuses " + subject + " without quotes"
+	case r.Type == scalar.Timestamp || r == scalar.Reading{Text: v.text}:
+		value = "a " + r.Type.String()
+	case r.Text == v.text || len(value) > 60:
+		value = "a number"
+	}
+	return reader.String() + " reads " + subject + " as " + value
+}

@@ -1,0 +1,220 @@
+package lint
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+	"sort"
+
+	"github.com/kyaml/kyaml/analysis/scalar"
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
+)
+
+// A cacheKey is all that a document's findings depend on besides its text.
+type cacheKey struct {
+	path       string
+	settings   *workspace.Settings
+	reader     scalar.Reader
+	kind       workspace.Kind
+	generation uint64
+	context    string
+}
+
+var findingsCache syntax.Cache[cacheKey, []Finding]
+
+func keyOf(f *workspace.File) cacheKey {
+	key := cacheKey{f.Path, f.Settings, f.Reader, f.Kind, f.Workspace.Generation(), ""}
+	for _, rule := range registry {
+		if rule.context != nil {
+			key.context += rule.context(f) + "\x00"
+		}
+	}
+	return key
+}
+
+// Check returns a file's findings in the order of the text. The only error is
+// the context's.
+func Check(ctx context.Context, f *workspace.File) ([]Finding, error) {
+	findings, err := Findings(ctx, f)
+	return slices.Collect(findings), err
+}
+
+// Findings is [Check] for a caller that may not want them all.
+func Findings(ctx context.Context, f *workspace.File) (iter.Seq[Finding], error) {
+	none := func(func(Finding) bool) {}
+	if !f.Settings.Validate {
+		return none, nil
+	}
+	documents, err := findingsCache.Collect(ctx, f.File, keyOf(f), func(doc *syntax.Document) ([]Finding, bool) {
+		findings := checkDocument(f, doc)
+		return findings, len(findings) > 0
+	})
+	if err != nil {
+		return none, err
+	}
+	whole := checkFile(ctx, f)
+	if err := ctx.Err(); err != nil {
+		return none, err
+	}
+	return firstTemplateTextOnly(merged(documents, whole)), nil
+}
+
+func checkDocument(f *workspace.File, doc *syntax.Document) []Finding {
+	p := &pass{reporter: reporter{levels: f.Settings.Rules}, doc: doc, file: f}
+	defer func() { *p = pass{doc: doc} }()
+	if doc.IsTemplateText() {
+		p.current = &templateTextRule
+		reportTemplateText(p)
+		return ignoresOf(doc).filter(p.findings)
+	}
+	w := walker{pass: p, rules: make([]*Rule, 0, 16)}
+	for _, rule := range registry {
+		if rule.applies != nil && !rule.applies(p) {
+			continue
+		}
+		if p.current = rule; rule.document != nil {
+			rule.document(p)
+		}
+		if rule.node != nil {
+			w.rules = append(w.rules, rule)
+		}
+	}
+	for root := range doc.Roots() {
+		w.visit(site{Node: root})
+	}
+	if len(p.findings) == 0 {
+		return nil
+	}
+	findings := slices.DeleteFunc(p.findings, func(f Finding) bool { return followsFromProblem(doc, f) })
+	return onePerMistake(ignoresOf(doc).filter(findings))
+}
+
+type walker struct {
+	pass  *pass
+	rules []*Rule
+}
+
+func (w *walker) visit(at site) {
+	kind := at.Kind()
+	if kind == syntax.Bad {
+		return
+	}
+	for _, rule := range w.rules {
+		w.pass.current = rule
+		rule.node(w.pass, at)
+	}
+	switch kind {
+	case syntax.Map:
+		for key, value := range at.Entries() {
+			w.visit(site{key, at.Node, key})
+			w.visit(site{value, at.Node, key})
+		}
+	case syntax.Seq:
+		for item := range at.Children() {
+			w.visit(site{Node: item, parent: at.Node})
+		}
+	}
+}
+
+func checkFile(ctx context.Context, f *workspace.File) []Finding {
+	p := &filePass{reporter: reporter{levels: f.Settings.Rules}, ctx: ctx, file: f}
+	defer func() { *p = filePass{} }()
+	for _, rule := range registry {
+		if p.current = rule; rule.file != nil && ctx.Err() == nil {
+			rule.file(p)
+		}
+	}
+	return onePerMistake(slices.DeleteFunc(p.findings, func(finding Finding) bool {
+		doc := f.DocumentAt(finding.Start)
+		finding.Span = finding.Shift(-doc.Offset)
+		return doc.IsTemplateText() || followsFromProblem(doc.Document, finding) || ignoresOf(doc.Document).silences(finding)
+	}))
+}
+
+// followsFromProblem reports whether a finding starts in text that the parser
+// has rejected, where the tree is only a guess.
+func followsFromProblem(doc *syntax.Document, f Finding) bool {
+	if f.Rule == syntaxRule.Name || f.Rule == nonstandardSyntaxRule.Name {
+		return false
+	}
+	problems := doc.Problems()
+	i := sort.Search(len(problems), func(i int) bool { return problems[i].Start > f.Start }) - 1
+	return i >= 0 && problems[i].Class == syntax.Invalid && f.Start < problems[i].End
+}
+
+// onePerMistake sorts findings, and drops those that another supersedes.
+func onePerMistake(findings []Finding) []Finding {
+	byStart := func(a, b Finding) int { return cmp.Compare(a.Start, b.Start) }
+	if !slices.IsSortedFunc(findings, byStart) {
+		findings = sortedByStart(findings)
+	}
+	first := 0 // of the findings that start where the current one does
+	for i := range findings {
+		f := &findings[i]
+		if f.Start != findings[first].Start {
+			first = i
+		}
+		if f.Rule == "" || first == i && (i+1 == len(findings) || findings[i+1].Start > f.End) {
+			continue
+		}
+		superseded := ruleNamed(f.Rule).supersedes
+		for j := first; len(superseded) > 0 && j < len(findings) && findings[j].Start < max(f.End, f.Start+1); j++ {
+			if other := &findings[j]; other.Severity >= f.Severity && slices.Contains(superseded, other.Rule) {
+				other.Rule = ""
+			}
+		}
+	}
+	return slices.DeleteFunc(findings, func(f Finding) bool { return f.Rule == "" })
+}
+
+// sortedByStart is a stable sort that moves each finding, which is large, once.
+func sortedByStart(findings []Finding) []Finding {
+	order := make([]int, len(findings))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(findings[a].Start-findings[b].Start, a-b) })
+	sorted := make([]Finding, len(findings))
+	for i, from := range order {
+		sorted[i] = findings[from]
+	}
+	return sorted
+}
+
+// merged joins the findings of the documents with the sorted ones of the file.
+func merged(documents iter.Seq2[syntax.Placed, []Finding], whole []Finding) iter.Seq[Finding] {
+	return func(yield func(Finding) bool) {
+		rest := whole
+		takeBefore := func(offset int) (taken []Finding) {
+			count := sort.Search(len(rest), func(i int) bool { return rest[i].Start >= offset })
+			taken, rest = rest[:count], rest[count:]
+			return taken
+		}
+		yieldAll := func(findings []Finding, offset int) bool {
+			for _, f := range findings {
+				if !yield(f.shift(offset)) {
+					return false
+				}
+			}
+			return true
+		}
+		for doc, own := range documents {
+			if !yieldAll(takeBefore(doc.Offset), 0) {
+				return
+			}
+			if inside := takeBefore(doc.Span().End); len(inside) > 0 {
+				own = slices.Clip(own)
+				for _, f := range inside {
+					own = append(own, f.shift(-doc.Offset))
+				}
+				own = onePerMistake(own)
+			}
+			if !yieldAll(own, doc.Offset) {
+				return
+			}
+		}
+		yieldAll(rest, 0)
+	}
+}

@@ -1,0 +1,195 @@
+package lint
+
+import (
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/edit"
+	"github.com/kyaml/kyaml/analysis/scalar"
+	"github.com/kyaml/kyaml/analysis/syntax"
+)
+
+var duplicateKeyRule = Rule{
+	Name:     "duplicate-key",
+	Severity: Error,
+	Summary:  "A map has the same key twice.",
+	Doc: `Kubernetes and Ansible keep the last value and drop the others; other readers refuse the document. Keys are
+compared as the file's reader gets them, so for Kubernetes ` + "`on`" + ` repeats ` + "`true`" + `, and ` + "`1`" + ` repeats
+` + "`\"1\"`" + `. Keys in different branches of a Helm template are not duplicates.
+
+The fixes remove either entry, or add the ` + "`-` or `---`" + ` that seems to be missing. Removing is safe where both
+entries say the same.`,
+	Bad:  "env:\n  - name: ZONE\n    value: north\n    name: MODE\n",
+	Good: "env:\n  - name: ZONE\n    value: north\n  - name: MODE\n",
+	node: checkDuplicateKeys,
+}
+
+// keyReading returns what makes two keys the same. It fails for a key that is
+// not known, or is a collection.
+func keyReading(key syntax.Node, reader scalar.Reader) (scalar.Reading, bool) {
+	if key = key.Resolve(); key.Kind() != syntax.Scalar || key.Templated() {
+		return scalar.Reading{}, false
+	}
+	text := key.Value()
+	switch {
+	case text == "<<" && key.IsMergeKey():
+		return scalar.Reading{Type: scalar.Invalid, Text: text}, true
+	case key.IsPlain() && reader.TypeOf(text) != scalar.String && !hasStringTag(key):
+		reading := reader.Key(text)
+		return reading, reading.Type != scalar.Invalid
+	}
+	return scalar.Reading{Text: text}, true
+}
+
+func hasStringTag(n syntax.Node) bool {
+	tag, _ := n.Tag()
+	return tag != "" && tag != "!!int" && tag != "!!bool" && tag != "!!float" && tag != "!!null"
+}
+
+// A keyTable holds the keys of one map at a time. Most maps are small enough
+// to search, and allocate nothing.
+type keyTable struct {
+	keys  []tableKey
+	index map[scalar.Reading]int
+}
+
+type tableKey struct {
+	syntax.Node
+	reading scalar.Reading
+	earlier int // the place of the last key before it with that reading, or -1
+}
+
+func (t *keyTable) reset() { t.keys, t.index = t.keys[:0], nil }
+
+// add returns the place of the last key with the same reading, or -1.
+func (t *keyTable) add(key syntax.Node, reading scalar.Reading) int {
+	const mostSearched = 24
+	if len(t.keys) == mostSearched {
+		t.index = make(map[scalar.Reading]int, 2*mostSearched)
+		for i, k := range t.keys {
+			t.index[k.reading] = i + 1
+		}
+	}
+	earlier := len(t.keys) - 1
+	if t.index != nil {
+		earlier, t.index[reading] = t.index[reading]-1, len(t.keys)+1
+	}
+	for earlier >= 0 && t.keys[earlier].reading != reading {
+		earlier--
+	}
+	if t.keys == nil {
+		t.keys = make([]tableKey, 0, 8)
+	}
+	t.keys = append(t.keys, tableKey{key, reading, earlier})
+	return earlier
+}
+
+func checkDuplicateKeys(p *pass, at site) {
+	const mostBranches = 64
+	if at.Kind() != syntax.Map || at.Size() < 5 {
+		return
+	}
+	p.keys.reset()
+	for key, value := range at.Entries() {
+		reading, known := keyReading(key, p.file.Reader)
+		if !known || at.Style() == syntax.Block && value.Indicator() < 0 && key.Indicator() < 0 {
+			continue
+		}
+		earlier := p.keys.add(key, reading)
+		for tries := 0; earlier >= 0 && tries < mostBranches; tries++ {
+			if other := p.keys.keys[earlier]; key.SameBranch(other.Node) {
+				reportDuplicate(p, site{key, at.Node, key}, other.Node)
+				break
+			}
+			earlier = p.keys.keys[earlier].earlier
+		}
+	}
+}
+
+func reportDuplicate(p *pass, key site, earlier syntax.Node) {
+	reader := p.file.Reader
+	lenient := reader == scalar.Kubernetes || reader == scalar.YAML11
+	f := Finding{
+		Span:    key.Content(),
+		Message: "duplicate key " + code(key.Resolve().Value()),
+		Related: []Related{{earlier.Content(), "the earlier key"}},
+	}
+	if name := earlier.Resolve().Value(); name != key.Resolve().Value() {
+		f.Message += ", which " + reader.String() + " reads the same as " + code(name)
+	}
+	switch {
+	case key.IsMergeKey():
+		f.Message += ": merge several maps with one list, as in `<<: [*a, *b]`"
+		if lenient {
+			f.Severity = Warning
+		}
+	case lenient:
+		f.Message += ": the earlier value is lost"
+	default:
+		f.Message += ": " + reader.String() + " refuses the document"
+	}
+	if p.doc.Sound() && !key.IsMergeKey() {
+		f.Fixes = duplicateFixes(key, earlier)
+	}
+	p.report(f)
+}
+
+func duplicateFixes(key site, earlier syntax.Node) []Fix {
+	var fixes []Fix
+	if fix, found := missingSeparatorFix(key, earlier); found {
+		fixes = append(fixes, fix)
+	}
+	if isRemovable(earlier) {
+		fix := newFix("Remove the earlier entry", func() []syntax.Edit { return []syntax.Edit{edit.Remove(earlier)} })
+		if len(fixes) == 0 && saySame(earlier, key.Node) {
+			fix = fix.safe()
+		}
+		fixes = append(fixes, fix)
+	}
+	if isRemovable(key.Node) {
+		fixes = append(fixes, newFix("Remove this entry", func() []syntax.Edit { return []syntax.Edit{edit.Remove(key.Node)} }))
+	}
+	return fixes
+}
+
+// missingSeparatorFix takes a map's first key, when it comes again, for the
+// start of the next item or the next document.
+func missingSeparatorFix(key site, earlier syntax.Node) (Fix, bool) {
+	doc, holder, start := key.Document(), key.parent, key.Span().Start
+	if holder.Style() != syntax.Block || earlier != holder.First() || key.Index() < 2 && saySame(earlier, key.Node) ||
+		key.Indicator() >= 0 || !opensLine(doc, start) {
+		return Fix{}, false
+	}
+	line := lineStart(doc, start)
+	if holder == doc.Root() && (key.Value() == "apiVersion" || key.Value() == "kind") {
+		return replaceFix("Start a new document here", syntax.Span{Start: line, End: line}, "---"+doc.LineBreak()).preferred(), true
+	}
+	if list := holder.Parent(); list.Kind() == syntax.Seq && line+list.Indent()+2 <= start {
+		dash := line + list.Indent()
+		return replaceFix("Start a new list item here", syntax.Span{Start: dash, End: dash + 1}, "-").preferred(), true
+	}
+	return Fix{}, false
+}
+
+// isRemovable reports whether nothing else can depend on a key's entry.
+func isRemovable(key syntax.Node) bool {
+	for _, part := range [...]syntax.Node{key, key.Parent().After(key)} {
+		for n := range part.Subtree() {
+			if name, _ := n.Anchor(); name != "" || n.Templated() {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// saySame reports whether two entries are written alike, and the first has no
+// comment to lose.
+func saySame(first, second syntax.Node) bool {
+	doc := first.Document()
+	text, span := doc.Text(), first.EntrySpan()
+	after := skipBlanks(text, span.End)
+	if strings.HasPrefix(text[after:], ",") {
+		after = skipBlanks(text, after+1)
+	}
+	return span.In(text) == second.EntrySpan().In(text) && !strings.ContainsAny(text[span.Start:min(after+1, len(text))], "#|>")
+}

@@ -1,0 +1,11 @@
+package lint
+
+var nonstandardSyntaxRule = Rule{
+	Name:     "nonstandard-syntax",
+	Severity: Warning,
+	Summary:  "The text is not valid YAML, although Kubernetes accepts it.",
+	Doc: `Other tools may refuse the file. The finding is an error where Kubernetes silently drops text, such as a
+second root with no ` + "`---`" + ` before it.`,
+	Bad:  "---\n{\n  name: \"web\",\n}\n{\n  name: \"db\",\n}\n",
+	Good: "---\n{\n  name: \"web\",\n}\n---\n{\n  name: \"db\",\n}\n",
+}

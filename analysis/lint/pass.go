@@ -1,0 +1,63 @@
+package lint
+
+import (
+	"context"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
+)
+
+// A reporter gathers the findings of the rules.
+type reporter struct {
+	levels   map[string]workspace.Level
+	current  *Rule
+	findings []Finding
+}
+
+// report adds a finding. Its Rule defaults to the one whose hook is running,
+// and its Severity to that of its rule.
+func (r *reporter) report(f Finding) {
+	rule := r.current
+	if f.Rule != "" {
+		rule = ruleNamed(f.Rule)
+	}
+	f.Rule = rule.Name
+	if f.Severity == 0 {
+		f.Severity = rule.Severity
+	}
+	switch r.levels[rule.Name] {
+	case workspace.LevelOff:
+		return
+	case workspace.LevelError:
+		f.Severity = Error
+	case workspace.LevelWarning:
+		f.Severity = Warning
+	case workspace.LevelInformation:
+		f.Severity = Information
+	case workspace.LevelHint:
+		f.Severity = Hint
+	}
+	r.findings = append(r.findings, f)
+}
+
+// A pass checks one document. Spans and edits count from the document's start.
+type pass struct {
+	reporter
+	doc *syntax.Document
+	// file is nil once the pass ends, lest a cached fix keep old snapshots alive.
+	file *workspace.File
+
+	knownNotation notation
+	keys          keyTable
+	mergeSteps    int
+}
+
+// A filePass checks a whole file. Spans and edits count from the file's start.
+type filePass struct {
+	reporter
+	ctx  context.Context
+	file *workspace.File
+}
+
+// reportIn adds a finding whose spans and edits count from a document's start.
+func (p *filePass) reportIn(doc syntax.Placed, f Finding) { p.report(f.shift(doc.Offset)) }

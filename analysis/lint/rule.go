@@ -1,0 +1,110 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
+)
+
+// A Rule is one kind of mistake, with the code that finds it. Every hook is
+// optional: a rule with none has its findings reported by another rule's hook.
+type Rule struct {
+	Name     string
+	Severity Severity // a finding may have another, and settings override both
+	Summary  string   // one sentence
+	Doc      string   // Markdown paragraphs: the harm, and what the fixes do
+	// Bad is a file with the mistake, and Good the same file without it. A test
+	// checks both, under ExamplePath if the rule needs a certain kind of file.
+	Bad, Good, ExamplePath string
+
+	// applies says whether to run the node and document hooks on a document.
+	applies func(*pass) bool
+	// node runs on each node of a document, parents first.
+	node func(*pass, site)
+	// document runs once on each document.
+	document func(*pass)
+	// file runs on every check, so it reads only summaries from a [syntax.Cache].
+	file func(*filePass)
+	// context returns all that the node and document hooks take from the file's
+	// other documents. When it changes, every document is checked again.
+	context func(*workspace.File) string
+	// supersedes names the rules that would report the same mistake. Their
+	// findings go if they start inside one of this rule's and are no more severe.
+	supersedes []string
+}
+
+// A site is a node with its surroundings, which the walk knows for free.
+type site struct {
+	syntax.Node
+	parent syntax.Node
+	key    syntax.Node // of the entry that the node is the key or the value of
+}
+
+func (s site) isKey() bool { return s.Node == s.key }
+
+func (s site) inFlow() bool { return s.parent.Style() == syntax.Flow }
+
+func coreRules() []*Rule {
+	return []*Rule{
+		&syntaxRule, &nonstandardSyntaxRule, &kubernetesSyntaxRule, &templateTextRule, &duplicateKeyRule,
+		&undefinedAliasRule, &unusedAnchorRule, &ambiguousScalarRule, &decimalModeRule, &kyamlStyleRule,
+		&invalidSettingRule, &unknownRuleRule,
+	}
+}
+
+// The registry is filled by init, since the rules refer to it in turn.
+var registry []*Rule
+
+func init() { registry = slices.Concat(coreRules(), schemaRules(), templateRules(), helmRules()) }
+
+func ruleNamed(name string) *Rule {
+	for _, rule := range registry {
+		if rule.Name == name {
+			return rule
+		}
+	}
+	return nil
+}
+
+func ruleNames() []string {
+	names := make([]string, len(registry))
+	for i, rule := range registry {
+		names[i] = rule.Name
+	}
+	return names
+}
+
+// Rules returns every rule.
+func Rules() []Rule {
+	rules := make([]Rule, len(registry))
+	for i, rule := range registry {
+		rules[i] = *rule
+	}
+	return rules
+}
+
+// RuleNamed returns the rule with the given name.
+func RuleNamed(name string) (Rule, bool) {
+	if rule := ruleNamed(name); rule != nil {
+		return *rule, true
+	}
+	return Rule{}, false
+}
+
+// Markdown returns the rule's documentation, without a heading.
+func (r Rule) Markdown() string {
+	text := fmt.Sprintf("%s Default severity: %s.\n\n%s\n", r.Summary, r.Severity, strings.TrimSpace(r.Doc))
+	where := ""
+	if r.ExamplePath != "" {
+		where = ", in `" + r.ExamplePath + "`"
+	}
+	for _, example := range [][2]string{{"Reported" + where, r.Bad}, {"Corrected", r.Good}} {
+		if example[1] != "" {
+			text += fmt.Sprintf("\n%s:\n\n```yaml\n%s\n```\n", example[0], strings.Trim(example[1], "\n"))
+		}
+	}
+	return text
+}

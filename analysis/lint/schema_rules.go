@@ -1,0 +1,3 @@
+package lint
+
+func schemaRules() []*Rule { return nil }
