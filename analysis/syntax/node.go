@@ -32,11 +32,12 @@ type flags uint8
 const (
 	hasAnchor flags = 1 << iota
 	hasTag
-	cooked    // the value is not a slice of the text: it has escapes or line breaks
-	faulty    // on an entry's first node: the entry holds a problem, so it is never reused
-	templated // see Node.Templated
-	barePair  // see Node.IsBarePair
-	unclosed  // see Node.Unclosed
+	cooked     // the value is not a slice of the text: it has escapes or line breaks
+	faulty     // on an entry's first node: the entry holds a problem, so it is never reused
+	templated  // see Node.Templated
+	barePair   // see Node.IsBarePair
+	unclosed   // see Node.Unclosed
+	opensEntry // the node is a key or an item
 )
 
 // A shape packs a Kind and a Style into one byte.

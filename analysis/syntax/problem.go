@@ -27,3 +27,9 @@ type Problem struct {
 	FixTitle string
 	Fix      []Edit
 }
+
+// How the messages open for two kinds of mistake that Helm's actions rarely cure.
+const (
+	missingQuote = "Missing closing quote"
+	badIndent    = "Bad indent"
+)

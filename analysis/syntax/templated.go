@@ -1,0 +1,118 @@
+package syntax
+
+import (
+	"slices"
+	"sort"
+	"strings"
+)
+
+// applyActions marks the nodes that a document's actions affect, and drops the
+// problems that what they print may cure.
+func (d *Document) applyActions() {
+	for i := range d.nodes {
+		d.nodes[i].flags &^= templated // reused nodes bring their old marks
+	}
+	d.dropUncertainProblems()
+	for _, a := range d.helm.actions {
+		d.markTemplated(a)
+		if a.Unclosed {
+			d.problems = append(d.problems, Problem{Span: a.Span, Message: "Missing `}}` to close this action, or a quote or comment is left open in it"})
+		}
+	}
+}
+
+func (n Node) markTemplated() {
+	if n.Exists() {
+		n.record().flags |= templated
+	}
+}
+
+func (d *Document) markTemplated(a Action) {
+	before := d.NodeBefore(a.Start)
+	if span := before.Span(); !before.IsCollection() && span.Start <= a.Start && a.Start < span.End {
+		if before.markTemplated(); before.IsKey() {
+			before.Parent().markTemplated()
+		}
+		return
+	}
+	if a.Role != Splice {
+		return
+	}
+	if style := before.Style(); before.IsEmpty() || style == Literal || style == Folded {
+		before.markTemplated()
+	}
+	// The lines may join any collection that is open here, or that starts next.
+	joins := func(n Node) bool {
+		if n.Style() == Flow {
+			return n.Span().Holds(a.Start)
+		}
+		return n.Style() == Block && (a.Indent < 0 || a.Indent == n.Indent() || !n.Parent().Exists() && a.Indent < n.Indent())
+	}
+	next := d.Root()
+	if before.Exists() {
+		next = d.Node(before.ID() + 1)
+	}
+	if joins(next) {
+		next.markTemplated()
+	}
+	for n := before; n.Exists(); n = n.Parent() {
+		if joins(n) {
+			n.markTemplated()
+		}
+	}
+}
+
+func (d *Document) dropUncertainProblems() {
+	first := slices.IndexFunc(d.problems, d.dependsOnAction)
+	if first < 0 {
+		return
+	}
+	// From there on the tree is a guess, and so is any finding about its shape.
+	from := lineStart(d.src, d.problems[first].Start)
+	kept := slices.DeleteFunc(d.problems[first:], func(p Problem) bool { return !isAboutQuotes(p) || d.dependsOnAction(p) })
+	d.problems = d.problems[:first+len(kept)]
+	for n := range d.Nodes() {
+		if r := n.record(); int(r.end) >= from && (r.entryStart() >= from || n.IsCollection()) {
+			r.flags |= templated
+		}
+	}
+}
+
+func isAboutQuotes(p Problem) bool { return strings.HasPrefix(p.Message, missingQuote) }
+
+// dependsOnAction reports whether an action on the problem's line, or between it
+// and the text before, may print what cures it.
+func (d *Document) dependsOnAction(p Problem) bool {
+	if p.Class == Limit {
+		return false
+	}
+	line := Span{lineStart(d.src, p.Start), lineEnd(d.src, p.End)}
+	from := line.Start
+	for from > 0 {
+		if from = lineStart(d.src, from-1); !isHeaderLine(d.src, from) {
+			break
+		}
+	}
+	// A mistake is only seen at the next token.
+	to := skipTrivia(d.src, line.End, len(d.src))
+	actions := d.helm.actions
+	for _, a := range actions[sort.Search(len(actions), func(i int) bool { return actions[i].End > from }):] {
+		switch {
+		case a.Start >= to:
+			return false
+		case a.Unclosed || a.Role == Inline && !a.prints:
+			return true
+		case isAboutQuotes(p):
+		case a.Role == Splice || a.Keyword == "else" || a.Keyword == "end" && a.Start < line.End:
+			return true
+		case a.Role == Inline && (d.opensEntry(a) || a.NewLine || p.Span.Touches(a.Span) && !strings.HasPrefix(p.Message, badIndent)):
+			return true
+		}
+	}
+	return false
+}
+
+// opensEntry reports whether only blanks and dashes precede the action on its line.
+func (d *Document) opensEntry(a Action) bool {
+	return strings.Trim(d.src[lineStart(d.src, a.Start):a.Start], " \t-") == ""
+}
