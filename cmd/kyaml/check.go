@@ -1,0 +1,117 @@
+package main
+
+import (
+	"context"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kyaml/kyaml/analysis/lint"
+	"github.com/kyaml/kyaml/cmd/kyaml/internal/report"
+)
+
+type checker struct {
+	batch
+	output           report.Format
+	fix, unsafeFixes bool
+
+	report *report.Report
+	fixed  int
+}
+
+func checkCommand() *cobra.Command {
+	var c checker
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Find mistakes, and fix those that are certain",
+		Long: `Check files, or the YAML files below folders. No path means the current folder,
+and - means standard input. The exit status is 1 if there are errors or warnings.`,
+		Example: `  kyaml check
+  kyaml check --fix deploy/
+  helm template . | kyaml check -
+  kyaml check --output sarif > kyaml.sarif`,
+		RunE: c.run,
+	}
+	cmd.Flags().BoolVar(&c.fix, "fix", false, "apply the safe fixes, then report what is left")
+	cmd.Flags().BoolVar(&c.unsafeFixes, "unsafe-fixes", false, "like --fix, and also apply the fixes that guess at what was meant")
+	choiceFlag(cmd, &c.output, "output", "o", "the form of the report", report.Text, report.JSON, report.GitHub, report.SARIF)
+	c.register(cmd)
+	return cmd
+}
+
+func (c *checker) run(cmd *cobra.Command, arguments []string) error {
+	if err := c.prepare(cmd, arguments, true); err != nil {
+		return err
+	}
+	c.fix = c.fix || c.unsafeFixes
+	var out io.Writer
+	var colors report.Palette
+	if c.fix && c.readsStdin() {
+		out, colors = cmd.ErrOrStderr(), c.errColors // standard output is for the fixed text
+	} else {
+		out, colors = cmd.OutOrStdout(), c.outColors
+	}
+	c.report = report.New(out, c.output, colors, cmd.Root().Version)
+	c.batch.run("Checking", c.check)
+	if err := c.report.Close(); c.outputErr == nil {
+		c.outputErr = err
+	}
+	return c.conclude(c.summary(), c.report.Tally.Failing())
+}
+
+func (c *checker) check(ctx context.Context, t *task) func() {
+	var fixed int
+	var filtered string
+	if c.fix && !t.excluded {
+		fixed = c.applyFixes(ctx, t)
+	}
+	if c.fix && t.stdin && !t.failed {
+		filtered = t.source.Encode(t.file.Text())
+	}
+	var section report.Section
+	if !t.excluded {
+		findings, err := lint.Findings(ctx, t.file)
+		if err != nil {
+			t.fail(err)
+			return nil
+		}
+		section = report.NewSection(t.name, t.file.File, findings)
+	}
+	t.prints = !section.Empty()
+	return func() {
+		c.print(filtered)
+		c.report.Add(section)
+		c.fixed += fixed
+	}
+}
+
+// applyFixes returns how many findings are gone from the file.
+func (c *checker) applyFixes(ctx context.Context, t *task) int {
+	mode := lint.SafeFixes
+	if c.unsafeFixes {
+		mode = lint.UnsafeFixes
+	}
+	fixed, err := lint.FixAll(ctx, t.file, mode)
+	if err != nil {
+		t.fail(err)
+		return 0
+	}
+	if fixed.Count == 0 || !t.stdin && !t.write(fixed.File.Text()) {
+		return 0
+	}
+	t.file = fixed.File
+	return fixed.Count
+}
+
+func (c *checker) summary() report.Summary {
+	tally := c.report.Tally
+	summary := report.Summary{"Checked " + report.Plural(c.done, "file") + ": " + tally.String()}
+	summary.Count(c.fixed, "finding", "fixed")
+	if !c.fix {
+		summary.Count(tally.Safe, "finding", "can be fixed with --fix")
+	}
+	if !c.unsafeFixes {
+		summary.Count(tally.Unsafe, "finding", "can be fixed with --unsafe-fixes")
+	}
+	return summary
+}

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kyaml/kyaml/analysis/lint"
+	"github.com/kyaml/kyaml/analysis/scalar"
+	"github.com/kyaml/kyaml/analysis/spell"
+	"github.com/kyaml/kyaml/cmd/kyaml/internal/report"
+)
+
+func explainCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "explain [RULE | SCALAR]",
+		Short: "Explain a rule, or how each reader takes a scalar",
+		Long: `Print a rule's documentation, or how each YAML reader takes an unquoted scalar,
+as a value and as a key. With no argument, list the rules.`,
+		Example: `  kyaml explain misplaced-field
+  kyaml explain NO
+  kyaml explain -- -0755`,
+		Args: cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(_ *cobra.Command, given []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+			var names []cobra.Completion
+			for _, rule := range lint.Rules() {
+				if len(given) == 0 {
+					names = append(names, cobra.CompletionWithDesc(rule.Name, rule.Summary))
+				}
+			}
+			return names, cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(cmd *cobra.Command, arguments []string) error {
+			if len(arguments) == 0 {
+				return listRules(cmd.OutOrStdout())
+			}
+			return explain(cmd.OutOrStdout(), arguments[0])
+		},
+	}
+}
+
+func listRules(out io.Writer) error {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, rule := range lint.Rules() {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", rule.Name, rule.Severity, rule.Summary)
+	}
+	return table.Flush()
+}
+
+func explain(out io.Writer, word string) error {
+	if rule, found := lint.RuleNamed(word); found {
+		_, err := fmt.Fprintln(out, strings.TrimSpace(rule.Markdown()))
+		return err
+	}
+	if near, found := spell.Nearest(word, ruleNames()); found {
+		return fmt.Errorf("there is no rule %q; did you mean %q?", word, near)
+	}
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "READER\tAS A VALUE\tAS A KEY")
+	return table.Flush()
+}

@@ -1,0 +1,174 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kyaml/kyaml/analysis/lint"
+	"github.com/kyaml/kyaml/analysis/workspace"
+)
+
+const (
+	stdinArgument = "-"
+	stdinLabel    = "<stdin>"
+)
+
+// An input is one file that the arguments stand for.
+type input struct {
+	name  string // as the user would write it
+	stdin bool
+	err   error // why the argument gave no file
+}
+
+func inputNamed(argument, stdinName string) input {
+	if argument == stdinArgument {
+		return input{name: cmp.Or(stdinName, stdinLabel), stdin: true}
+	}
+	return input{name: argument}
+}
+
+func (in input) read(cmd *cobra.Command) (*workspace.Source, error) {
+	switch {
+	case in.err != nil:
+		return nil, in.err
+	case in.stdin:
+		return workspace.ReadStream(cmd.InOrStdin())
+	}
+	return workspace.ReadSource(in.name)
+}
+
+// openInput reads the file that one argument names, which may be "-".
+func openInput(cmd *cobra.Command, argument, stdinName string) (*workspace.File, error) {
+	in := inputNamed(argument, stdinName)
+	source, err := in.read(cmd)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", in.name, err)
+	}
+	ws := newWorkspace(in.name)
+	file := ws.Open(in.name, "", source.Text)
+	if mistakes := file.Settings.Errors; len(mistakes) > 0 {
+		return nil, mistakes[0]
+	}
+	if in.stdin {
+		ws.SetBuffer(file)
+	}
+	return file, nil
+}
+
+// findInputs expands folders, and lists each file once however it is reached.
+func findInputs(ctx context.Context, ws *workspace.Workspace, arguments []string, stdinName string) []input {
+	var inputs []input
+	for _, argument := range arguments {
+		if info, err := os.Stat(argument); argument == stdinArgument || err != nil || !info.IsDir() {
+			inputs = append(inputs, inputNamed(argument, stdinName))
+			continue
+		}
+		top, _ := filepath.Abs(argument)
+		named := func(path string) string {
+			relative, _ := filepath.Rel(top, path)
+			return filepath.Join(argument, relative)
+		}
+		paths, failures := ws.Discover(ctx, argument)
+		for _, err := range failures {
+			if failure, ok := errors.AsType[*fs.PathError](err); ok {
+				inputs = append(inputs, input{name: named(failure.Path), err: fmt.Errorf("cannot be listed: %w", failure.Err)})
+			}
+		}
+		for _, path := range paths {
+			inputs = append(inputs, input{name: named(path)})
+		}
+	}
+	return distinct(inputs)
+}
+
+// distinct drops repeats, and links to a file that is listed too, which two
+// workers would otherwise write at once.
+func distinct(inputs []input) []input {
+	if len(inputs) < 2 {
+		return inputs
+	}
+	here, _ := os.Getwd()
+	resolve := func(path string) string {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(here, path)
+		}
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return resolved
+		}
+		return path
+	}
+	folders, chosen := map[string]string{}, map[string]int{}
+	identities := make([]string, len(inputs))
+	for i, in := range inputs {
+		dir, name := filepath.Split(in.name)
+		if folders[dir] == "" {
+			folders[dir] = resolve(dir)
+		}
+		identities[i] = filepath.Join(folders[dir], name)
+		info, err := os.Lstat(in.name)
+		isLink := err == nil && info.Mode()&fs.ModeSymlink != 0
+		if in.stdin {
+			identities[i] = stdinArgument
+		} else if isLink {
+			identities[i] = resolve(in.name)
+		}
+		if first, seen := chosen[identities[i]]; !seen || !isLink && inputs[first].name != in.name {
+			chosen[identities[i]] = i
+		}
+	}
+	var kept []input
+	for i, in := range inputs {
+		if chosen[identities[i]] == i {
+			kept = append(kept, in)
+		}
+	}
+	return kept
+}
+
+// newWorkspace returns a workspace whose roots, where CRDs are looked for, are
+// the projects that hold the paths.
+func newWorkspace(paths ...string) *workspace.Workspace {
+	var roots []string
+	projects := map[string]string{}
+	for _, path := range paths {
+		dir := path
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			dir = filepath.Dir(path)
+		}
+		if _, known := projects[dir]; !known {
+			projects[dir] = projectOf(dir)
+		}
+		roots = append(roots, cmp.Or(projects[dir], path))
+	}
+	slices.Sort(roots)
+	return workspace.New(workspace.Options{Roots: slices.Compact(roots), RuleNames: ruleNames})
+}
+
+// projectOf returns "" for a folder that holds everything, which is not worth
+// a search for the sake of one file in it.
+func projectOf(dir string) string {
+	dir, _ = filepath.Abs(dir)
+	home, _ := os.UserHomeDir()
+	for _, candidate := range []string{workspace.ProjectRoot(dir), dir} {
+		if !slices.Contains([]string{"", home, filepath.Clean(os.TempDir()), filepath.Dir(candidate)}, candidate) {
+			return candidate
+		}
+	}
+	return ""
+}
+
+func ruleNames() []string {
+	var names []string
+	for _, rule := range lint.Rules() {
+		names = append(names, rule.Name)
+	}
+	return names
+}
