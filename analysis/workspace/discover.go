@@ -13,6 +13,10 @@ import (
 func (w *Workspace) Files(ctx context.Context) ([]string, error) {
 	var all []string
 	for _, root := range w.Roots() {
+		if stampOf(root).exists {
+			all = append(all, root) // a file that stands alone
+			continue
+		}
 		paths, _ := w.Discover(ctx, root)
 		all = append(all, paths...)
 	}

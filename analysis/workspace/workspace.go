@@ -16,7 +16,7 @@ import (
 
 // Options say how a [Workspace] is used.
 type Options struct {
-	// Roots are the project's folders.
+	// Roots are the project's folders. A file among them stands for itself.
 	Roots []string
 	// RuleNames lists the rules that settings may name. Nil allows any name.
 	RuleNames func() []string

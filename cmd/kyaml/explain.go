@@ -11,7 +11,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/lint"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/spell"
-	"github.com/kyaml/kyaml/cmd/kyaml/internal/report"
+	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
 func explainCommand() *cobra.Command {
@@ -58,7 +58,32 @@ func explain(out io.Writer, word string) error {
 	if near, found := spell.Nearest(word, ruleNames()); found {
 		return fmt.Errorf("there is no rule %q; did you mean %q?", word, near)
 	}
+	if !isPlainScalar(word) {
+		return fmt.Errorf("%q is neither a rule nor an unquoted scalar; 'kyaml explain' lists the rules", word)
+	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "READER\tAS A VALUE\tAS A KEY")
+	fmt.Fprintln(table, "READER\tAS A VALUE\tAS A KEY\tUSED BY")
+	users := map[scalar.Reader]string{
+		scalar.Kubernetes: "kubectl, Helm", scalar.GoYAML3: "Compose, Swarm",
+		scalar.YAML12: "GitHub Actions", scalar.YAML11: "Ansible, PyYAML",
+	}
+	for _, e := range scalar.Explain(word) {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", e.Reader, describeReading(e.Value), describeReading(e.Key), users[e.Reader])
+	}
+	if !scalar.IsString(word) {
+		fmt.Fprintf(table, "\nWrite %s to give every reader the string.\n", scalar.Quote(word))
+	}
 	return table.Flush()
+}
+
+func isPlainScalar(text string) bool {
+	value := syntax.Parse("key: "+text, syntax.YAML).Document(0).Root().Get("key")
+	return value.IsPlain() && value.Value() == text && value.Document().Sound()
+}
+
+func describeReading(reading scalar.Reading) string {
+	if reading.Type == scalar.Invalid || reading.Type == scalar.Null {
+		return reading.String()
+	}
+	return reading.Type.String() + " " + reading.String()
 }

@@ -1,0 +1,16 @@
+# kyaml works on files in parallel itself, so each hook runs as one process.
+- id: kyaml-check
+  name: kyaml check
+  description: Find mistakes in YAML and KYAML files.
+  entry: kyaml check
+  language: golang
+  files: \.(ya?ml|kyaml)$
+  require_serial: true
+
+- id: kyaml-fmt
+  name: kyaml fmt
+  description: Format YAML and KYAML files.
+  entry: kyaml fmt
+  language: golang
+  files: \.(ya?ml|kyaml)$
+  require_serial: true
