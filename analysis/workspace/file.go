@@ -26,7 +26,7 @@ type File struct {
 	Workspace *Workspace
 
 	languageID string
-	placedKind Kind // what the name, place and language say; Generic leaves it to the content
+	placedKind Kind // what the name, place and language say
 }
 
 // Open parses text as the file at path, which need not exist. The path is empty
@@ -60,8 +60,9 @@ func (f *File) dialect() syntax.Dialect {
 func (f *File) withTree(tree *syntax.File) *File {
 	next := *f
 	next.File, next.Kind = tree, f.placedKind
-	if next.Kind == Generic {
-		next.Kind = kindByContent(tree)
+	switch next.Kind {
+	case Generic, Compose, Workflow: // a manifest may well be called action.yaml
+		next.Kind = kindByContent(tree, next.Kind)
 	}
 	next.Reader = next.Kind.reader()
 	if reader := f.Settings.reader; reader != nil {

@@ -106,7 +106,7 @@ func kindByName(folders []string, name string) Kind {
 	stem := strings.TrimSuffix(name, filepath.Ext(name))
 	first, _, _ := strings.Cut(name, ".")
 	switch {
-	case len(folders) > 1 && slices.Equal(folders[len(folders)-2:], []string{".github", "workflows"}):
+	case len(folders) > 1 && slices.Equal(folders[len(folders)-2:], []string{".github", "workflows"}), stem == "action":
 		return Workflow
 	case first == "compose", strings.HasPrefix(name, "docker-compose"), strings.HasPrefix(name, "docker-stack"):
 		return Compose
@@ -135,23 +135,23 @@ func inAnsibleFolder(folders []string) bool {
 
 // kindByContent goes by the first document that holds a collection. It runs on
 // each edit, so it looks only at the top of the file.
-func kindByContent(tree *syntax.File) Kind {
+func kindByContent(tree *syntax.File, placed Kind) Kind {
 	const mostDocuments = 4
 	for index := range min(tree.NumDocuments(), mostDocuments) {
 		switch root := tree.Document(index).Root(); root.Kind() {
 		case syntax.Map:
-			return kindOfMap(root)
+			return kindOfMap(root, placed)
 		case syntax.Seq:
-			if isPlay(root.First()) {
+			if placed == Generic && isPlay(root.First()) {
 				return Ansible
 			}
-			return Generic
+			return placed
 		}
 	}
-	return Generic
+	return placed
 }
 
-func kindOfMap(root syntax.Node) Kind {
+func kindOfMap(root syntax.Node, placed Kind) Kind {
 	var services, triggers, jobs, runs bool
 	for key, value := range root.Entries() {
 		switch key.Value() {
@@ -168,6 +168,8 @@ func kindOfMap(root syntax.Node) Kind {
 		}
 	}
 	switch {
+	case placed != Generic:
+		return placed
 	case triggers && jobs, runs:
 		return Workflow
 	case services:

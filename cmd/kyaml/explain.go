@@ -52,7 +52,7 @@ func listRules(out io.Writer) error {
 
 func explain(out io.Writer, word string) error {
 	if rule, found := lint.RuleNamed(word); found {
-		_, err := fmt.Fprintln(out, strings.TrimSpace(rule.Markdown()))
+		_, err := fmt.Fprintf(out, "# %s\n\n%s\n", rule.Name, strings.TrimSpace(rule.Markdown()))
 		return err
 	}
 	if near, found := spell.Nearest(word, ruleNames()); found {

@@ -1,0 +1,70 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kyaml/kyaml/.ci/testenv"
+)
+
+func discovered(t *testing.T, top, start string) []string {
+	t.Helper()
+	paths, failures := New(Options{}).Discover(t.Context(), filepath.Join(top, start))
+	if failures != nil {
+		t.Fatal(failures)
+	}
+	for i, path := range paths {
+		paths[i], _ = below(top, path)
+	}
+	return paths
+}
+
+func TestDiscover(t *testing.T) {
+	dir := folderWith(t, map[string]string{
+		".git/info/exclude": "mine.yaml\n", ".git/a.yaml": "", ".gitignore": "*.out.yaml\n",
+		settingsName: "exclude: [vendor, '!vendor/ours.yaml']\n", ".github/workflows/ci.yml": "",
+		"a.kyaml": "", "a.json": "", "mine.yaml": "", "vendor/lib.yaml": "", "vendor/ours.yaml": "",
+		"sub/b.YAML": "", "sub/b.out.yaml": "", "sub/mine.yaml": "",
+	})
+	expectEqual(t, "from the top", discovered(t, dir, "."), []string{".github/workflows/ci.yml", settingsName, "a.kyaml", "sub/b.YAML", "vendor/ours.yaml"})
+	expectEqual(t, "from below", discovered(t, dir, "sub"), []string{"sub/b.YAML"})
+
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := New(Options{Roots: []string{dir}}).Files(ctx); !errors.Is(err, context.Canceled) {
+		t.Errorf("after cancelling: got %v", err)
+	}
+}
+
+func TestIgnoresAsGitDoes(t *testing.T) {
+	git := testenv.Program(t, "git")
+	files := map[string]string{
+		".gitignore": strings.Join([]string{
+			"\ufeff/top.yaml", "# x.yaml", "", "build/", "!build/x.yaml", "out/**", "!out/x.yaml", "**/gen/*.yaml", "a/**/deep.yaml",
+			"{b,c}.yaml", `\#h.yaml`, `\!i.yaml`, "[0-9].yaml", "sp.yaml  ", "q?.yaml", "y.yaml/", "[!a-w]z.yaml", "open[.yaml",
+		}, "\r\n"),
+		"a/.gitignore": "!1.yaml\n/x.yaml\n",
+	}
+	for _, folder := range []string{"", "a/", "a/b/", "build/", "a/build/", "out/", "out/sub/", "a/gen/", "a/gen/sub/"} {
+		for _, name := range []string{"top", "x", "y", "deep", "b", "{b,c}", "#h", "!i", "1", "sp", "q1", "xz", "az"} {
+			files[folder+name+".yaml"] = ""
+		}
+	}
+	dir := folderWith(t, files)
+	var listed []byte
+	for _, arguments := range [][]string{{"init", "-q"}, {"ls-files", "-z", "--others", "--exclude-per-directory=.gitignore", "*.yaml"}} {
+		cmd := exec.CommandContext(t.Context(), git, arguments...)
+		cmd.Dir, cmd.Env = dir, []string{"GIT_CONFIG_NOSYSTEM=1"}
+		var err error
+		if listed, err = cmd.Output(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want := strings.Split(strings.TrimSuffix(string(listed), "\x00"), "\x00")
+	expectEqual(t, "files", slices.Sorted(slices.Values(discovered(t, dir, "."))), slices.Sorted(slices.Values(want)))
+}

@@ -1,0 +1,76 @@
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
+)
+
+func TestRefreshSeesChangesOnDisk(t *testing.T) {
+	dir := t.TempDir()
+	f := New(Options{Live: true}).Open(filepath.Join(dir, "templates", "a.yaml"), "", "a: 1\n")
+	if f.Refresh() != f {
+		t.Error("a refresh with no change gave another file")
+	}
+	putFile(t, filepath.Join(dir, settingsName), "style: kyaml\n")
+	putFile(t, filepath.Join(dir, chartName), "name: a\n")
+	f = f.Refresh()
+	expectEqual(t, "after writing", []any{f.Settings.Style, f.Dialect(), f.Text()}, []any{KYAMLStyle, syntax.Helm, "a: 1\n"})
+
+	if err := os.Remove(filepath.Join(dir, settingsName)); err != nil {
+		t.Fatal(err)
+	}
+	expectEqual(t, "after removing", f.Refresh().Settings.Style, KeepStyle)
+}
+
+func TestPollingTellsListeners(t *testing.T) {
+	dir := t.TempDir()
+	w := New(Options{Live: true})
+	w.SetBuffer(w.Open(filepath.Join(dir, "a.yaml"), "", ""))
+	told := make(chan bool, 1)
+	w.OnChange(func() { told <- true })
+	before := w.Generation()
+	w.poll()
+	expectEqual(t, "generation with no change", w.Generation(), before)
+
+	putFile(t, filepath.Join(dir, ".editorconfig"), "[*]\nindent_size = 4\n")
+	w.poll()
+	if w.Generation() == before {
+		t.Fatal("the change went unnoticed")
+	}
+	<-told
+}
+
+func TestDependencies(t *testing.T) {
+	dir := folderWith(t, map[string]string{"values.yaml": "a: 1\n", "other.yaml": "b: 1\n"})
+	values, other := filepath.Join(dir, "values.yaml"), filepath.Join(dir, "other.yaml")
+	w := New(Options{Live: true})
+	step := func(name string, rises bool, wantValues string, change func()) {
+		t.Helper()
+		before := w.Generation()
+		change()
+		expectEqual(t, name, []any{w.Generation() > before, w.Depend(values).Text()}, []any{rises, wantValues})
+	}
+	step("loading", false, "a: 1\n", func() { w.Load(other) })
+	step("editing another file", false, "a: 1\n", func() { w.SetBuffer(w.Open(other, "", "b: 2\n")) })
+	step("editing it", true, "a: 2\n", func() { w.SetBuffer(w.Open(values, "", "a: 2\n")) })
+	step("closing it", true, "a: 1\n", func() { w.DropBuffer(values) })
+	step("changing it on disk", true, "a: 33\n", func() { putFile(t, values, "a: 33\n"); w.poll() })
+	if first, second := w.Load(values), w.Load(values); first != second {
+		t.Error("an unchanged file was parsed again")
+	}
+}
+
+func TestLoadedFilesAreBounded(t *testing.T) {
+	w := New(Options{})
+	big := w.Open("", "", "#"+strings.Repeat("x", maxLoadedBytes/4-1))
+	for _, path := range []string{"a", "b", "c", "d", "e", "f", "a"} {
+		f := *big
+		f.Path = path
+		w.loaded.add(loadedFile{file: &f})
+	}
+	expectEqual(t, "files and bytes", []int{len(w.loaded.files), w.loaded.bytes}, []int{4, maxLoadedBytes})
+}
