@@ -59,13 +59,12 @@ func SettingsProblems(file *syntax.File, ruleNames func() []string) []*SettingsE
 	return d.errors
 }
 
-func (w *Workspace) readSettings(path string) *layer {
-	source, err := ReadSource(path)
-	if err != nil {
-		return &layer{errors: []*SettingsError{{Path: path, Message: err.Error()}}}
+func (w *Workspace) parseSettings(path string, c content) *layer {
+	if c.failure != "" {
+		return &layer{errors: []*SettingsError{{Path: path, Message: c.failure}}}
 	}
 	d := decoder{path: path, ruleNames: w.options.RuleNames}
-	return d.decode(source.Text, projectFields())
+	return d.decode(c.text, projectFields())
 }
 
 func (d *decoder) decode(text string, fields []field) *layer {

@@ -67,7 +67,7 @@ func (k *walker) folder(ctx context.Context, dir string, ignores *gitignore) {
 			continue
 		}
 		switch path := filepath.Join(dir, name); {
-		case ignores.ignore(path, entry.IsDir()):
+		case ignores.ignore(path, entry.IsDir()), entry.IsDir() && k.workspace.excludesAll(path):
 		case entry.IsDir():
 			k.folder(ctx, path, ignores)
 		case isFile(path, entry) && !k.workspace.settingsOf(path, false).Excluded:

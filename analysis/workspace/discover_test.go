@@ -34,6 +34,9 @@ func TestDiscover(t *testing.T) {
 	expectEqual(t, "from the top", discovered(t, dir, "."), []string{".github/workflows/ci.yml", settingsName, "a.kyaml", "sub/b.YAML", "vendor/ours.yaml"})
 	expectEqual(t, "from below", discovered(t, dir, "sub"), []string{"sub/b.YAML"})
 
+	nested := folderWith(t, map[string]string{settingsName: "exclude: lib/\n", "lib/a/" + settingsName: "", "lib/a/b.yaml": ""})
+	expectEqual(t, "an excluded folder with settings of its own", discovered(t, nested, "."), []string{settingsName})
+
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := New(Options{Roots: []string{dir}}).Files(ctx); !errors.Is(err, context.Canceled) {

@@ -58,7 +58,7 @@ func (w *Workspace) editorLayersOf(path string) (editorLayers, target) {
 	if root == "" {
 		root = filepath.Dir(path)
 	}
-	return layers, target{path, root}
+	return layers, target{path: path, base: root}
 }
 
 func editorFields() []field {

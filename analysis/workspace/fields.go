@@ -80,7 +80,11 @@ func (d *decoder) rules(name string, n syntax.Node) change {
 
 func (d *decoder) exclude(name string, n syntax.Node) change {
 	files := d.globs(name, n, parseGlob)
-	return func(s *Settings, t target) { s.Excluded = s.Excluded || files.coverTarget(t) }
+	exceptions := slices.ContainsFunc(files, func(g glob) bool { return g.negated })
+	return func(s *Settings, t target) {
+		s.Excluded = s.Excluded || files.coverTarget(t)
+		s.exceptions = s.exceptions || exceptions
+	}
 }
 
 func (d *decoder) schemaMap(name string, n syntax.Node, parse func(string) (glob, bool), match func(globs, target) bool) change {

@@ -3,6 +3,7 @@ package workspace
 import (
 	"os"
 	"sync"
+	"time"
 )
 
 // A stamp tells one version of a file from the next. An absent file has the zero stamp.
@@ -19,6 +20,12 @@ func stampOf(path string) stamp {
 	return stamp{true, info.Size(), info.ModTime().UnixNano()}
 }
 
+// fresh reports whether the file could change again and keep its stamp, as file
+// systems keep time coarsely.
+func (s stamp) fresh() bool {
+	return s.exists && time.Since(time.Unix(0, s.modified)) < 2*time.Second
+}
+
 // A fileCache remembers what was made of the small files that govern others,
 // and which of them are absent.
 type fileCache[T any] struct {
@@ -27,13 +34,26 @@ type fileCache[T any] struct {
 }
 
 type cachedFile[T any] struct {
-	stamp stamp
-	value T
+	stamp   stamp
+	fresh   bool
+	content content
+	value   T
 }
 
-// get returns what read makes of the file, and the zero value if it is absent.
+// A content is a file's text, or why it has none.
+type content struct{ text, failure string }
+
+func contentOf(path string) content {
+	source, err := ReadSource(path)
+	if err != nil {
+		return content{failure: err.Error()}
+	}
+	return content{text: source.Text}
+}
+
+// get returns what parse makes of the file, and the zero value if it is absent.
 // With recheck it looks for a change on disk, which invalidates the workspace.
-func (c *fileCache[T]) get(w *Workspace, path string, recheck bool, read func(path string) T) T {
+func (c *fileCache[T]) get(w *Workspace, path string, recheck bool, parse func(path string, c content) T) T {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	old, known := c.entries[path]
@@ -41,17 +61,23 @@ func (c *fileCache[T]) get(w *Workspace, path string, recheck bool, read func(pa
 		return old.value
 	}
 	entry := cachedFile[T]{stamp: stampOf(path)}
-	if known && entry.stamp == old.stamp {
+	if known && entry.stamp == old.stamp && !old.fresh {
 		return old.value
 	}
 	if entry.stamp.exists {
-		entry.value = read(path)
+		entry.fresh, entry.content = entry.stamp.fresh(), contentOf(path)
+	}
+	changed := entry.stamp.exists != old.stamp.exists || entry.content != old.content
+	if !changed {
+		entry.value = old.value
+	} else if entry.stamp.exists {
+		entry.value = parse(path, entry.content)
 	}
 	if c.entries == nil {
 		c.entries = map[string]cachedFile[T]{}
 	}
 	c.entries[path] = entry
-	if known {
+	if known && changed {
 		w.Invalidate()
 	}
 	return entry.value

@@ -38,13 +38,13 @@ func ignoresAbove(dir string) *gitignore {
 
 // with adds the patterns of a file in dir, if it can be read.
 func (g *gitignore) with(dir, name string) *gitignore {
-	source, err := ReadSource(filepath.Join(dir, name))
-	if err != nil {
+	path := filepath.Join(dir, name)
+	if !stampOf(path).exists {
 		return g
 	}
 	inner := &gitignore{dir: dir, outer: g}
 	literalBraces := strings.NewReplacer(`\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`)
-	for line := range strings.Lines(strings.TrimPrefix(source.Text, byteOrderMark)) {
+	for line := range strings.Lines(strings.TrimPrefix(contentOf(path).text, byteOrderMark)) {
 		line = strings.TrimRight(line, "\r\n")
 		for strings.HasSuffix(line, " ") && !strings.HasSuffix(line, `\ `) {
 			line = line[:len(line)-1]

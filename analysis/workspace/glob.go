@@ -69,20 +69,11 @@ func (gs globs) cover(relative string, isFolder bool) bool {
 
 func (gs globs) coverTarget(t target) bool {
 	relative, inside := below(t.base, t.path)
-	return inside && gs.cover(relative, false)
+	return inside && gs.cover(relative, t.folder)
 }
 
 // matchSuffix is for globs from [parseSuffixGlob].
 func (gs globs) matchSuffix(t target) bool {
 	matched, _ := gs.decide(strings.TrimPrefix(filepath.ToSlash(t.path), "/"), false)
 	return matched
-}
-
-// editorConfigMatches stands in for the library's matcher, which panics on a bad pattern.
-func editorConfigMatches(section, relative string) bool {
-	g, valid := parseGlob(strings.ReplaceAll(section, "**.", "**/*."))
-	if valid && !strings.Contains(section, "/") && strings.Contains(section, "**") {
-		g.pattern = "**/" + g.pattern
-	}
-	return valid && !g.negated && g.matches(relative, false)
 }

@@ -46,7 +46,7 @@ func (f *File) kindByPlace(recheck bool) (Kind, string) {
 		return SettingsFile, ""
 	}
 	isChart := func(dir string) bool {
-		return f.Path != "" && f.Workspace.charts.get(f.Workspace, filepath.Join(dir, chartName), recheck, func(string) bool { return true })
+		return f.Path != "" && f.Workspace.charts.get(f.Workspace, filepath.Join(dir, chartName), recheck, func(string, content) bool { return true })
 	}
 	nearestChart := func() string {
 		for above := range upward(dir) {

@@ -20,6 +20,10 @@ func TestRefreshSeesChangesOnDisk(t *testing.T) {
 	f = f.Refresh()
 	expectEqual(t, "after writing", []any{f.Settings.Style, f.Dialect(), f.Text()}, []any{KYAMLStyle, syntax.Helm, "a: 1\n"})
 
+	// The same size, and on many file systems the same time.
+	putFile(t, filepath.Join(dir, settingsName), "style: block\n")
+	expectEqual(t, "after writing again", f.Refresh().Settings.Style, BlockStyle)
+
 	if err := os.Remove(filepath.Join(dir, settingsName)); err != nil {
 		t.Fatal(err)
 	}

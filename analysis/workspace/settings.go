@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/editorconfig"
-
 	"github.com/kyaml/kyaml/analysis/scalar"
 )
 
@@ -53,8 +51,8 @@ type Settings struct {
 	Indent int
 	// LineBreak is for a file that has none yet: "\n" or "\r\n".
 	LineBreak string
-	// NoFinalNewline says not to add a line break to a file that ends without one.
-	NoFinalNewline bool
+	// FinalNewline says to add a line break to a file that ends without one.
+	FinalNewline bool
 	// Rules holds the rules whose severity is set.
 	Rules map[string]Level
 	// Excluded files are neither checked nor formatted.
@@ -86,6 +84,8 @@ type Settings struct {
 
 	reader *scalar.Reader
 	helm   *bool
+	// exceptions is set if an exclude list takes files back with !.
+	exceptions bool
 }
 
 // A layer is one source of settings, as the changes that it makes, in order.
@@ -99,8 +99,9 @@ type change func(*Settings, target)
 
 // A target is the file that settings are worked out for.
 type target struct {
-	path string
-	base string // the folder that the layer's globs and paths start from
+	path   string
+	base   string // the folder that the layer's globs and paths start from
+	folder bool   // the path is a folder's
 }
 
 func (l *layer) apply(s *Settings, t target) {
@@ -133,19 +134,29 @@ func (w *Workspace) SettingsOf(path string) *Settings {
 }
 
 func (w *Workspace) settingsOf(path string, recheck bool) *Settings {
+	return w.resolveSettings(path, false, recheck)
+}
+
+// excludesAll reports whether settings exclude a folder with no exception.
+func (w *Workspace) excludesAll(dir string) bool {
+	s := w.resolveSettings(dir, true, false)
+	return s.Excluded && !s.exceptions
+}
+
+func (w *Workspace) resolveSettings(path string, folder, recheck bool) *Settings {
 	s := &Settings{
 		Style: KeepStyle, LineBreak: "\n", MaxItems: 5000,
 		Validate: true, Hover: true, Completion: true, Format: true, FormatOnSave: true, InlayParameterDefaults: true,
 	}
 	editor, t := w.editorLayersOf(path)
-	if t.path != "" {
+	if t.folder = folder; t.path != "" {
 		w.applyEditorConfig(s, t.path, recheck)
 	}
 	editor.yaml.apply(s, t)
 	editor.kyaml.apply(s, t)
 	if t.path != "" {
 		if project, dir := w.nearestSettings(filepath.Dir(t.path), recheck); project != nil {
-			project.apply(s, target{t.path, dir})
+			project.apply(s, target{t.path, dir, folder})
 			s.Errors = project.errors
 		}
 	}
@@ -158,7 +169,7 @@ func (w *Workspace) settingsOf(path string, recheck bool) *Settings {
 
 func (w *Workspace) nearestSettings(from string, recheck bool) (*layer, string) {
 	for dir := range upward(from) {
-		if found := w.settingsFiles.get(w, filepath.Join(dir, settingsName), recheck, w.readSettings); found != nil {
+		if found := w.settingsFiles.get(w, filepath.Join(dir, settingsName), recheck, w.parseSettings); found != nil {
 			return found, dir
 		}
 	}
@@ -174,41 +185,4 @@ func (s *Settings) setRules(levels map[string]Level) {
 
 func (s *Settings) preferSchemas(sources []string) {
 	s.Schemas = slices.Insert(s.Schemas, 0, sources...)
-}
-
-func (w *Workspace) applyEditorConfig(s *Settings, path string, recheck bool) {
-	var section editorconfig.Section
-	for dir := range upward(filepath.Dir(path)) {
-		config := w.editorConfigs.get(w, filepath.Join(dir, editorconfig.DefaultName), recheck, readEditorConfig)
-		if config == nil {
-			continue
-		}
-		relative, _ := below(dir, path)
-		// The first value of a property stays, and later sections are the stronger.
-		for _, candidate := range slices.Backward(config.Sections) {
-			if editorConfigMatches(candidate.Name, relative) {
-				section.Add(candidate.Properties...)
-			}
-		}
-		if config.Root {
-			break
-		}
-	}
-	if size := section.IndentSize(); leastIndent <= size && size <= mostIndent && section.Get("indent_style") != "tab" {
-		s.Indent = size
-	}
-	if section.Get("end_of_line") == "crlf" {
-		s.LineBreak = "\r\n"
-	}
-	s.NoFinalNewline = section.Get("insert_final_newline") == "false"
-}
-
-// readEditorConfig passes over a file that cannot be read: it is not ours to judge.
-func readEditorConfig(path string) *editorconfig.File {
-	source, err := ReadSource(path)
-	if err != nil {
-		return nil
-	}
-	config, _ := editorconfig.Parse(strings.NewReader(strings.TrimPrefix(source.Text, byteOrderMark)))
-	return config
 }

@@ -77,7 +77,7 @@ rules:
 func TestSourcesOutrankEachOther(t *testing.T) {
 	dir := folderWith(t, map[string]string{
 		".editorconfig":   "root = true\n[*]\nindent_size = 8\nend_of_line = crlf\n[*.{yml,yaml}]\nindent_size = 4\n[[bad]\nindent_size = 3\n",
-		"b/.editorconfig": "[**.yaml]\ninsert_final_newline = false\n",
+		"b/.editorconfig": "[**.yaml]\ninsert_final_newline = true\n",
 		"a/.kyaml.yaml":   "style: block\nindent: 2\nschemas: {own.json: '*.yaml'}\n",
 	})
 	w := New(Options{Roots: []string{dir}})
@@ -91,8 +91,8 @@ func TestSourcesOutrankEachOther(t *testing.T) {
 		t.Fatal(err)
 	}
 	a, b := w.SettingsOf(filepath.Join(dir, "a", "x.yaml")), w.SettingsOf(filepath.Join(dir, "b", "x.yaml"))
-	expectEqual(t, "a", []any{a.Style, a.Indent, a.NoFinalNewline, a.NoSchemaDetection}, []any{BlockStyle, 2, false, false})
-	expectEqual(t, "b", []any{b.Style, b.Indent, b.NoFinalNewline, b.NoSchemaDetection}, []any{KYAMLStyle, 4, true, true})
+	expectEqual(t, "a", []any{a.Style, a.Indent, a.FinalNewline, a.NoSchemaDetection}, []any{BlockStyle, 2, false, false})
+	expectEqual(t, "b", []any{b.Style, b.Indent, b.FinalNewline, b.NoSchemaDetection}, []any{KYAMLStyle, 4, true, true})
 	expectEqual(t, "editor", []any{b.LineBreak, b.KubernetesVersion, b.Format, b.SchemaStore, b.InlayValues, b.MaxItems},
 		[]any{"\r\n", "1.29", false, true, true, 9})
 	expectEqual(t, "schemas of a", a.Schemas, []string{filepath.Join(dir, "a", "own.json"), filepath.Join(dir, "editor.json"), KubernetesSchema})
