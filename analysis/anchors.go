@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -72,14 +71,6 @@ func checkAnchorName(doc syntax.Placed, anchored syntax.Node, to string) error {
 	return nil
 }
 
-func hoverAlias(c cursor) (Tooltip, bool) {
-	n := c.doc.NodeAt(c.at)
-	if !n.Target().Exists() {
-		return Tooltip{}, false
-	}
-	return Tooltip{c.inFile(n.Content()), excerpt(n.Target())}, true
-}
-
 const (
 	excerptLines = 20
 	excerptWidth = 200
@@ -101,34 +92,26 @@ func excerpt(n syntax.Node) string {
 	return markdownBlock(strings.Join(shown, "\n"))
 }
 
-// completeAlias offers the anchors that an alias at span, which covers its *,
-// may name, nearest first. After a merge key only maps will do.
-func completeAlias(c cursor, span syntax.Span, merging bool) []Completion {
-	var items []Completion
-	seen := map[string]bool{}
-	for _, n := range slices.Backward(anchorsBefore(c.doc.Document, span.Start)) {
-		anchor, _ := n.Anchor()
-		encloses := n.Span().End > span.Start
-		if !seen[anchor] && !encloses && (!merging || n.Kind() == syntax.Map) {
-			items = append(items, Completion{
-				Label: anchor, Kind: CompleteReference, Detail: n.Path(), Span: c.inFile(withoutSigil(span)), Text: anchor,
-				Documentation: func() string { return excerpt(n) },
-			})
+// anchorsFor returns the anchored nodes that an alias in the place of n may
+// stand for, nearest first. After a merge key only maps will do.
+func anchorsFor(n syntax.Node) []syntax.Node {
+	var anchored []syntax.Node
+	merging, seen := fieldOf(n) == "<<", map[string]bool{}
+	for id := n.ID() - 1; id >= 0; id-- {
+		candidate := n.Document().Node(id)
+		anchor, _ := candidate.Anchor()
+		if anchor == "" || seen[anchor] {
+			continue
 		}
 		seen[anchor] = true
-	}
-	return items
-}
-
-func anchorsBefore(doc *syntax.Document, offset int) []syntax.Node {
-	var anchored []syntax.Node
-	for n := range doc.Nodes() {
-		if n.Span().Start >= offset {
-			break
-		}
-		if anchor, _ := n.Anchor(); anchor != "" {
-			anchored = append(anchored, n)
+		if encloses := id+candidate.Size() > n.ID(); !encloses && (!merging || candidate.Kind() == syntax.Map) {
+			anchored = append(anchored, candidate)
 		}
 	}
 	return anchored
+}
+
+func anchorItem(anchored syntax.Node) Completion {
+	anchor, _ := anchored.Anchor()
+	return Completion{Label: anchor, Kind: CompleteReference, Detail: anchored.Path(), Documentation: func() string { return excerpt(anchored) }}
 }

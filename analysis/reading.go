@@ -129,6 +129,9 @@ const maxExplained = 200
 // if it is not left to them.
 func explainReadings(n syntax.Node, own scalar.Reader) string {
 	text := n.Text()
+	if isQuoted(n) && !n.HasProperties() && n.Value() != "" && !scalar.IsString(n.Value()) {
+		return "The quotes make this a string for every reader."
+	}
 	if !isResolved(n) || text == "" || len(text) > maxExplained || n.IsMergeKey() || strings.ContainsAny(text, "\r\n") {
 		return ""
 	}
@@ -142,6 +145,9 @@ func explainReadings(n syntax.Node, own scalar.Reader) string {
 	agree := true
 	for _, r := range scalar.Readers() {
 		agree = agree && read(r) == read(own)
+	}
+	if agree && isKey && read(own).Text == text {
+		return ""
 	}
 	if agree && read(own).Type != scalar.Invalid {
 		return fmt.Sprintf("Every reader takes this as the %s %s.", read(own).Type, markdownCode(read(own).String()))

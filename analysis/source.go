@@ -59,4 +59,4 @@ func partOf(file *workspace.File, doc syntax.Placed, span syntax.Span) filePart 
 }
 
 // yamlSource knows YAML itself, schemas and Kubernetes objects.
-var yamlSource = source{name: yamlName, tokens: yamlTokens, hints: valueHints}
+var yamlSource = source{complete: completeYAML, hover: hoverYAML, name: yamlName, tokens: yamlTokens, hints: valueHints}

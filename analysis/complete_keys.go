@@ -1,0 +1,162 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/typing"
+	"github.com/kyaml/kyaml/schema"
+)
+
+// A keyChoice is a key that a map may get.
+type keyChoice struct {
+	schema.Field
+	deprecated bool
+	// Without a schema, the key has a value of its own and says where it is from.
+	given  draft
+	origin string
+}
+
+func givenKey(name string, value draft, origin string) keyChoice {
+	return keyChoice{Field: schema.Field{Name: name}, given: value, origin: origin}
+}
+
+func (k keyChoice) value() draft {
+	if k.Schema == nil {
+		return k.given
+	}
+	return skeleton(k.Schema, skeletonDepth)
+}
+
+func (k keyChoice) item() Completion {
+	item := Completion{Label: k.Name, Kind: CompleteKey, Detail: k.origin, Deprecated: k.deprecated}
+	item.Continues = k.Name == "apiVersion" || k.Name == "kind"
+	if k.Schema == nil {
+		return item
+	}
+	if item.Detail = k.Schema.TypeName(); k.Required {
+		item.Detail += ", required"
+	}
+	item.Documentation = func() string { return describe(k.Schema) }
+	types := k.Schema.Types() &^ schema.Null
+	item.Continues = item.Continues || types == schema.Boolean || len(k.Schema.Values()) > 0
+	return item
+}
+
+// keys offers the keys that the probe's map lacks.
+func (o *offer) keys(p probe) {
+	holder := p.node.Parent()
+	place, value := typing.At(p.file, holder), holder.After(p.node)
+	for _, key := range keysFor(p, holder, place) {
+		switch item := key.item(); {
+		case o.hasColon():
+			item.Continues = false
+			o.addKey(item, key.Name)
+		case value.IsEmpty():
+			o.addEntries(item, draft{}.with(key.Name, key.value()))
+		case key.Schema.Types().Has(typesOf(value)):
+			// The lines below become its value.
+			item.Continues = false
+			o.addKey(item, key.Name)
+		}
+	}
+	if !o.hasColon() && value.IsEmpty() {
+		o.entrySnippets(holder, place)
+		o.objectEntries(p)
+	}
+}
+
+func typesOf(n syntax.Node) schema.Types {
+	switch n.Kind() {
+	case syntax.Map:
+		return schema.Object
+	case syntax.Seq:
+		return schema.Array
+	}
+	return schema.Any &^ (schema.Object | schema.Array)
+}
+
+// entrySnippets offers those of a schema's defaultSnippets that add to a map.
+func (o *offer) entrySnippets(holder syntax.Node, place *schema.Schema) {
+	for _, snippet := range place.Snippets() {
+		d := draftOfJSON(snippet.Body, pattern)
+		if d.kind == mapDraft && len(d.keys) > 0 && !slices.ContainsFunc(d.keys, func(key draft) bool { return holder.Get(key.text).Exists() }) {
+			o.addEntries(snippetItem(snippet, d), d)
+		}
+	}
+}
+
+// keysFor lists, best first, the keys that n may get. It is a map in the probe's
+// tree, or the probe where a map may start.
+func keysFor(p probe, n syntax.Node, place *schema.Schema) []keyChoice {
+	var keys []keyChoice
+	for _, field := range place.Fields() {
+		keys = append(keys, keyChoice{Field: field, deprecated: field.Schema.Deprecation() != ""})
+	}
+	slices.SortStableFunc(keys, func(a, b keyChoice) int { return cmp.Compare(a.rank(), b.rank()) })
+	if len(keys) == 0 && place.Types().Has(schema.Object) {
+		keys = slices.Concat(objectKeys(p, n), conventionalKeys(p, n), siblingKeys(n))
+	}
+	if len(keys) == 0 {
+		return nil
+	}
+	// A key that a merge brings in may be overridden, so only n's own count.
+	taken := map[string]bool{}
+	for key := range n.Entries() {
+		if key != p.node && (!key.Conditional() || key.SameBranch(p.node)) {
+			taken[key.Value()] = true
+		}
+	}
+	return slices.DeleteFunc(keys, func(k keyChoice) bool {
+		repeated := taken[k.Name]
+		taken[k.Name] = true
+		return repeated
+	})
+}
+
+func (k keyChoice) rank() int {
+	const group = 100
+	switch {
+	case k.deprecated:
+		return group
+	case k.Required && k.Name != "spec":
+		return keyRank(k.Name) - group
+	}
+	return keyRank(k.Name)
+}
+
+// keyRank is below zero for the keys that people write first, and above it for
+// those that the cluster fills in.
+func keyRank(name string) int {
+	first := [...]string{"apiVersion", "kind", "metadata", "name", "namespace", "labels", "annotations", "image", "value", "spec"}
+	if i := slices.Index(first[:], name); i >= 0 {
+		return i - len(first)
+	}
+	switch name {
+	case "status", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "generation",
+		"managedFields", "resourceVersion", "selfLink", "uid":
+		return 1
+	}
+	return 0
+}
+
+// maxSiblings bounds the items that are read for their keys.
+const maxSiblings = 200
+
+// siblingKeys lists the keys of the other maps in n's list, for want of a schema.
+func siblingKeys(n syntax.Node) []keyChoice {
+	var keys []keyChoice
+	count := 0
+	for item := range n.Parent().Items() {
+		for key, value := range item.Entries() {
+			if item != n && key.Value() != "" && !key.IsMergeKey() && !key.Templated() {
+				keys = append(keys, givenKey(key.Value(), holeLike(value), "as in other items"))
+			}
+		}
+		if count++; count == maxSiblings {
+			break
+		}
+	}
+	return keys
+}
