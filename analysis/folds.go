@@ -85,7 +85,8 @@ func (f *folder) document(doc syntax.Placed) {
 		if doc.StartMarker() >= 0 {
 			start = doc.StartMarker()
 		}
-		f.add(Fold{FirstLine: f.line(doc.Offset + start), LastLine: f.line(doc.Offset + root.Span().End)})
+		end := len(strings.TrimRight(doc.Text(), " \t\r\n"))
+		f.add(Fold{FirstLine: f.line(doc.Offset + start), LastLine: f.line(doc.Offset + end)})
 	}
 	if root.Style() == syntax.Block {
 		f.queue = append(f.queue, root)

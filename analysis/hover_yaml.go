@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -63,7 +62,7 @@ const maxListedValues = 30
 
 // describe gives a place's description, values and default in Markdown.
 func describe(place *schema.Schema) string {
-	description := cmp.Or(place.Markdown(), markdownText(place.Description()))
+	description := markdownText(place.Description())
 	var deprecation, defaultValue string
 	if notice := place.Deprecation(); notice != "" && !strings.Contains(place.Description(), notice) {
 		deprecation = "**Deprecated.** " + markdownText(notice)

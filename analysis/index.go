@@ -189,7 +189,7 @@ func symbolsOf(file *workspace.File) []WorkspaceSymbol {
 func rankMatch(id objectID, query string) (rank int, found bool) {
 	title, name := strings.ToLower(id.title()), strings.ToLower(id.name)
 	switch {
-	case name == query || title == query:
+	case name == query && name != "", title == query:
 		return 0, true
 	case strings.HasPrefix(name, query) || strings.HasPrefix(title, query):
 		return 1, true

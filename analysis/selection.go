@@ -66,7 +66,7 @@ func entryAt(doc *syntax.Document, offset int) syntax.Node {
 	if before.Exists() {
 		after = doc.Node(before.ID() + 1)
 	}
-	if after.Style() == syntax.Block && after.Kind() == syntax.Map {
+	for after.Style() == syntax.Block {
 		after = after.First()
 	}
 	if after.Exists() && after.Span().Start <= line.End {

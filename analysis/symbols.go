@@ -156,12 +156,12 @@ func (o *outliner) item(item syntax.Node, index, offset int) Symbol {
 }
 
 func (o *outliner) kindOf(n syntax.Node) SymbolKind {
-	switch n.Kind() {
-	case syntax.Map:
+	switch {
+	case n.Kind() == syntax.Map, n.IsEmpty() && n.Templated():
 		return SymbolMap
-	case syntax.Seq:
+	case n.Kind() == syntax.Seq:
 		return SymbolList
-	case syntax.Alias:
+	case n.Kind() == syntax.Alias:
 		return SymbolAlias
 	}
 	switch typeRead(n, o.reader) {
