@@ -3,32 +3,104 @@
 package typing
 
 import (
+	"sort"
+	"sync"
+
+	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/schema"
 )
 
-// At returns what the schema allows at a node, or nil if nothing is known. A key
-// stands for its value.
-func At(*workspace.File, syntax.Node) *schema.Schema { return nil }
+// places remembers the schemas of a document's collections, so that asking about
+// each of many scalars takes linear time.
+type places struct {
+	subjects []Subject
 
-// Kinds lists the built-in kinds that the file's Kubernetes version serves and
-// the custom ones known so far, by name, each with its best version first.
-func Kinds(*workspace.File) []schema.Kind { return nil }
-
-// OfKind returns the schema of a built-in or custom kind, or nil.
-func OfKind(_ *workspace.File, apiVersion, kind string) *schema.Schema { return nil }
-
-// Source names the schema of a document for people, or returns "".
-func Source(*workspace.File, *syntax.Document) string { return "" }
-
-// A Subject is a value that has a schema of its own: a document's root, or an
-// object in a List or in a Template's objects.
-type Subject struct {
-	Node   syntax.Node
-	Kind   schema.Kind    // zero unless it is a Kubernetes object
-	Schema *schema.Schema // nil if none is known
+	mu          sync.Mutex
+	collections map[syntax.Node]*schema.Schema
 }
 
-// Objects lists the subjects of a document, outermost first.
-func Objects(*workspace.File, *syntax.Document) []Subject { return nil }
+type placesKey struct {
+	settings   *workspace.Settings
+	generation uint64
+	kind       workspace.Kind
+	reader     scalar.Reader
+}
+
+var documentPlaces syntax.Cache[placesKey, *places]
+
+func placesOf(f *workspace.File, d *syntax.Document) *places {
+	key := placesKey{f.Settings, f.Workspace.Generation(), f.Kind, f.Reader}
+	p, _ := documentPlaces.Get(d, key, func(d *syntax.Document) (*places, bool) {
+		return &places{subjects: Subjects(f, d)}, true
+	})
+	return p
+}
+
+// At returns what the schema allows at a node, or nil if nothing is known. A key
+// stands for its value. A collection's place is narrowed by what it holds.
+func At(f *workspace.File, n syntax.Node) *schema.Schema {
+	if !n.Exists() {
+		return nil
+	}
+	p := placesOf(f, n.Document())
+	if p.subjects[0].Schema == nil {
+		return nil
+	}
+	if n.IsKey() {
+		n = n.Parent().After(n)
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.at(n)
+}
+
+func (p *places) at(n syntax.Node) *schema.Schema {
+	if !n.IsCollection() {
+		return p.declared(n)
+	}
+	s, known := p.collections[n]
+	if !known {
+		if p.collections == nil {
+			p.collections = map[syntax.Node]*schema.Schema{}
+		}
+		s = p.declared(n).Narrow(p.subjects[0].tree, idOf(n))
+		p.collections[n] = s
+	}
+	return s
+}
+
+func (p *places) declared(n syntax.Node) *schema.Schema {
+	if s := p.subject(n); s != nil {
+		return s.Schema
+	}
+	parent, key := n.Parent(), n.Key()
+	switch {
+	case !parent.Exists() || n.IsKey() || key.Exists() && key == p.subjects[0].tree.hidden[1]:
+		return nil
+	case key.IsMergeKey(), parent.Kind() == syntax.Seq && parent.Key().IsMergeKey():
+		return p.at(parent)
+	case parent.Kind() == syntax.Seq:
+		return p.at(parent).Item(n.Index())
+	}
+	return p.at(parent).Field(key.Resolve().Value())
+}
+
+func (p *places) subject(n syntax.Node) *Subject {
+	at := sort.Search(len(p.subjects), func(i int) bool { return p.subjects[i].Node.ID() >= n.ID() })
+	if at < len(p.subjects) && p.subjects[at].Node == n {
+		return &p.subjects[at]
+	}
+	return nil
+}
+
+// MayBeObject reports whether a Kubernetes object may stand at a node: at a root
+// that no JSON Schema governs, in a List's items or in a Template's objects.
+func MayBeObject(f *workspace.File, n syntax.Node) bool {
+	if !n.Exists() {
+		return false
+	}
+	s := placesOf(f, n.Document()).subject(n)
+	return s != nil && (n.ID() > 0 || s.Choice.ByKind && s.Choice.Source == "")
+}

@@ -1,0 +1,188 @@
+package typing
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/scalar"
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/schema"
+)
+
+// A tree shows a document to the validator as its reader gets it.
+type tree struct {
+	doc    *syntax.Document
+	reader scalar.Reader
+	// hidden holds the top-level keys that are not part of the value.
+	hidden [2]syntax.Node
+}
+
+func (t *tree) node(n schema.Node) syntax.Node {
+	node := t.doc.Node(int(n))
+	if node.Kind() == syntax.Alias {
+		return node.Resolve()
+	}
+	return node
+}
+
+func idOf(n syntax.Node) schema.Node { return schema.Node(n.ID()) }
+
+func (t *tree) Size() int { return t.doc.Root().Size() }
+
+func (t *tree) Type(id schema.Node) schema.Types {
+	n := t.node(id)
+	if n.HasProperties() {
+		switch strings.TrimPrefix(n.ResolvedTag(), "tag:yaml.org,2002:") {
+		case "", "map", "seq":
+		case "str":
+			return schema.String
+		default:
+			return schema.Any
+		}
+	}
+	switch kind := n.Kind(); {
+	case kind == syntax.Map:
+		return schema.Object
+	case kind == syntax.Seq:
+		return schema.Array
+	case kind != syntax.Scalar || n.Templated():
+		return schema.Any
+	}
+	switch text := n.Text(); n.Style() {
+	case syntax.Plain:
+		return t.plainType(text)
+	case syntax.SingleQuoted, syntax.DoubleQuoted:
+		if isSubstituted(text[1:]) {
+			return schema.Any
+		}
+	}
+	return schema.String
+}
+
+func (t *tree) plainType(text string) schema.Types {
+	switch t.reader.TypeOf(text) {
+	case scalar.Null:
+		return schema.Null
+	case scalar.Bool:
+		return schema.Boolean
+	case scalar.Int:
+		return schema.Integer
+	case scalar.Float:
+		return schema.TypeOf(t.reader.Value(text).Number())
+	case scalar.Invalid:
+		return schema.Any
+	}
+	if isSubstituted(text) {
+		return schema.Any
+	}
+	return schema.String
+}
+
+// isSubstituted reports whether text starts with what another tool replaces:
+// ${NAME}, $(NAME), $NAME or {{ … }}, perhaps after digits.
+func isSubstituted(text string) bool {
+	for len(text) > 2 && '0' <= text[0] && text[0] <= '9' {
+		text = text[1:]
+	}
+	if len(text) < 2 {
+		return false
+	}
+	next := text[1]
+	return text[0] == '$' && (next == '{' || next == '(' || 'A' <= next && next <= 'Z') || text[0] == '{' && next == '{'
+}
+
+// HasPlaceholder reports whether a part of a string is for another tool to replace.
+func HasPlaceholder(text string) bool {
+	for at := strings.IndexByte(text, '$'); at >= 0; at = strings.IndexByte(text, '$') {
+		if isSubstituted(text[at:]) {
+			return true
+		}
+		text = text[at+1:]
+	}
+	return strings.Contains(text, "{{")
+}
+
+func (t *tree) IsVague(id schema.Node) bool { return IsVague(t.node(id)) }
+
+// IsVague reports whether a scalar's text, or the set of a collection's children,
+// is not final: a placeholder, a Helm action, a patch directive or a syntax error
+// stands in the way.
+func IsVague(n syntax.Node) bool {
+	if n.Templated() || n.Kind() == syntax.Alias || n.Kind() == syntax.Bad {
+		return true
+	}
+	if tag, _ := n.Tag(); tag != "" && !strings.HasPrefix(tag, "!!") {
+		return true
+	}
+	if !n.IsCollection() {
+		return HasPlaceholder(n.Text())
+	}
+	for key, value := range n.Entries() {
+		if _, known := nameOf(key); !known || key.IsMergeKey() && value.Resolve().Kind() == syntax.Alias {
+			return true
+		}
+	}
+	return !n.Document().Sound()
+}
+
+// nameOf gives a key's name as it is spelled, unless it is no field of the value.
+func nameOf(key syntax.Node) (name string, known bool) {
+	if key.Kind() == syntax.Alias {
+		key = key.Resolve()
+	}
+	if key.Kind() != syntax.Scalar || key.Templated() {
+		return "", false
+	}
+	name = key.Value()
+	return name, strings.IndexByte(name, '$') < 0 || !HasPlaceholder(name) && !isPatchDirective(name)
+}
+
+func isPatchDirective(name string) bool {
+	directive, _, _ := strings.Cut(name, "/")
+	return directive == "$patch" || directive == "$retainKeys" || directive == "$setElementOrder" || directive == "$deleteFromPrimitiveList"
+}
+
+func (t *tree) Text(id schema.Node) string { return t.node(id).Value() }
+
+func (t *tree) Number(id schema.Node) float64 {
+	text := t.Text(id)
+	if text != "" && '1' <= text[0] && text[0] <= '9' && len(text) < len("9223372036854775807") {
+		if number, err := strconv.Atoi(text); err == nil {
+			return float64(number)
+		}
+	}
+	return t.reader.Value(text).Number()
+}
+
+func (t *tree) Bool(id schema.Node) bool { return t.reader.Value(t.Text(id)).Text == "true" }
+
+func (t *tree) AppendChildren(dst []schema.Child, id schema.Node) []schema.Child {
+	n := t.node(id)
+	if n.Kind() == syntax.Seq {
+		for item := range n.Children() {
+			dst = append(dst, schema.Child{Value: idOf(item)})
+		}
+		return dst
+	}
+	start := len(dst)
+	for key, value := range n.Entries() {
+		name, known := nameOf(key)
+		if name == "<<" && key.IsMergeKey() {
+			return t.appendMerged(dst[:start], n)
+		}
+		if known && key != t.hidden[0] && key != t.hidden[1] {
+			dst = append(dst, schema.Child{Name: name, Key: idOf(key), Value: idOf(value)})
+		}
+	}
+	return dst
+}
+
+// appendMerged is apart because its loop allocates.
+func (t *tree) appendMerged(dst []schema.Child, n syntax.Node) []schema.Child {
+	for key, value := range n.MergedEntries() {
+		if name, known := nameOf(key); known && key != t.hidden[0] && key != t.hidden[1] {
+			dst = append(dst, schema.Child{Name: name, Key: idOf(key), Value: idOf(value)})
+		}
+	}
+	return dst
+}

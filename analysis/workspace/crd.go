@@ -1,0 +1,194 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/kyaml/kyaml/analysis/scalar"
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/schema"
+)
+
+const crdKind = "CustomResourceDefinition"
+
+// ErrIndexing says that a kind's definition may yet be found.
+var ErrIndexing = errors.New("the workspace's CRDs are still being read")
+
+// A Definition is one version of a custom kind.
+type Definition struct {
+	Kind schema.Kind
+	// Unserved and Deprecated are the version's flags, and Warning is its deprecationWarning.
+	Unserved, Deprecated bool
+	Warning              string
+	// Stored is the version that the definition keeps its objects in.
+	Stored schema.Kind
+
+	root   syntax.Node
+	once   sync.Once
+	schema *schema.Schema
+}
+
+// Schema compiles the version's schema on first use.
+func (d *Definition) Schema() *schema.Schema {
+	d.once.Do(func() {
+		if decoded, err := decodeNode(d.root, scalar.Kubernetes); err == nil {
+			_, version, _ := strings.Cut(d.Kind.APIVersion, "/")
+			d.schema = schema.CustomResource(decoded, version)
+		}
+	})
+	return d.schema
+}
+
+var documentDefinitions syntax.Cache[struct{}, []*Definition]
+
+// definitionsIn gives the same pointers for as long as their document is unchanged.
+func definitionsIn(file *syntax.File) (all []*Definition) {
+	found, _ := documentDefinitions.Collect(context.Background(), file, struct{}{}, func(d *syntax.Document) ([]*Definition, bool) {
+		own := define(d.Root())
+		for _, holder := range []string{"items", "objects"} {
+			for item := range d.Root().Get(holder).Items() {
+				own = append(own, define(item)...)
+			}
+		}
+		return own, own != nil
+	})
+	for _, own := range found {
+		all = append(all, own...)
+	}
+	return all
+}
+
+// define leaves out versions with no schema, which is how a patch names one.
+func define(root syntax.Node) (all []*Definition) {
+	if root.Get("kind").Value() != crdKind || !strings.HasPrefix(root.Get("apiVersion").Value(), "apiextensions.k8s.io/") {
+		return nil
+	}
+	spec := root.Lookup("spec")
+	kindOf := func(version syntax.Node) schema.Kind {
+		return schema.Kind{APIVersion: spec.Lookup("group").Value() + "/" + version.Value(), Name: spec.Lookup("names").Lookup("kind").Value()}
+	}
+	if kindOf(syntax.Node{}).Name == "" {
+		return nil
+	}
+	shared := spec.Lookup("validation").Exists()
+	if shared && !spec.Lookup("versions").Exists() {
+		return []*Definition{{Kind: kindOf(spec.Lookup("version")), root: root}}
+	}
+	var stored schema.Kind
+	for version := range spec.Lookup("versions").Items() {
+		kind := kindOf(version.Lookup("name"))
+		if version.Lookup("storage").Value() == "true" {
+			stored = kind
+		}
+		if shared || version.Lookup("schema").Exists() {
+			all = append(all, &Definition{
+				Kind: kind, root: root,
+				Unserved:   version.Lookup("served").Value() == "false",
+				Deprecated: version.Lookup("deprecated").Value() == "true",
+				Warning:    version.Lookup("deprecationWarning").Value(),
+			})
+		}
+	}
+	for _, d := range all {
+		d.Stored = stored
+	}
+	return all
+}
+
+// definitions holds one definition for each kind.
+type definitions map[schema.Kind]*Definition
+
+// add keeps the larger of two definitions of a kind, which is most often the newer.
+func (all definitions) add(found []*Definition) {
+	for _, d := range found {
+		if held := all[d.Kind]; held == nil || d.root.Size() > held.root.Size() {
+			all[d.Kind] = d
+		}
+	}
+}
+
+// Definition finds a custom kind among the CRDs that the settings name, and then
+// in the workspace. If there is none, the error says why one may have been
+// missed. Outside a live workspace, the first call reads all the roots.
+func (f *File) Definition(kind schema.Kind) (*Definition, error) {
+	if f.Path == "" {
+		if d := f.Workspace.schemas.index.unsaved(f.File)[kind]; d != nil {
+			return d, nil
+		}
+	}
+	var failure error
+	for _, source := range f.Settings.CRDs {
+		named, err := produce(f, "crds", source, (*product).definitions)
+		switch {
+		case named[kind] != nil:
+			return named[kind], nil
+		case errors.Is(err, errPending):
+			failure = cmp.Or(failure, ErrIndexing)
+		case err != nil:
+			failure = cmp.Or(failure, fmt.Errorf("the CRDs at %s: %w", source, err))
+		}
+	}
+	d, complete := f.Workspace.schemas.index.find(f.Workspace, kind)
+	switch {
+	case d != nil:
+		return d, nil
+	case !complete:
+		return nil, ErrIndexing
+	}
+	return nil, failure
+}
+
+// CustomKinds lists the served kinds that [File.Definition] knows, in no order.
+func (f *File) CustomKinds() []schema.Kind {
+	all := f.Workspace.schemas.index.all(f.Workspace)
+	for _, source := range f.Settings.CRDs {
+		named, _ := produce(f, "crds", source, (*product).definitions)
+		maps.Copy(all, named)
+	}
+	if f.Path == "" {
+		maps.Copy(all, f.Workspace.schemas.index.unsaved(f.File))
+	}
+	maps.DeleteFunc(all, func(_ schema.Kind, d *Definition) bool { return d.Unserved })
+	return slices.Collect(maps.Keys(all))
+}
+
+// definitions reads the CRDs at a URL or in a file, a folder or a glob.
+func (p *product) definitions(source string) (definitions, error) {
+	sources := []string{source}
+	if path := localPath(source); !isURL(source) && !stampOf(path).exists {
+		base, pattern := doublestar.SplitPattern(filepath.ToSlash(path))
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			base, pattern = path, "**/*.{yaml,yml,kyaml,json}"
+		}
+		if matches, _ := doublestar.Glob(os.DirFS(base), pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow()); len(matches) > 0 {
+			sources = nil
+			for _, match := range matches {
+				sources = append(sources, filepath.Join(base, match))
+			}
+		}
+		p.uses(filepath.FromSlash(base))
+	}
+	all := definitions{}
+	var failure error
+	for _, source := range sources {
+		text, err := p.text(source)
+		failure = cmp.Or(failure, err)
+		if strings.Contains(text, crdKind) {
+			all.add(definitionsIn(syntax.Parse(text, syntax.YAML)))
+		}
+	}
+	if len(all) == 0 {
+		failure = cmp.Or(failure, errors.New("no "+crdKind+" with a schema is there"))
+	}
+	return all, failure
+}

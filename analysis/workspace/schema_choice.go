@@ -1,0 +1,148 @@
+package workspace
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/schema"
+)
+
+// noSchema is what a modeline names to turn schemas off.
+const noSchema = "none"
+
+// A Choice says which JSON Schema governs a document.
+type Choice struct {
+	// Source is a URL or a path, and empty if no schema is named for the document.
+	Source string
+	// Schema is nil while the source is downloading, and if Err is set.
+	Schema *schema.Schema
+	Err    error
+	// Span covers the source's name in the document, if that is where it is named.
+	Span syntax.Span
+	// Key is the $schema key that names the source, if one does.
+	Key syntax.Node
+	// Overlay marks a file that is laid over another, and so may leave out anything.
+	Overlay bool
+	// ByKind says that, with no Schema, apiVersion and kind may choose one.
+	ByKind bool
+}
+
+// SchemaFor chooses a document's schema: by its modeline, its $schema key, the
+// settings, the file's kind or the catalog, in that order. isBuiltin says that the
+// document is of a built-in Kubernetes kind, which then needs no catalog.
+func (f *File) SchemaFor(d *syntax.Document, isBuiltin bool) Choice {
+	c := f.namedInDocument(d)
+	c.ByKind = !f.Settings.NoSchemaDetection
+	c.Overlay = f.Kind == HelmValues && f.Path != filepath.Join(f.ChartDir, "values.yaml")
+	for i := 0; c.Source == "" && i < len(f.Settings.Schemas); i++ {
+		source := f.Settings.Schemas[i]
+		if !meansKubernetes(source) || isBuiltin || i == len(f.Settings.Schemas)-1 {
+			c.Source = source
+		}
+	}
+	if c.Source == "" && c.ByKind && !isBuiltin {
+		c.Source, c.Err = f.detectedSchema()
+	}
+	switch {
+	case c.Source == noSchema:
+		return Choice{}
+	case meansKubernetes(c.Source):
+		return Choice{ByKind: true, Key: c.Key}
+	case c.Source != "" && c.Err == nil:
+		c.Schema, c.Err = produce(f, "schema", c.Source, (*product).compile)
+	}
+	if errors.Is(c.Err, errPending) {
+		c.Err = nil
+	}
+	return c
+}
+
+// meansKubernetes also knows the schema of all kinds that yaml-language-server's
+// users name to pick a version.
+func meansKubernetes(source string) bool {
+	return source == KubernetesSchema || strings.HasSuffix(source, "/all.json") && strings.Contains(source, "/kubernetes-json-schema/")
+}
+
+func (f *File) detectedSchema() (string, error) {
+	if f.Kind == SettingsFile {
+		return settingsSource, nil
+	}
+	if f.Kind == HelmValues && f.ChartDir != "" {
+		if path := filepath.Join(f.ChartDir, "values.schema.json"); f.Workspace.Depend(path) != nil {
+			return path, nil
+		}
+	}
+	if !f.Settings.SchemaStore || f.Path == "" || f.Kind == HelmTemplate {
+		return "", nil
+	}
+	address := cmp.Or(f.Settings.SchemaStoreURL, publicCatalog)
+	c, err := produce(f, "catalog", address, (*product).catalog)
+	if err != nil {
+		return address, err
+	}
+	return c.schemaOf(f.Path), nil
+}
+
+// SchemaLink returns the URL or path that a document's modeline or $schema key
+// names, and where in the document it does so.
+func (f *File) SchemaLink(d *syntax.Document) (target string, span syntax.Span, found bool) {
+	c := f.namedInDocument(d)
+	return c.Source, c.Span, isURL(c.Source) || filepath.IsAbs(c.Source)
+}
+
+func (f *File) namedInDocument(d *syntax.Document) (c Choice) {
+	name := ""
+	if key, value := d.Root().Entry("$schema"); value.Kind() == syntax.Scalar && !value.Templated() {
+		c.Key, c.Span, name = key, value.Content(), value.Value()
+	}
+	if span, found := modeline(d); found {
+		c.Span, name = span, span.In(d.Text())
+	}
+	switch {
+	case name == "":
+	case strings.EqualFold(name, noSchema), name == KubernetesSchema:
+		c.Source = strings.ToLower(name)
+	case strings.Contains(name, "://"), filepath.IsAbs(name):
+		c.Source = name
+	default:
+		path, fragment, hasFragment := strings.Cut(name, "#")
+		if c.Source = absolute(filepath.Join(filepath.Dir(f.Path), path)); hasFragment {
+			c.Source += "#" + fragment
+		}
+	}
+	return c
+}
+
+// modeline finds the schema's name in the comments before a document's first entry.
+func modeline(d *syntax.Document) (syntax.Span, bool) {
+	header := d.Text()
+	if first := d.Root().First(); first.Exists() {
+		header = header[:first.Span().Start]
+	}
+	if !strings.Contains(header, "$schema") {
+		return syntax.Span{}, false
+	}
+	const blanks = " \t"
+	for comment := range d.Comments() {
+		if comment.End > len(header) {
+			break
+		}
+		rest := strings.TrimLeft(comment.In(header), "#"+blanks)
+		if options, found := strings.CutPrefix(rest, "yaml-language-server"); found {
+			rest = options[max(strings.Index(options, "$schema"), 0):]
+		}
+		rest, found := strings.CutPrefix(rest, "$schema")
+		if rest = strings.TrimLeft(rest, blanks); !found || rest == "" || rest[0] != '=' && rest[0] != ':' {
+			continue
+		}
+		rest = strings.TrimLeft(rest[1:], blanks)
+		if words := strings.Fields(rest); len(words) > 0 {
+			start := comment.End - len(rest) + strings.Index(rest, words[0])
+			return syntax.Span{Start: start, End: start + len(words[0])}, true
+		}
+	}
+	return syntax.Span{}, false
+}

@@ -1,0 +1,169 @@
+package workspace
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+const (
+	maxDownload     = 16 << 20
+	downloadTimeout = 20 * time.Second
+	cacheLifetime   = 24 * time.Hour
+)
+
+// ErrOffline is the cause when a URL is not in the cache and may not be fetched.
+var ErrOffline = errors.New("it is not in the cache, and kyaml is offline")
+
+func isURL(source string) bool {
+	return strings.HasPrefix(source, "https://") || strings.HasPrefix(source, "http://")
+}
+
+type download struct {
+	done  chan struct{}
+	text  string
+	err   error
+	ended time.Time
+}
+
+func (d *download) hasEnded() bool {
+	select {
+	case <-d.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// fetch returns the text at a URL. A server never waits for the network: it gets
+// an old copy or errPending, and the product is dropped when the download ends.
+func (p *product) fetch(address string) (string, error) {
+	p.uses(address)
+	cached, age, isCached := readCache(address)
+	switch {
+	case isCached && (p.offline || age < cacheLifetime):
+		return cached, nil
+	case p.offline:
+		return "", ErrOffline
+	}
+	d := p.workspace.startDownload(address)
+	if !p.workspace.options.Live {
+		<-d.done
+	}
+	switch ended := d.hasEnded(); {
+	case ended && d.err == nil:
+		return d.text, nil
+	case isCached:
+		return cached, nil
+	case ended:
+		return "", d.err
+	}
+	return "", errPending
+}
+
+func (w *Workspace) startDownload(address string) *download {
+	state := &w.schemas
+	state.mu.Lock()
+	defer state.mu.Unlock()
+	d := state.downloads[address]
+	if d != nil && (!w.options.Live || !d.hasEnded() || time.Since(d.ended) < retryAfter) {
+		return d
+	}
+	if state.downloads == nil {
+		state.downloads = map[string]*download{}
+	}
+	d = &download{done: make(chan struct{})}
+	state.downloads[address] = d
+	go func() {
+		if d.text, d.err = get(address); d.err == nil {
+			writeCache(address, d.text)
+		}
+		d.ended = time.Now()
+		close(d.done)
+		if w.options.Live {
+			state.inputChanged(w, address)
+		}
+	}()
+	return d
+}
+
+// get honours HTTPS_PROXY, HTTP_PROXY and NO_PROXY, as the default client does.
+func get(address string) (text string, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), downloadTimeout)
+	defer cancel()
+	defer func() {
+		if errors.Is(err, context.DeadlineExceeded) {
+			err = fmt.Errorf("no full answer came within %v", downloadTimeout)
+		} else if wrapper, ok := errors.AsType[*url.Error](err); ok {
+			err = wrapper.Err
+		}
+	}()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return "", err
+	}
+	request.Header.Set("User-Agent", "kyaml")
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return "", fmt.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxDownload+1))
+	switch text = string(body); {
+	case err != nil:
+		return "", err
+	case len(body) > maxDownload:
+		return "", fmt.Errorf("it is larger than the limit of %d MiB", maxDownload>>20)
+	case strings.HasPrefix(strings.TrimSpace(text), "<"):
+		// A login page must not take the place of a good copy in the cache.
+		return "", errors.New("the server sent a web page, not JSON or YAML")
+	}
+	return text, nil
+}
+
+func cachePath(address string) (string, bool) {
+	dir := os.Getenv("KYAML_CACHE_DIR")
+	if dir == "" {
+		base, err := os.UserCacheDir()
+		if err != nil {
+			return "", false
+		}
+		dir = filepath.Join(base, "kyaml")
+	}
+	sum := sha256.Sum256([]byte(address))
+	return filepath.Join(dir, "schemas", hex.EncodeToString(sum[:])), true
+}
+
+func readCache(address string) (text string, age time.Duration, found bool) {
+	path, _ := cachePath(address)
+	content, err := os.ReadFile(path)
+	return string(content), time.Since(time.Unix(0, stampOf(path).modified)), err == nil
+}
+
+// writeCache fails quietly, since the download is of use without it.
+func writeCache(address, text string) {
+	path, found := cachePath(address)
+	if !found || os.MkdirAll(filepath.Dir(path), 0o700) != nil {
+		return
+	}
+	temporary, err := os.CreateTemp(filepath.Dir(path), "partial-*")
+	if err != nil {
+		return
+	}
+	_, err = temporary.WriteString(text)
+	if errors.Join(err, temporary.Close()) != nil || os.Rename(temporary.Name(), path) != nil {
+		_ = os.Remove(temporary.Name())
+	}
+}

@@ -1,0 +1,160 @@
+package workspace
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/scalar"
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/schema"
+)
+
+const (
+	settingsSource = "kyaml:settings"
+	maxAliasNodes  = 1_000_000
+)
+
+// compile loads the JSON Schema at a URL or an absolute path, either of which may
+// end in a fragment.
+func (p *product) compile(source string) (*schema.Schema, error) {
+	root, fragment := source, ""
+	if at := strings.LastIndex(source, "#"); at >= 0 && !stampOf(source).exists {
+		root, fragment = source[:at], source[at:]
+	}
+	if filepath.IsAbs(root) {
+		root = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(root), "/")}).String()
+	}
+	isRoot := true
+	return schema.Compile(root+fragment, func(uri string) (any, error) {
+		defer func() { isRoot = false }()
+		if isURL(root) && !isURL(uri) {
+			return nil, fmt.Errorf("it refers to %s, and a remote schema may refer only to URLs", uri)
+		}
+		value, err := p.decode(uri)
+		if err != nil && !isRoot {
+			err = fmt.Errorf("it refers to %s: %w", localPath(uri), err)
+		}
+		return value, err
+	})
+}
+
+// localPath turns a file URI into a path, and leaves anything else alone.
+func localPath(source string) string {
+	parsed, err := url.Parse(source)
+	if err != nil || parsed.Scheme != "file" {
+		return source
+	}
+	path := filepath.FromSlash(parsed.Path)
+	if drive := strings.TrimPrefix(path, `\`); filepath.VolumeName(drive) != "" {
+		return drive
+	}
+	return path
+}
+
+// text returns what is at a URL, a file URI or an absolute path.
+func (p *product) text(source string) (string, error) {
+	path := localPath(source)
+	switch {
+	case source == settingsSource:
+		return settingsSchema, nil
+	case isURL(source):
+		return p.fetch(source)
+	case !filepath.IsAbs(path):
+		return "", errors.New("only files and http or https URLs can be read")
+	}
+	p.uses(path)
+	if f := p.workspace.Depend(path); f != nil {
+		return f.Text(), nil
+	}
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
+		return "", errors.New("it is not a file")
+	} else if err == nil {
+		_, err = ReadSource(path)
+	}
+	if wrapper, ok := errors.AsType[*fs.PathError](err); ok {
+		err = wrapper.Err
+	}
+	return "", err
+}
+
+// decode returns the JSON or YAML at a source as decoded JSON.
+func (p *product) decode(source string) (value any, err error) {
+	text, err := p.text(source)
+	if err != nil || json.Unmarshal([]byte(text), &value) == nil {
+		return value, err
+	}
+	file := syntax.Parse(text, syntax.YAML)
+	if err := firstMistake(file); err != nil {
+		return nil, err
+	}
+	for d := range file.Documents() {
+		if root := d.Root(); root.Exists() && !root.IsEmpty() {
+			return decodeNode(root, scalar.YAML12)
+		}
+	}
+	return nil, errors.New("it is empty")
+}
+
+func firstMistake(file *syntax.File) error {
+	for d := range file.Documents() {
+		if !d.Sound() {
+			problem := d.Problems()[0]
+			return fmt.Errorf("line %d: %s", file.Position(d.Offset+problem.Start, syntax.UTF8).Line+1, problem.Message)
+		}
+	}
+	return nil
+}
+
+// decodeNode gives what encoding/json would, leaving out what Helm actions print.
+func decodeNode(root syntax.Node, reader scalar.Reader) (any, error) {
+	allowance := root.Size() + maxAliasNodes
+	var decode func(syntax.Node) any
+	decode = func(n syntax.Node) any {
+		if allowance--; allowance < 0 {
+			return nil
+		}
+		switch n = n.Resolve(); n.Kind() {
+		case syntax.Map:
+			entries := map[string]any{}
+			for key, value := range n.MergedEntries() {
+				if !key.Templated() && (value.IsCollection() || !value.Templated()) {
+					entries[key.Resolve().Value()] = decode(value)
+				}
+			}
+			return entries
+		case syntax.Seq:
+			items := []any{}
+			for item := range n.Items() {
+				items = append(items, decode(item))
+			}
+			return items
+		}
+		return decodeScalar(n, reader)
+	}
+	value := decode(root)
+	if allowance < 0 {
+		return nil, fmt.Errorf("its aliases expand to more than %d nodes", maxAliasNodes)
+	}
+	return value, nil
+}
+
+func decodeScalar(n syntax.Node, reader scalar.Reader) any {
+	if tag, _ := n.Tag(); n.IsPlain() && tag != "!!str" {
+		switch reading := reader.Value(n.Value()); reading.Type {
+		case scalar.Null:
+			return nil
+		case scalar.Bool:
+			return reading.Text == "true"
+		case scalar.Int, scalar.Float:
+			return reading.Number()
+		}
+	}
+	return n.Value()
+}
