@@ -41,6 +41,13 @@ func CustomResource(definition any, version string) *Schema {
 	return s
 }
 
+// AnyObject returns what holds for a Kubernetes object of any kind.
+func AnyObject() *Schema {
+	s := only(Object, "", "")
+	s.addObjectFields()
+	return s
+}
+
 // controller-gen gives every Quantity a pattern that starts so.
 const quantityPattern = `^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|`
 

@@ -82,7 +82,8 @@ func (s *Schema) withLogic() *logic {
 
 func (s *Schema) readNotes(k keywords) {
 	s.title = k.text("title")
-	s.description = cmp.Or(k.text("markdownDescription"), k.text("description"), s.title)
+	s.markdown = k.text("markdownDescription")
+	s.description = cmp.Or(k.text("description"), s.markdown, s.title)
 	if s.deprecation = k.text("deprecationMessage"); s.deprecation == "" && k.isTrue("deprecated") {
 		s.deprecation = "Deprecated."
 	}

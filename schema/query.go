@@ -266,7 +266,7 @@ func (s *Schema) Default() (value any, found bool) {
 	return defaults[0], true
 }
 
-// Description returns the schema's prose, which may be Markdown.
+// Description returns the schema's prose as plain text.
 func (s *Schema) Description() string {
 	return first(s, func(s *Schema) string {
 		text := s.description
@@ -279,6 +279,9 @@ func (s *Schema) Description() string {
 		return text
 	})
 }
+
+// Markdown returns the schema's markdownDescription, or "".
+func (s *Schema) Markdown() string { return first(s, func(s *Schema) string { return s.markdown }) }
 
 func goDescription(t reflect.Type, field string) string {
 	if documented, ok := reflect.Zero(t).Interface().(interface{ SwaggerDoc() map[string]string }); ok {

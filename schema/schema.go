@@ -95,6 +95,7 @@ type scope struct{ dynamicAnchors map[string]*Schema }
 type notes struct {
 	title       string
 	description string
+	markdown    string
 	deprecation string
 	hasDefault  bool
 	defaultsTo  any

@@ -45,7 +45,7 @@ func At(f *workspace.File, n syntax.Node) *schema.Schema {
 		return nil
 	}
 	p := placesOf(f, n.Document())
-	if p.subjects[0].Schema == nil {
+	if root := &p.subjects[0]; root.Schema == nil && root.Kind.Name == "" {
 		return nil
 	}
 	if n.IsKey() {
@@ -72,7 +72,9 @@ func (p *places) at(n syntax.Node) *schema.Schema {
 }
 
 func (p *places) declared(n syntax.Node) *schema.Schema {
-	if s := p.subject(n); s != nil {
+	if s := p.subject(n); s != nil && s.Schema == nil && s.Kind.Name != "" {
+		return schema.AnyObject()
+	} else if s != nil {
 		return s.Schema
 	}
 	parent, key := n.Parent(), n.Key()
