@@ -17,13 +17,19 @@ func Set(m syntax.Node, entries ...Entry) []syntax.Edit {
 	w := writerIn(m)
 	for _, entry := range entries {
 		if key, _ := m.Entry(entry.Key); key.Exists() {
-			span := key.EntrySpan()
-			edits = append(edits, syntax.Edit{Span: span, Text: w.indented(w.entry(entry), w.indentAt(span.Start))})
+			edits = append(edits, Replace(key, entry))
 		} else {
 			added = append(added, w.entry(entry))
 		}
 	}
 	return append(edits, w.add(added)...)
+}
+
+// Replace returns the edit that puts an entry in the place of the one that n is
+// the key or value of.
+func Replace(n syntax.Node, entry Entry) syntax.Edit {
+	w, span := writerIn(n.Parent()), n.EntrySpan()
+	return syntax.Edit{Span: span, Text: w.indented(w.entry(entry), w.indentAt(span.Start))}
 }
 
 // Append returns the edits that add items at the end of a list.

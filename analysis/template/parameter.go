@@ -182,18 +182,18 @@ func (p *Parameter) Check(value string) error {
 		return err
 	}
 	// A pattern that does not compile is a fault of the list, not of the value.
-	if pattern, err := regexp.Compile(p.AnchoredPattern()); err == nil && !pattern.MatchString(value) {
+	if pattern, err := regexp.Compile("^(?:" + p.Pattern + ")$"); err == nil && !pattern.MatchString(value) {
 		return fmt.Errorf("must match the pattern %s", p.Pattern)
 	}
 	return nil
 }
 
-// AnchoredPattern returns Pattern in a form that matches only whole values.
-func (p *Parameter) AnchoredPattern() string {
-	if p.Pattern == "" {
-		return ""
+// Normalize writes a boolean's value as true or false, and leaves others as spelled.
+func (p *Parameter) Normalize(value string) string {
+	if truth, ok := parseBoolean(value); ok && p.Type == Boolean && !p.unchecked {
+		return strconv.FormatBool(truth)
 	}
-	return "^(?:" + p.Pattern + ")$"
+	return value
 }
 
 func (p *Parameter) checkBounds(value string) error {
