@@ -150,7 +150,7 @@ func (t *Template) Uses(d *syntax.Document) []Use {
 // AllUses yields the placeholders of every document that t serves, in order.
 func (t *Template) AllUses() iter.Seq2[syntax.Placed, Use] {
 	return func(yield func(syntax.Placed, Use) bool) {
-		for d, uses := range t.usesByDocument() {
+		for d, uses := range t.UsesByDocument() {
 			for _, use := range uses {
 				if !yield(d, use) {
 					return
@@ -160,7 +160,9 @@ func (t *Template) AllUses() iter.Seq2[syntax.Placed, Use] {
 	}
 }
 
-func (t *Template) usesByDocument() iter.Seq2[syntax.Placed, []Use] {
+// UsesByDocument is [Template.AllUses] a document at a time. It leaves out the
+// documents with no placeholder, other than the one with the parameters.
+func (t *Template) UsesByDocument() iter.Seq2[syntax.Placed, []Use] {
 	return func(yield func(syntax.Placed, []Use) bool) {
 		if t.Shape == Trailing && t.Document.Index > 0 {
 			key := usesKey{stack: t.Stack}

@@ -1,6 +1,7 @@
 package template
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/spell"
@@ -15,9 +16,34 @@ type Stray struct {
 	InScript bool
 }
 
-// Strays returns a document's undeclared placeholders. Those in scripts count
-// only if they nearly match a parameter and are no variable that the document sets.
-func (t *Template) Strays(d *syntax.Document) []Stray {
+type straysKey struct {
+	fingerprint string
+	stack       bool
+	list        syntax.Node // only for the document that holds it
+}
+
+var documentStrays syntax.Cache[straysKey, []Stray]
+
+// Strays yields the undeclared placeholders in order. Those in scripts count only
+// if they nearly match a parameter and are no variable that their document sets.
+func (t *Template) Strays() iter.Seq2[syntax.Placed, Stray] {
+	return func(yield func(syntax.Placed, Stray) bool) {
+		for d := range t.UsesByDocument() {
+			key := straysKey{fingerprint: t.fingerprint, stack: t.Stack}
+			if d.Document == t.Document.Document {
+				key.list = t.List
+			}
+			strays, _ := documentStrays.Get(d.Document, key, func(d *syntax.Document) ([]Stray, bool) { return t.straysIn(d), true })
+			for _, stray := range strays {
+				if !yield(d, stray) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (t *Template) straysIn(d *syntax.Document) []Stray {
 	var strays []Stray
 	var names []string
 	var variables map[string]bool
@@ -62,13 +88,14 @@ type scriptMemo struct {
 
 func (m *scriptMemo) holds(n syntax.Node) bool {
 	if m.node != n {
-		m.node, m.script = n, isScript(n)
+		m.node, m.script = n, IsScript(n)
 	}
 	return m.script
 }
 
-// isScript takes any text of several lines for a script or an embedded file.
-func isScript(n syntax.Node) bool {
+// IsScript reports whether a scalar is a command, or text of several lines such
+// as an embedded file, whose ${NAME} may be meant for another program.
+func IsScript(n syntax.Node) bool {
 	key := n.Key()
 	if n.Parent().Kind() == syntax.Seq {
 		key = n.Parent().Key()

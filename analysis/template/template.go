@@ -7,8 +7,10 @@ package template
 
 import (
 	"context"
+	"iter"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/edit"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
@@ -56,19 +58,34 @@ var declarations, openShiftTemplates syntax.Cache[struct{}, *declaration]
 // Of returns the file's template, or nil: its trailing block, or else its first
 // OpenShift Template. After an edit it reads only the documents that changed.
 func Of(file *syntax.File) *Template {
-	if t := trailing(file); t != nil || file.Dialect() == syntax.Helm {
+	for t := range All(file) {
 		return t
 	}
-	found, _ := openShiftTemplates.Collect(context.Background(), file, struct{}{}, func(d *syntax.Document) (*declaration, bool) {
-		if !isOpenShift(d.Root()) {
-			return nil, false
-		}
-		return declarations.Get(d, struct{}{}, declare)
-	})
-	for d, declared := range found {
-		return &Template{declaration: declared, Document: d, Certain: true, file: file}
-	}
 	return nil
+}
+
+// All yields the file's trailing-block template, or else each of its OpenShift Templates.
+func All(file *syntax.File) iter.Seq[*Template] {
+	return func(yield func(*Template) bool) {
+		if file.Dialect() == syntax.Helm {
+			return
+		}
+		if t := trailing(file); t != nil {
+			yield(t)
+			return
+		}
+		found, _ := openShiftTemplates.Collect(context.Background(), file, struct{}{}, func(d *syntax.Document) (*declaration, bool) {
+			if !isOpenShift(d.Root()) {
+				return nil, false
+			}
+			return declarations.Get(d, struct{}{}, declare)
+		})
+		for d, declared := range found {
+			if !yield(&Template{declaration: declared, Document: d, Certain: true, file: file}) {
+				return
+			}
+		}
+	}
 }
 
 // For returns the template that serves one document of the file, or nil. It
@@ -107,6 +124,28 @@ func (t *Template) Names() []string {
 		}
 	}
 	return names
+}
+
+// Declare returns the edits that add entries to the parameters list of a root
+// map, and the list itself if need be.
+func Declare(root syntax.Node, entries ...edit.Value) []syntax.Edit {
+	if list := root.Get("parameters"); list.First().Exists() || list.Kind() == syntax.Seq && root.Style() == syntax.Flow {
+		return edit.Append(list, entries...)
+	}
+	return edit.Set(root, edit.Entry{Key: "parameters", Value: edit.List(entries)})
+}
+
+// Removal returns the edit of the list's document that takes the parameter out.
+// The last one takes the list with it.
+func (p *Parameter) Removal() syntax.Edit {
+	list, doc := p.Node.Parent(), p.Node.Document()
+	switch {
+	case list.Len() > 1:
+		return edit.Remove(p.Node)
+	case list.Parent() == doc.Root() && doc.Root().Len() == 1:
+		return syntax.Edit{Span: syntax.Span{End: len(doc.Text())}}
+	}
+	return edit.Remove(list)
 }
 
 // InList reports whether n is the parameters key, the list, or a part of it.
@@ -154,6 +193,9 @@ func (t *Template) usesAny() bool {
 	}
 	return false
 }
+
+// IsManifest reports whether a document's root is a Kubernetes object or a stack.
+func IsManifest(root syntax.Node) bool { return isObject(root) || isStack(root) }
 
 func isObject(root syntax.Node) bool {
 	return root.Get("apiVersion").Exists() || root.Get("kind").Exists()

@@ -18,6 +18,12 @@ type Base struct {
 	short string // as kubectl has it
 }
 
+// Description returns the sentence that opens the template.
+func (b Base) Description() string {
+	line, _, _ := strings.Cut(b.Text, "\n")
+	return strings.TrimSpace(strings.TrimPrefix(line, "#"))
+}
+
 // Bases returns the base templates.
 func Bases() []Base {
 	bases := []Base{

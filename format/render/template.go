@@ -173,16 +173,15 @@ func (t *Template) objects() iter.Seq2[syntax.Placed, syntax.Node] {
 func hasContent(d *syntax.Document) bool { return d.Root().Exists() && !d.Root().IsEmpty() }
 
 func (t *Template) noteStrays() {
-	for _, d := range t.documents() {
-		for _, stray := range t.source.Strays(d.Document) {
-			message := fmt.Sprintf("%s is no parameter, and stays as written", stray.In(d.Text()))
-			if stray.Near != "" {
-				message += fmt.Sprintf("; did you mean %s?", stray.Near)
-			}
-			if len(t.warnings) < mostListed {
-				t.warnings = append(t.warnings, t.placed(d.Offset+stray.Start, message))
-			}
+	for d, stray := range t.source.Strays() {
+		if len(t.warnings) == mostListed {
+			break
 		}
+		message := fmt.Sprintf("%s is no parameter, and stays as written", stray.In(d.Text()))
+		if stray.Near != "" {
+			message += fmt.Sprintf("; did you mean %s?", stray.Near)
+		}
+		t.warnings = append(t.warnings, t.placed(d.Offset+stray.Start, message))
 	}
 	if t.source.Shape == template.OpenShift {
 		for d := range t.file.Documents() {

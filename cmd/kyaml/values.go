@@ -1,0 +1,149 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kyaml/kyaml/cmd/kyaml/internal/report"
+	"github.com/kyaml/kyaml/format/render"
+)
+
+// valueFlags are the flags by which render and apply get a template's values.
+type valueFlags struct {
+	pairs     []string
+	files     []string
+	saveTo    string
+	stdinName string
+}
+
+func (v *valueFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&v.pairs, "param", "p", nil, "a value, as `NAME=VALUE`; may be repeated")
+	flags.StringArrayVar(&v.files, "param-file", nil, "a dotenv, YAML or JSON `FILE` of values, or -; may be repeated, and later ones win")
+	flags.StringVar(&v.saveTo, "save-values", "", "write the values used, passwords included, to a `FILE` for --param-file")
+	flags.StringVar(&v.stdinName, "stdin-filename", "", "the name of the template that - reads")
+	// It fails only for a flag that is not declared.
+	_ = cmd.RegisterFlagCompletionFunc("param", completeParameter)
+}
+
+func completeParameter(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var names []cobra.Completion
+	if len(args) == 1 && args[0] != stdinArgument {
+		if t, err := openTemplate(cmd, args[0], ""); err == nil {
+			for _, field := range t.Form().Parameters {
+				names = append(names, cobra.CompletionWithDesc(field.Name+"=", field.DisplayName))
+			}
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoSpace | cobra.ShellCompDirectiveNoFileComp
+}
+
+// render fills the template that the argument names. In a terminal it asks for
+// the missing values. It prints the warnings, and saves the values if told to.
+func (v *valueFlags) render(cmd *cobra.Command, argument string, output render.Output) (*render.Result, error) {
+	if argument == stdinArgument && slices.Contains(v.files, stdinArgument) {
+		return nil, errors.New("standard input can hold the template or the values, but not both")
+	}
+	t, err := openTemplate(cmd, argument, v.stdinName)
+	if err != nil {
+		return nil, err
+	}
+	values, err := v.read(cmd)
+	if err != nil {
+		return nil, err
+	}
+	if terminal, found := terminalOf(cmd); found {
+		if err := askForMissing(terminal, t, values); err != nil {
+			return nil, err
+		}
+	}
+	result, err := t.Render(cmd.Context(), values, output)
+	if faults, refused := errors.AsType[render.ValueErrors](err); refused {
+		return nil, explainValues(faults)
+	} else if err != nil {
+		return nil, err
+	}
+	for _, warning := range result.Warnings {
+		warnOfTemplate(cmd, warning)
+	}
+	if v.saveTo != "" {
+		err = v.save(result.ValuesFile())
+	}
+	return result, err
+}
+
+func (v *valueFlags) read(cmd *cobra.Command) (map[string]string, error) {
+	values := map[string]string{}
+	for _, argument := range v.files {
+		in := inputNamed(argument, "")
+		source, err := in.read(cmd)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", in.name, err)
+		}
+		read, err := render.ReadValues(in.name, source.Text)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(values, read)
+	}
+	for i, pair := range v.pairs {
+		name, value, found := strings.Cut(pair, "=")
+		if !found || name == "" {
+			// The text is not repeated: it may be a password without its name.
+			return nil, fmt.Errorf("-p number %d must have the form NAME=VALUE", i+1)
+		}
+		values[name] = value
+	}
+	return values, nil
+}
+
+func explainValues(faults render.ValueErrors) error {
+	text := faults.Error()
+	if len(faults) > 1 {
+		text = fmt.Sprintf("%d values are wrong or missing:\n  %s", len(faults), strings.ReplaceAll(text, "\n", "\n  "))
+	}
+	if at := slices.IndexFunc(faults, func(f render.ValueError) bool { return f.Missing }); at >= 0 {
+		text += fmt.Sprintf("\nGive a value with -p %s=VALUE, or in a --param-file.", faults[at].Name)
+	}
+	return errors.New(text)
+}
+
+// save writes a file that only its owner can read. It replaces no file but one
+// that the values were read from, since another may hold the only copy of a password.
+func (v *valueFlags) save(text string) error {
+	path := v.saveTo
+	if info, err := os.Stat(path); err == nil {
+		if !info.Mode().IsRegular() || !slices.ContainsFunc(v.files, func(read string) bool { return sameFile(info, read) }) {
+			return fmt.Errorf("%s exists: pass it to --param-file as well to update it, or save under another name", path)
+		}
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return err
+		}
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), ".kyaml-values-*")
+	if err != nil {
+		return fmt.Errorf("%s cannot be written: %w", v.saveTo, errors.Unwrap(err))
+	}
+	defer os.Remove(file.Name())
+	_, err = file.WriteString(text)
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return fmt.Errorf("%s cannot be written: %w", v.saveTo, err)
+	}
+	return os.Rename(file.Name(), path)
+}
+
+func sameFile(info os.FileInfo, path string) bool {
+	other, err := os.Stat(path)
+	return err == nil && os.SameFile(info, other)
+}
+
+func warnOfTemplate(cmd *cobra.Command, message string) {
+	fmt.Fprintln(cmd.ErrOrStderr(), "warning: "+report.Printable(message))
+}
