@@ -33,44 +33,6 @@ type Fault struct {
 	Safe     bool // the cure needs no guess
 }
 
-// A Key is one that an entry of a parameters list may have.
-type Key struct {
-	Name string
-	Doc  string // Markdown
-	// OpenShift reports whether oc process knows the key.
-	OpenShift bool
-}
-
-// Keys returns the keys of an entry, in their usual order.
-func Keys() []Key {
-	return []Key{
-		{"name", "The name in `${NAME}`: letters, digits and `_`.", true},
-		{"displayName", "What the form and the error messages call the parameter.", true},
-		{"description", "What the parameter does, in the words of the people who fill it in.", true},
-		{"type", "Picks the form control and the check: `string`, `text`, `password`, `integer`, `number`, `boolean` or `enum`.", false},
-		{"value", "The default.", true},
-		{"required", "Whether the value must not be empty. Numbers, booleans and enums are required unless this is `false`.", true},
-		{"options", "The values that an `enum` may have.", false},
-		{"pattern", "A regular expression that must match the whole value.", false},
-		{"minimum", "The least value of an `integer` or `number`.", false},
-		{"maximum", "The greatest value of an `integer` or `number`.", false},
-		{"generate", "`expression` makes a random value from `from` where there is no other.", true},
-		{"from", "What a generated value looks like, such as `[a-zA-Z0-9]{24}`.", true},
-	}
-}
-
-// KeyNamed returns the key with the given name, in either of its spellings.
-func KeyNamed(name string) (Key, bool) {
-	if name == "displayname" {
-		name = "displayName"
-	}
-	keys := Keys()
-	if at := slices.IndexFunc(keys, func(k Key) bool { return k.Name == name }); at >= 0 {
-		return keys[at], true
-	}
-	return Key{}, false
-}
-
 // Faults returns the mistakes in the entries of the parameters list. No message
 // repeats a default, which may be a password.
 func (t *Template) Faults() []Fault {
@@ -165,14 +127,14 @@ func (c *checker) checkEntry(p *Parameter) {
 
 func (c *checker) checkField(p *Parameter, key, value syntax.Node) {
 	name := key.Value()
-	field, known := KeyNamed(name)
+	field, known := keyNamed(name)
 	switch {
 	case !known:
 		c.checkUnknownKey(p, key)
 	case isNull(value):
 	case c.Shape == OpenShift && name == "displayname":
 		c.report(key, Harmless, "OpenShift ignores `displayname`").changeTo(key, "displayName")
-	case c.Shape == OpenShift && !field.OpenShift:
+	case c.Shape == OpenShift && !field.openShift:
 		if name != "type" && name != "options" {
 			c.report(key, Harmless, "an OpenShift Template does not check `%s`", name)
 		}
@@ -195,12 +157,12 @@ func (c *checker) checkField(p *Parameter, key, value syntax.Node) {
 		fault := c.report(value, Fatal, "OpenShift needs a parameter's `%s` to be a string, and reads this as %s: quote it", name, withArticle(typeOf(value)))
 		fault.fix("Quote it", syntax.Edit{Span: value.Content(), Text: scalar.Quote(value.Value())})
 		fault.Safe = true
-	case name == "type" && !slices.Contains(Types(), value.Value()):
-		fault := c.report(value, Fatal, "`%s` is no type: the types are %s", value.Value(), strings.Join(Types(), ", "))
+	case name == "type" && !slices.Contains(typeNames, value.Value()):
+		fault := c.report(value, Fatal, "`%s` is no type: the types are %s", value.Value(), strings.Join(typeNames, ", "))
 		if meant := typeMeantBy(value.Value()); meant != "" {
 			fault.changeTo(value, string(meant))
 		} else {
-			fault.respell(value, Types())
+			fault.respell(value, typeNames)
 		}
 	case name == "minimum" && p.Minimum == nil, name == "maximum" && p.Maximum == nil:
 		c.report(value, Fatal, "`%s` must be a number", name)
@@ -243,9 +205,9 @@ func typeMeantBy(word string) Type {
 
 func (c *checker) checkUnknownKey(p *Parameter, key syntax.Node) {
 	var absent []string
-	for _, known := range Keys() {
-		if (known.OpenShift || c.Shape == Trailing) && !p.Node.Lookup(known.Name).Exists() {
-			absent = append(absent, known.Name)
+	for _, known := range entryKeys {
+		if (known.openShift || c.Shape == Trailing) && !p.Node.Lookup(known.name).Exists() {
+			absent = append(absent, known.name)
 		}
 	}
 	fault := c.report(key, Harmless, "a parameter has no field `%s`", key.Value())

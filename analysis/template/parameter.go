@@ -27,10 +27,7 @@ const (
 	Enum     Type = "enum"
 )
 
-// Types returns the name of every type.
-func Types() []string {
-	return []string{"string", "text", "password", "integer", "number", "boolean", "enum"}
-}
+var typeNames = []string{"string", "text", "password", "integer", "number", "boolean", "enum"}
 
 // A Parameter is one entry of a parameters list.
 type Parameter struct {
@@ -69,7 +66,7 @@ func readParameter(entry syntax.Node, shape Shape) *Parameter {
 		case "description":
 			p.Description = strings.TrimSpace(text)
 		case "type":
-			if slices.Contains(Types(), text) {
+			if slices.Contains(typeNames, text) {
 				p.Type = Type(text)
 			}
 		case "value":
