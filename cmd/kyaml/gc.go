@@ -1,16 +1,28 @@
 package main
 
-import "os"
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+)
+
+// headroom is how much a short run allocates between garbage collections, at
+// the least. The runtime's own 4 MiB suits a server.
+const headroom = 64 << 20
 
 // ballast is never touched, so it takes address space and no memory.
 var ballast []byte
 
-// postponeCollection lets a short run allocate 64 MiB or so between garbage
-// collections, where the runtime would start at 4 MiB. Most runs then end
-// before the first. A large heap still only doubles, which a higher GOGC would
-// not ensure.
+// postponeCollection lets most runs end before their first garbage collection.
+// After one, a ballast keeps the headroom and the heap only doubles, which a
+// high GOGC would not ensure.
 func postponeCollection() {
-	if ballast == nil && os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		ballast = make([]byte, 64<<20)
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
 	}
+	usual := debug.SetGCPercent(100 * headroom / (4 << 20))
+	runtime.AddCleanup(new(*int), func(percent int) {
+		ballast = make([]byte, headroom)
+		debug.SetGCPercent(percent)
+	}, usual)
 }
