@@ -12,7 +12,7 @@ var invalidParameterRule = Rule{
 	Doc: "It is an error where the template cannot be rendered as it stands: an entry without a name, an unknown type, an\n" +
 		"enum without options, a pattern or generator that does not parse, or a default of the wrong type. An OpenShift\n" +
 		"Template takes only strings as defaults, so `value: 45` must be quoted.\n\n" +
-		"It is a warning where the entry works, but not as it reads: an unknown field, `from` without `generate`, a generator\n" +
+		"It is a warning where the entry works, but not as it reads: a misspelt field, `from` without `generate`, a generator\n" +
 		"with nothing random in it, or a default that holds a placeholder, which is never filled.",
 	Bad:        "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: team-${FLOOR}\nparameters:\n  - name: FLOOR\n    type: integer\n    value: three\n",
 	Good:       "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: team-${FLOOR}\nparameters:\n  - name: FLOOR\n    type: integer\n    value: 3\n",

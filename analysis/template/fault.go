@@ -203,6 +203,7 @@ func typeMeantBy(word string) Type {
 	return ""
 }
 
+// checkUnknownKey reports only likely slips: real templates carry notes such as example.
 func (c *checker) checkUnknownKey(p *Parameter, key syntax.Node) {
 	var absent []string
 	for _, known := range entryKeys {
@@ -210,11 +211,12 @@ func (c *checker) checkUnknownKey(p *Parameter, key syntax.Node) {
 			absent = append(absent, known.name)
 		}
 	}
-	fault := c.report(key, Harmless, "a parameter has no field `%s`", key.Value())
-	if meant := keyMeantBy(key.Value()); slices.Contains(absent, meant) {
-		fault.changeTo(key, meant)
-	} else {
-		fault.respell(key, absent)
+	meant := keyMeantBy(key.Value())
+	if !slices.Contains(absent, meant) {
+		meant, _ = spell.Nearest(key.Value(), absent)
+	}
+	if meant != "" {
+		c.report(key, Harmless, "a parameter has no field `%s`", key.Value()).changeTo(key, meant)
 	}
 }
 

@@ -26,7 +26,11 @@ is a warning here, and stops apply.`,
 		Args:              oneTemplate,
 		ValidArgsFunction: completeBase(cobra.ShellCompDirectiveDefault),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			result, err := values.render(cmd, args[0], output)
+			t, err := values.open(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			result, err := values.fill(cmd, t, output)
 			if err != nil {
 				return err
 			}

@@ -45,16 +45,17 @@ func completeParameter(cmd *cobra.Command, args []string, _ string) ([]cobra.Com
 	return names, cobra.ShellCompDirectiveNoSpace | cobra.ShellCompDirectiveNoFileComp
 }
 
-// render fills the template that the argument names. In a terminal it asks for
-// the missing values. It prints the warnings, and saves the values if told to.
-func (v *valueFlags) render(cmd *cobra.Command, argument string, output render.Output) (*render.Result, error) {
+// open opens the template that a command's argument names.
+func (v *valueFlags) open(cmd *cobra.Command, argument string) (*render.Template, error) {
 	if argument == stdinArgument && slices.Contains(v.files, stdinArgument) {
 		return nil, errors.New("standard input can hold the template or the values, but not both")
 	}
-	t, err := openTemplate(cmd, argument, v.stdinName)
-	if err != nil {
-		return nil, err
-	}
+	return openTemplate(cmd, argument, v.stdinName)
+}
+
+// fill renders a template. In a terminal it asks for the missing values. It
+// prints the warnings, and saves the values if told to.
+func (v *valueFlags) fill(cmd *cobra.Command, t *render.Template, output render.Output) (*render.Result, error) {
 	values, err := v.read(cmd)
 	if err != nil {
 		return nil, err

@@ -258,3 +258,11 @@ func (t *Template) Target() Target {
 	}
 	return Kubernetes
 }
+
+// Dir returns the folder of the template's file, or "" if it has none.
+func (t *Template) Dir() string {
+	if t.file.Path == "" {
+		return ""
+	}
+	return filepath.Dir(t.file.Path)
+}
