@@ -6,6 +6,7 @@
 package format
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -22,12 +23,51 @@ const (
 	Block Style = "block"
 )
 
-// Format formats a whole file. The error is a [*Refusal] or the context's.
+var formatted syntax.Cache[job, outcome]
+
+// Format formats a whole file. After an edit it works only on the documents that
+// changed. The error is a [*Refusal] or the context's.
 func Format(ctx context.Context, f *workspace.File, style Style) (Result, error) {
-	return Result{file: f.File}, ctx.Err()
+	if f.Dialect() == syntax.Helm {
+		return helmResult(f), nil
+	}
+	j := newJob(f, cmp.Or(style, Style(f.Settings.Style)))
+	format := func(doc *syntax.Document) (outcome, bool) {
+		o := j.format(doc, false)
+		return o, o.text != doc.Text() || o.notices != nil || o.refusal != nil
+	}
+	outcomes, err := formatted.Collect(ctx, f.File, j, format)
+	if err != nil {
+		return Result{}, err
+	}
+	off, err := documentsStartingOff(ctx, f.File)
+	if err != nil {
+		return Result{}, err
+	}
+	result, lastDone := Result{file: f.File}, false
+	last := f.Document(f.NumDocuments() - 1)
+	add := func(d syntax.Placed, o outcome) error {
+		if off.has(d.Index) {
+			o = j.format(d.Document, true)
+		}
+		return result.add(d, o)
+	}
+	for d, o := range outcomes {
+		if err := add(d, o); err != nil {
+			return Result{}, err
+		}
+		lastDone = d.Index == last.Index
+	}
+	if !lastDone { // a blank line that may end any other document must not end the file
+		o, _ := formatted.Get(last.Document, j, format)
+		err = add(last, o)
+	}
+	return result, err
 }
 
-// Range formats the lines that span touches, in the style that they have.
-func Range(ctx context.Context, f *workspace.File, span syntax.Span) (Result, error) {
-	return Result{file: f.File}, ctx.Err()
+func helmResult(f *workspace.File) Result {
+	return Result{file: f.File, Notices: []Notice{{
+		Kind:    Skipped,
+		Message: "left as it is: this is a Helm template, and what its actions print depends on the text around them",
+	}}}
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/template"
+	"github.com/kyaml/kyaml/format/internal/diff"
 )
 
 // A Result is a formatted file, held as its differences from the original.
@@ -49,7 +51,34 @@ func (r Result) Text() string {
 // Edits returns small edits, in order, that turn the file into [Result.Text].
 // They leave alone what does not change, so an editor keeps its cursor and marks.
 func (r Result) Edits() []syntax.Edit {
-	return r.changes
+	var edits []syntax.Edit
+	for _, change := range r.changes {
+		for _, edit := range diff.Edits(r.file.Slice(change.Span), change.Text) {
+			edit.Span = edit.Shift(change.Start)
+			edits = append(edits, edit)
+		}
+	}
+	return edits
+}
+
+// add takes in what became of one document, unless that is a refusal.
+func (r *Result) add(d syntax.Placed, o outcome) error {
+	if o.refusal != nil {
+		return &Refusal{o.refusal.Shift(d.Offset), o.refusal.Message}
+	}
+	for _, notice := range o.notices {
+		notice.Span = notice.Shift(d.Offset)
+		if notice.Kind != QuotedPlaceholder || template.For(r.file, d) == nil {
+			r.Notices = append(r.Notices, notice)
+		}
+	}
+	if d.Index == r.file.NumDocuments()-1 {
+		o.text = o.text[:len(o.text)-o.blankTail]
+	}
+	if o.text != d.Text() {
+		r.changes = append(r.changes, syntax.Edit{Span: d.Span(), Text: o.text})
+	}
+	return nil
 }
 
 // A Notice tells the user about one place in the original file.
@@ -64,7 +93,8 @@ type NoticeKind uint8
 
 // The kinds of notice.
 const (
-	// Skipped marks a Helm template or template text, which is left byte for byte.
+	// Skipped marks what is left byte for byte: a Helm template, template text,
+	// or a document that cannot be restyled around a "# kyaml: fmt off".
 	Skipped NoticeKind = iota
 	// Unsupported marks a document that the style cannot hold. It is left as it
 	// is, the other documents are done, and the job counts as failed.

@@ -1,0 +1,131 @@
+package printer
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/kyaml/kyaml/analysis/scalar"
+	"github.com/kyaml/kyaml/analysis/syntax"
+)
+
+func isBlockScalar(n syntax.Node) bool {
+	return n.Style() == syntax.Literal || n.Style() == syntax.Folded
+}
+
+// blockScalar writes a | or > scalar as it is. Its text moves as its parent does,
+// which keeps an indentation indicator true.
+func (p *printer) blockScalar(n syntax.Node, parent level) {
+	content := n.Content()
+	text := content.In(p.src)
+	header := text[:1+len(text[1:])-len(strings.TrimLeft(text[1:], "+-123456789"))]
+	p.write(header)
+	if p.commentEndsLine(content.Start + len(header)) {
+		p.trailingComment()
+	}
+	if at := strings.IndexByte(text, '\n'); at >= 0 && parent.shift() == 0 {
+		p.write(text[at:])
+	} else if at >= 0 {
+		for line := range strings.SplitSeq(text[at+1:], "\n") {
+			p.writeByte('\n')
+			if len(line) > n.Indent() || strings.TrimLeft(line, " ") != "" {
+				p.shiftedLine(line, parent.shift())
+			}
+		}
+	}
+	p.floor = content.End
+	p.endBlockScalar(parent, strings.Contains(header, "+"))
+}
+
+func (p *printer) endBlockScalar(parent level, keepsBlanks bool) {
+	p.line = lineState{sealed: true, inScalar: true, keepsBlanks: keepsBlanks, commentLimit: max(parent.to, 0)}
+}
+
+// restyledScalar writes a plain or quoted scalar as a person would in block YAML.
+func (p *printer) restyledScalar(n syntax.Node, parent level) {
+	switch text := n.Text(); {
+	case p.becomesLiteral(n, parent):
+		p.literal(n, parent)
+	case !parent.inFlow() && isMultiline(text):
+		p.shifted(text, parent.shift())
+	default:
+		p.oneLineScalar(n, parent.inFlow())
+	}
+}
+
+func (p *printer) oneLineScalar(n syntax.Node, fromFlow bool) {
+	switch text, value := n.Text(), n.Value(); {
+	case n.IsPlain() && (!fromFlow || !scalar.IsString(value)) && !isMultiline(text):
+		p.write(text)
+	case scalar.CanBePlain(value) && (n.IsPlain() || !hasPlaceholder(value)):
+		p.write(value)
+	case n.IsPlain() && !scalar.IsString(value):
+		p.write(value)
+	case fromFlow && prefersSingleQuotes(value):
+		p.write("'" + value + "'")
+	case n.IsPlain() || isMultiline(text) || fromFlow && strings.Contains(text, "\t"):
+		p.out = scalar.AppendQuoted(p.out, value)
+	default:
+		p.write(text)
+	}
+}
+
+// hasPlaceholder reports whether a tool may paste text into the string, which
+// then needs its quotes.
+func hasPlaceholder(value string) bool {
+	return strings.Contains(value, "${") || strings.Contains(value, "{{")
+}
+
+// prefersSingleQuotes reports whether single quotes spare all of a string's escapes.
+func prefersSingleQuotes(value string) bool {
+	return strings.ContainsAny(value, `"\`) &&
+		!strings.ContainsFunc(value, func(r rune) bool { return r == '\'' || !unicode.IsPrint(r) })
+}
+
+func (p *printer) becomesLiteral(n syntax.Node, parent level) bool {
+	if p.Layout != Block || n.Kind() != syntax.Scalar {
+		return false
+	}
+	value := n.Value()
+	if !isMultiline(value) || strings.TrimLeft(value, anySpaces) == "" || strings.ContainsFunc(value, needsEscape) {
+		return false
+	}
+	// Readers disagree on where a root's indentation indicator counts from.
+	return parent.to >= 0 || !needsIndicator(value)
+}
+
+// needsEscape reports whether r is a control, a line break to some reader, or a
+// byte order mark.
+func needsEscape(r rune) bool {
+	return r != '\n' && r != '\t' && unicode.IsControl(r) ||
+		r == '\u2028' || r == '\u2029' || r == '\ufeff' || utf8.RuneError <= r && r <= 0xffff
+}
+
+func needsIndicator(value string) bool { return isBlank(strings.TrimLeft(value, "\n")[0]) }
+
+func (p *printer) literal(n syntax.Node, parent level) {
+	value, width := n.Value(), p.Indentation.Map
+	p.writeByte('|')
+	if needsIndicator(value) {
+		p.write(strconv.Itoa(width))
+	}
+	value, ended := strings.CutSuffix(value, "\n")
+	keepsBlanks := ended && strings.HasSuffix(value, "\n")
+	if keepsBlanks {
+		p.writeByte('+')
+	} else if !ended {
+		p.writeByte('-')
+	}
+	if p.commentEndsLine(n.Span().End) {
+		p.trailingComment()
+	}
+	for line := range strings.SplitSeq(value, "\n") {
+		p.writeByte('\n')
+		if line != "" {
+			p.indent(max(parent.to, 0) + width)
+			p.write(line)
+		}
+	}
+	p.endBlockScalar(parent, keepsBlanks)
+}

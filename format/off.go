@@ -1,0 +1,112 @@
+package format
+
+import (
+	"context"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/format/internal/printer"
+)
+
+// A toggle is a comment "# kyaml: fmt off" or "# kyaml: fmt on".
+type toggle struct {
+	offset int
+	off    bool
+}
+
+func togglesOf(doc *syntax.Document) []toggle {
+	if !strings.Contains(doc.Text(), "kyaml:") {
+		return nil
+	}
+	var toggles []toggle
+	for span := range doc.Comments() {
+		rest, found := strings.CutPrefix(strings.TrimLeft(span.In(doc.Text()), "# \t"), "kyaml:")
+		if words := strings.Fields(rest); found && len(words) >= 2 && words[0] == "fmt" && (words[1] == "off" || words[1] == "on") {
+			toggles = append(toggles, toggle{span.Start, words[1] == "off"})
+		}
+	}
+	return toggles
+}
+
+// offStretches returns the parts of a document that must stay byte for byte.
+func offStretches(doc *syntax.Document, off bool) []syntax.Span {
+	var stretches []syntax.Span
+	start := 0
+	for _, t := range togglesOf(doc) {
+		if t.off && !off {
+			start = t.offset
+		} else if !t.off && off {
+			stretches = append(stretches, syntax.Span{Start: start, End: t.offset})
+		}
+		off = t.off
+	}
+	if off {
+		stretches = append(stretches, syntax.Span{Start: start, End: len(doc.Text())})
+	}
+	return stretches
+}
+
+// offDocuments lists the documents with toggles, and whether each ends off.
+type offDocuments []offDocument
+
+type offDocument struct {
+	index   int
+	endsOff bool
+}
+
+var lastToggles syntax.Cache[struct{}, bool]
+
+func documentsStartingOff(ctx context.Context, f *syntax.File) (offDocuments, error) {
+	found, err := lastToggles.Collect(ctx, f, struct{}{}, func(doc *syntax.Document) (off, has bool) {
+		toggles := togglesOf(doc)
+		return len(toggles) > 0 && toggles[len(toggles)-1].off, len(toggles) > 0
+	})
+	var docs offDocuments
+	for d, endsOff := range found {
+		docs = append(docs, offDocument{d.Index, endsOff})
+	}
+	return docs, err
+}
+
+// has reports whether a stretch runs on into the document with the given index.
+func (docs offDocuments) has(index int) bool {
+	before := sort.Search(len(docs), func(i int) bool { return docs[i].index >= index })
+	return before > 0 && docs[before-1].endsOff
+}
+
+func leftForStretch(doc *syntax.Document, stretch syntax.Span) outcome {
+	return leftAlone(doc, Skipped, syntax.Span{Start: stretch.Start, End: stretch.Start},
+		"it cannot be rewritten around the lines after `# kyaml: fmt off`")
+}
+
+// formatAround formats a document, then puts its stretches back. Printing keeps
+// the order of comments, so the same toggles bound them in the new text.
+func (j job) formatAround(doc *syntax.Document, stretches []syntax.Span, startsOff bool) outcome {
+	j.asIndented = true
+	options := j.options(doc)
+	if isFlow := doc.Root().Style() == syntax.Flow; options.Layout == printer.KYAML && !isFlow || options.Layout == printer.Block && isFlow {
+		return leftForStretch(doc, stretches[0])
+	}
+	o := j.print(doc, options)
+	if o.refusal != nil {
+		return o
+	}
+	var edits []syntax.Edit
+	for i, span := range offStretches(syntax.Parse(o.text, syntax.YAML).Document(0).Document, startsOff) {
+		edits = append(edits, syntax.Edit{Span: span, Text: stretches[i].In(doc.Text())})
+	}
+	o.text = syntax.Apply(o.text, edits)
+	if stretches[len(stretches)-1].End == len(doc.Text()) {
+		o.blankTail = 0
+	}
+	if o.text != doc.Text() && j.verify(doc, o.text) != nil {
+		return leftForStretch(doc, stretches[0])
+	}
+	o.notices = slices.DeleteFunc(o.notices, func(n Notice) bool {
+		i := sort.Search(len(stretches), func(i int) bool { return stretches[i].End > n.Start })
+		return n.Kind != Unsupported && i < len(stretches) && stretches[i].Start <= n.Start
+	})
+	return o
+}

@@ -1,0 +1,74 @@
+package format
+
+import (
+	"context"
+	"slices"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
+	"github.com/kyaml/kyaml/format/internal/diff"
+)
+
+// Range formats the lines that span touches, in the style that they have. Only
+// their own documents need be free of errors.
+func Range(ctx context.Context, f *workspace.File, span syntax.Span) (Result, error) {
+	if f.Dialect() == syntax.Helm {
+		return helmResult(f), nil
+	}
+	off, err := documentsStartingOff(ctx, f.File)
+	if err != nil {
+		return Result{}, err
+	}
+	j, result := newJob(f, Keep), Result{file: f.File}
+	for d := range f.DocumentsIn(span) {
+		if err := ctx.Err(); err != nil {
+			return Result{}, err
+		}
+		lines := wholeLines(d.Document, within(d, span))
+		if err := result.add(d, j.formatLines(d.Document, lines, off.has(d.Index))); err != nil {
+			return Result{}, err
+		}
+	}
+	return result, nil
+}
+
+// within returns the part of a file's span that lies in d, in d's offsets.
+func within(d syntax.Placed, span syntax.Span) syntax.Span {
+	clamp := func(offset int) int { return min(max(offset-d.Offset, 0), len(d.Text())) }
+	return syntax.Span{Start: clamp(span.Start), End: clamp(span.End)}
+}
+
+// wholeLines widens a span to whole scalars and lines, without the last break.
+func wholeLines(doc *syntax.Document, span syntax.Span) syntax.Span {
+	if text := doc.Text(); span.Len() > 0 && span.End < len(text) && isBreak(text[span.End-1]) {
+		span.End = max(span.Start, span.End-lastBreakLen(text[:span.End]))
+	}
+	span = syntax.Span{Start: doc.Line(span.Start).Start, End: doc.Line(span.End).End}
+	if n := doc.NodeAt(span.Start); n.Kind() == syntax.Scalar {
+		span.Start = doc.Line(n.Span().Start).Start
+	}
+	if n := doc.NodeAt(span.End); n.Kind() == syntax.Scalar {
+		span.End = doc.Line(n.Span().End).End
+	}
+	return span
+}
+
+// formatLines makes those edits of formatting the document that lie in lines. If
+// the new indentation does not fit the lines around, it keeps the old one.
+func (j job) formatLines(doc *syntax.Document, lines syntax.Span, startsOff bool) outcome {
+	for _, j.asIndented = range []bool{false, true} {
+		o := j.format(doc, startsOff)
+		if o.refusal != nil || lines.Len() == len(doc.Text()) {
+			return o
+		}
+		edits := slices.DeleteFunc(diff.Edits(doc.Text(), o.text), func(edit syntax.Edit) bool {
+			return edit.Start < lines.Start || edit.End > lines.End
+		})
+		text := syntax.Apply(doc.Text(), edits)
+		if len(edits) == 0 || j.verify(doc, text) == nil {
+			notices := slices.DeleteFunc(o.notices, func(n Notice) bool { return n.Kind != Skipped && !n.Touches(lines) })
+			return outcome{text: text, notices: notices}
+		}
+	}
+	return refused(lines, "these lines cannot be formatted apart from those around them; select more, or format the file")
+}
