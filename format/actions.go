@@ -2,10 +2,14 @@ package format
 
 import (
 	"context"
+	"slices"
+	"strconv"
 
+	"github.com/kyaml/kyaml/analysis"
 	"github.com/kyaml/kyaml/analysis/lint"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
+	"github.com/kyaml/kyaml/format/internal/printer"
 )
 
 // An ActionKind groups actions. The values are those that editors know.
@@ -34,5 +38,163 @@ type Action struct {
 // Actions lists what may be done at span, the most fitting first. The findings
 // are those of the whole file. The same arguments give the same list.
 func Actions(ctx context.Context, f *workspace.File, span syntax.Span, findings []lint.Finding) []Action {
-	return nil
+	actions := quickFixes(f, span, findings)
+	for _, r := range analysis.TemplateActions(ctx, f, span) {
+		actions = append(actions, Action{Title: r.Title, Kind: ActionKind(r.Kind), Edits: certain(r.Edits)})
+	}
+	if d := f.DocumentAt(span.Start); canRewrite(d.Document) {
+		actions = append(actions, inlining(f, d, within(d, span))...)
+		actions = append(actions, conversions(f, d, span)...)
+	}
+	if slices.ContainsFunc(findings, hasSafeFix) {
+		actions = append(actions, Action{Title: "Fix all that is safe to fix", Kind: FixAll, Edits: func(ctx context.Context) ([]syntax.Edit, error) {
+			fixed, err := lint.FixAll(ctx, f, lint.SafeFixes)
+			return fixed.Edits, err
+		}})
+	}
+	return actions
+}
+
+func certain(edits func() []syntax.Edit) func(context.Context) ([]syntax.Edit, error) {
+	return func(context.Context) ([]syntax.Edit, error) { return edits(), nil }
+}
+
+func hasSafeFix(finding lint.Finding) bool {
+	fix, found := finding.Preferred()
+	return found && fix.Safe
+}
+
+func canRewrite(doc *syntax.Document) bool {
+	return doc.Dialect() == syntax.YAML && doc.Sound() && doc.Root().Span().Len() > 0
+}
+
+// maxFixedFindings keeps the list of a large selection short enough to read.
+const maxFixedFindings = 20
+
+// quickFixes lists the cures of the findings at span, then the ways to ignore them.
+func quickFixes(f *workspace.File, span syntax.Span, findings []lint.Finding) []Action {
+	var cures, ignores []Action
+	var ambiguous *lint.Finding
+	count := 0
+	for i := 0; i < len(findings) && count < maxFixedFindings; i++ {
+		finding := &findings[i]
+		if !finding.Touches(span) {
+			continue
+		}
+		count++
+		for _, fix := range finding.Fixes {
+			cures = append(cures, fixAction(finding, fix))
+		}
+		if fix, found := lint.IgnoreFix(f, *finding); found && !slices.ContainsFunc(ignores, sameIgnore(f, finding)) {
+			ignores = append(ignores, fixAction(finding, fix))
+		}
+		if ambiguous == nil && finding.Rule == "ambiguous-scalar" {
+			ambiguous = finding
+		}
+	}
+	if ambiguous != nil {
+		cures = append(cures, settling(f, ambiguous)...)
+	}
+	return append(cures, ignores...)
+}
+
+func fixAction(finding *lint.Finding, fix lint.Fix) Action {
+	return Action{fix.Title, QuickFix, fix.Preferred, finding, certain(func() []syntax.Edit { return finding.Edits(fix) })}
+}
+
+// sameIgnore matches the action that already ignores a finding's rule on its line.
+func sameIgnore(f *workspace.File, finding *lint.Finding) func(Action) bool {
+	line := func(finding *lint.Finding) int { return f.Position(finding.Start, syntax.UTF8).Line }
+	return func(a Action) bool { return a.Finding.Rule == finding.Rule && line(a.Finding) == line(finding) }
+}
+
+// settling offers to cure an ambiguous scalar with all the others in its document.
+func settling(f *workspace.File, finding *lint.Finding) []Action {
+	d := f.DocumentAt(finding.Start)
+	if !canRewrite(d.Document) || len(offStretches(d.Document, false)) > 0 {
+		return nil
+	}
+	count := 0
+	for _, a := range lint.Ambiguities(f, d.Document) {
+		if a.Preferred.Text != a.Node.Text() {
+			count++
+		}
+	}
+	values := strconv.Itoa(count) + " ambiguous values"
+	if count == 1 {
+		values = "1 ambiguous value"
+	}
+	title := "Convert the document to KYAML, settling " + values
+	if isKYAML(f, d.Document) {
+		title = "Settle " + values + " in this KYAML document"
+	}
+	cursor := syntax.Span{Start: finding.Start, End: finding.Start}
+	return []Action{{Title: title, Kind: QuickFix, Finding: finding, Edits: converting(f, KYAML, &cursor)}}
+}
+
+func isKYAML(f *workspace.File, doc *syntax.Document) bool {
+	return newJob(f, Keep).layout(doc) == printer.KYAML
+}
+
+func converting(f *workspace.File, to Style, span *syntax.Span) func(context.Context) ([]syntax.Edit, error) {
+	return func(ctx context.Context) ([]syntax.Edit, error) {
+		result, err := Convert(ctx, f, ConvertOptions{To: to, Within: span})
+		if err != nil {
+			return nil, err
+		}
+		// An action has no way to show notices, so one that does nothing says why.
+		for _, notice := range result.Notices {
+			if !result.Changed() && (notice.Kind == Unsupported || notice.Kind == Skipped) {
+				return nil, &Refusal{notice.Span, notice.Message}
+			}
+		}
+		return result.Edits(), nil
+	}
+}
+
+// conversions offers to restyle the selected collection, the document and the file.
+func conversions(f *workspace.File, d syntax.Placed, span syntax.Span) []Action {
+	var actions []Action
+	offer := func(what string, to Style, span *syntax.Span) {
+		name := "KYAML"
+		if to == Block {
+			name = "block YAML"
+		}
+		actions = append(actions, Action{Title: "Convert the " + what + " to " + name, Kind: Rewrite, Edits: converting(f, to, span)})
+	}
+	if n := convertible(selected(d.Document, within(d, span))); n.Size() > 1 && span.End <= d.Span().End {
+		if n.Style() == syntax.Block {
+			offer("selection", KYAML, &span)
+		} else {
+			offer("selection", Block, &span)
+		}
+	}
+	var styles []Style
+	if !isKYAML(f, d.Document) {
+		styles = append(styles, KYAML)
+	}
+	if d.Root().Style() == syntax.Flow {
+		styles = append(styles, Block)
+	}
+	for _, to := range styles {
+		offer("document", to, &syntax.Span{Start: span.Start, End: span.Start})
+	}
+	if f.NumDocuments() > 1 {
+		for _, to := range styles {
+			offer("file", to, nil)
+		}
+	}
+	return actions
+}
+
+func inlining(f *workspace.File, d syntax.Placed, span syntax.Span) []Action {
+	alias := d.NodeAt(span.Start)
+	if !alias.Target().Exists() || alias.IsRecursive() {
+		return nil
+	}
+	return []Action{{Title: "Inline the alias " + alias.Text(), Kind: Inline, Edits: func(context.Context) ([]syntax.Edit, error) {
+		result := Result{file: f.File}
+		err := result.add(d, newJob(f, Keep).inlineAlias(alias))
+		return result.Edits(), err
+	}}}
 }

@@ -1,22 +1,21 @@
 package format
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync/atomic"
 
-	"github.com/kyaml/kyaml/analysis/scalar"
+	"golang.org/x/sync/errgroup"
+
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
-)
-
-// Ambiguous says how [Convert] settles scalars such as NO and 1.20.
-type Ambiguous string
-
-// The ways to settle an ambiguous scalar. The empty one is Infer.
-const (
-	Infer       Ambiguous = "infer"   // by each finding's preferred fix
-	Quote       Ambiguous = "quote"   // as the string that was written
-	Resolve     Ambiguous = "resolve" // as the value that the reader gets
-	KeepSpelled Ambiguous = "keep"    // not at all
+	"github.com/kyaml/kyaml/format/internal/meaning"
+	"github.com/kyaml/kyaml/format/internal/printer"
 )
 
 // ConvertOptions are the choices of [Convert]. The zero value converts to KYAML.
@@ -26,24 +25,198 @@ type ConvertOptions struct {
 	SortKeys      bool
 	ExpandAliases bool
 	// Within narrows the job: to the document at a cursor, or to the collection or
-	// the documents that a selection covers.
+	// the documents that a selection covers. A collection is only restyled and
+	// settled, never sorted or expanded.
 	Within *syntax.Span
 }
 
-// Convert settles a file's ambiguous scalars, then restyles it. The error is a
-// [*Refusal] or the context's.
+// Convert settles a file's ambiguous scalars, then restyles it. Besides our own
+// parser, sigs.k8s.io/yaml checks the result. The error is a [*Refusal] or the
+// context's.
 func Convert(ctx context.Context, f *workspace.File, options ConvertOptions) (Result, error) {
-	return Result{file: f.File}, ctx.Err()
+	if f.Dialect() == syntax.Helm {
+		return helmResult(f), nil
+	}
+	c := converter{job: newJob(f, cmp.Or(options.To, KYAML)), ConvertOptions: options, file: f}
+	span := syntax.Span{End: f.Len()}
+	if options.Within != nil {
+		span = *options.Within
+	}
+	docs := slices.Collect(f.DocumentsIn(span))
+	if options.Within != nil && len(docs) == 1 {
+		c.only = convertible(selected(docs[0].Document, within(docs[0], span)))
+	}
+	off, err := documentsStartingOff(ctx, f.File)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := c.checkExpansion(docs); err != nil {
+		return Result{}, err
+	}
+	outcomes := make([]outcome, len(docs))
+	err = inParallel(ctx, len(docs), func(i int) { outcomes[i] = c.convert(docs[i].Document, off.has(docs[i].Index)) })
+	result := Result{file: f.File}
+	for i := 0; i < len(docs) && err == nil; i++ {
+		err = result.add(docs[i], outcomes[i])
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	return result, nil
 }
 
-// Restyle formats a text that belongs to no workspace, such as a filled template.
-func Restyle(ctx context.Context, text string, reader scalar.Reader, style Style) (string, error) {
-	return text, ctx.Err()
+// inParallel turns a panic into an error, since no caller could recover from it.
+func inParallel(ctx context.Context, jobs int, do func(job int)) error {
+	var workers errgroup.Group
+	var next atomic.Int64
+	for range min(runtime.GOMAXPROCS(0), jobs) {
+		workers.Go(func() (err error) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = &Refusal{Message: fmt.Sprintf("internal error: %v\n%s", cause, debug.Stack())}
+				}
+			}()
+			for job := int(next.Add(1)) - 1; job < jobs && ctx.Err() == nil; job = int(next.Add(1)) - 1 {
+				do(job)
+			}
+			return ctx.Err()
+		})
+	}
+	return workers.Wait()
 }
 
-// JSON returns what the reader gets from a node, as compact JSON in the order of
-// the text, with aliases and merges resolved. The error is a [*Refusal] whose
-// span counts from the start of the node's document.
-func JSON(node syntax.Node, reader scalar.Reader) ([]byte, error) {
-	return nil, nil
+type converter struct {
+	job
+	ConvertOptions
+	file *workspace.File
+	only syntax.Node // the collection to convert, if not whole documents
+}
+
+func (c converter) checkExpansion(docs []syntax.Placed) error {
+	if !c.ExpandAliases {
+		return nil
+	}
+	var total meaning.Size
+	for _, d := range docs {
+		var refusal *Refusal
+		if total, refusal = measureExpansion(d.Document, total); refusal != nil && d.Sound() {
+			return &Refusal{refusal.Shift(d.Offset), refusal.Message}
+		}
+	}
+	return nil
+}
+
+func (c converter) convert(doc *syntax.Document, startsOff bool) outcome {
+	if stretches := offStretches(doc, startsOff); len(stretches) > 0 {
+		return leftForStretch(doc, stretches[0])
+	}
+	if o, found := obstacle(doc); found {
+		return o
+	}
+	settled, notices, refusal := c.settle(doc)
+	if refusal != nil {
+		return outcome{refusal: refusal}
+	}
+	o := c.restyle(doc, settled)
+	if o.refusal != nil || len(o.notices) > 0 && o.notices[0].Kind == Unsupported {
+		return o
+	}
+	if o.text != settled.Text() {
+		after, refusal := reparse(o.text)
+		if refusal == nil && !meaning.KubernetesAgrees(settled, after, c.reader) {
+			refusal = kubernetesDisagrees(doc, c.reader)
+		}
+		if refusal != nil {
+			return outcome{refusal: refusal}
+		}
+	}
+	o.notices = notices
+	if c.style == KYAML {
+		o.notices = append(o.notices, c.placeholderNotices(c.scope(doc))...)
+		sortNotices(o.notices)
+	}
+	return o
+}
+
+// scope returns the part of a document that is converted.
+func (c converter) scope(doc *syntax.Document) syntax.Node { return cmp.Or(c.only, doc.Root()) }
+
+// restyle prints settled, which has the same nodes as doc. Its outcome points into
+// doc, and has a notice only for what is unsupported.
+func (c converter) restyle(doc, settled *syntax.Document) outcome {
+	options := c.options(doc)
+	rearranges := (c.SortKeys || c.ExpandAliases) && !c.only.Exists()
+	if options.Layout == printer.KYAML || rearranges {
+		if span, why := c.unsupported(doc, options.Layout, collectionKey(c.scope(doc), c.ExpandAliases)); why != "" {
+			return leftAlone(doc, Unsupported, span, why)
+		}
+	}
+	var o outcome
+	switch {
+	case c.only.Exists():
+		o = c.printNode(settled.Node(c.only.ID()), options)
+	case rearranges && doc.Root().Size() > 1:
+		o = c.rearrange(settled, options)
+	default:
+		o = c.print(settled, options)
+	}
+	if o.refusal != nil && (settled != doc || rearranges) {
+		o.refusal = &Refusal{Message: o.refusal.Message}
+	}
+	o.notices = nil
+	return o
+}
+
+// rearrange sorts keys and expands aliases. Both work on the document's KYAML,
+// where the layout is regular and means nothing.
+func (c converter) rearrange(doc *syntax.Document, options printer.Options) outcome {
+	form, bare := formOf(doc, c.lineBreak)
+	regular := c.job
+	regular.lineBreak, regular.finalNewline = "\n", true
+	step := func(text string, resolver *meaning.Resolver) *Refusal {
+		next, refusal := reparse(text)
+		if refusal == nil && !meaning.Equivalent(bare, next, c.reader, resolver) {
+			refusal = mismatch(syntax.Span{}, "change this document")
+		}
+		if refusal != nil {
+			return refusal
+		}
+		o := regular.print(next, printer.Options{Layout: printer.KYAML, Reader: c.reader, FinalNewline: true})
+		if o.refusal == nil {
+			bare, o.refusal = reparse(o.text)
+		}
+		return o.refusal
+	}
+	refusal := step(bare.Text(), nil)
+	if e := newExpander(c.reader); refusal == nil && c.ExpandAliases {
+		refusal = step(e.expandAll(bare), e.Resolver)
+	}
+	if refusal == nil && c.SortKeys {
+		refusal = step(sortKeys(bare, c.reader), nil)
+	}
+	if refusal != nil {
+		return outcome{refusal: refusal}
+	}
+	options.Indentation = printer.IndentationOf(doc).Or(options.Indentation)
+	options.DropMarker = options.DropMarker || options.Layout == printer.Block && doc.StartMarker() < 0
+	o := regular.print(bare, options)
+	if o.refusal == nil {
+		o.text = form.restore(o.text)
+		if o.blankTail > 0 || !c.finalNewline && !strings.ContainsAny(doc.Text()[len(doc.Text())-1:], "\r\n") && options.Layout == printer.KYAML {
+			o.blankTail = lastBreakLen(o.text)
+		}
+	}
+	return o
+}
+
+// collectionKey returns the error for the first key in n that KYAML cannot hold.
+func collectionKey(n syntax.Node, throughAliases bool) error {
+	for inner := range n.Subtree() {
+		for key := range inner.Entries() {
+			if key.IsCollection() || throughAliases && key.Resolve().IsCollection() {
+				return printer.KeyError{ID: key.ID()}
+			}
+		}
+	}
+	return nil
 }

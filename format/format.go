@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
@@ -31,20 +32,23 @@ func Format(ctx context.Context, f *workspace.File, style Style) (Result, error)
 	if f.Dialect() == syntax.Helm {
 		return helmResult(f), nil
 	}
-	j := newJob(f, cmp.Or(style, Style(f.Settings.Style)))
+	return newJob(f, cmp.Or(style, Style(f.Settings.Style))).formatFile(ctx, f.File)
+}
+
+func (j job) formatFile(ctx context.Context, f *syntax.File) (Result, error) {
 	format := func(doc *syntax.Document) (outcome, bool) {
 		o := j.format(doc, false)
 		return o, o.text != doc.Text() || o.notices != nil || o.refusal != nil
 	}
-	outcomes, err := formatted.Collect(ctx, f.File, j, format)
+	outcomes, err := formatted.Collect(ctx, f, j, format)
 	if err != nil {
 		return Result{}, err
 	}
-	off, err := documentsStartingOff(ctx, f.File)
+	off, err := documentsStartingOff(ctx, f)
 	if err != nil {
 		return Result{}, err
 	}
-	result, lastDone := Result{file: f.File}, false
+	result, lastDone := Result{file: f}, false
 	last := f.Document(f.NumDocuments() - 1)
 	add := func(d syntax.Placed, o outcome) error {
 		if off.has(d.Index) {
@@ -70,4 +74,18 @@ func helmResult(f *workspace.File) Result {
 		Kind:    Skipped,
 		Message: "left as it is: this is a Helm template, and what its actions print depends on the text around them",
 	}}}
+}
+
+// Restyle formats a text that belongs to no workspace, such as a filled template.
+// It fails where the style cannot hold a document.
+func Restyle(ctx context.Context, text string, reader scalar.Reader, style Style) (string, error) {
+	j := job{style: style, reader: reader, lineBreak: "\n", finalNewline: true}
+	result, err := j.formatFile(ctx, syntax.Parse(text, syntax.YAML))
+	if err != nil {
+		return "", err
+	}
+	if err := result.unsupported(); err != nil {
+		return "", err
+	}
+	return result.Text(), nil
 }

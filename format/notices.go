@@ -9,29 +9,37 @@ import (
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/template"
+	"github.com/kyaml/kyaml/format/internal/meaning"
 )
 
 // kyamlNotices tells what a user may not expect of a document printed as KYAML.
 func (j job) kyamlNotices(doc *syntax.Document, misread []int) []Notice {
-	var notices []Notice
+	notices := j.placeholderNotices(doc.Root())
 	for _, id := range misread {
-		n := doc.Node(id)
-		if isFileMode(n) {
-			continue
+		if n := doc.Node(id); !j.isCustomary(n) {
+			notices = append(notices, j.unsettled(n, "; `kyaml convert` can settle it"))
 		}
-		notices = append(notices, Notice{n.Content(), Unsettled, fmt.Sprintf(
-			"`%s` stays as it is spelled, and %s reads it as %s; `kyaml convert` can settle it", n.Text(), j.reader, j.read(n, n.Value()))})
 	}
-	if !strings.Contains(doc.Text(), "${") {
-		return notices
+	sortNotices(notices)
+	return notices
+}
+
+func (j job) unsettled(n syntax.Node, advice string) Notice {
+	reading := meaning.Read(n, j.reader, n.IsKey())
+	return Notice{n.Content(), Unsettled, fmt.Sprintf("`%s` stays as it is spelled, and %s reads it as %s%s", n.Text(), j.reader, reading, advice)}
+}
+
+func (j job) placeholderNotices(scope syntax.Node) []Notice {
+	if !strings.Contains(scope.Text(), "${") {
+		return nil
 	}
-	for n := range doc.Nodes() {
+	var notices []Notice
+	for n := range scope.Subtree() {
 		if n.IsPlain() && j.typeDependsOnPlaceholders(n.Text()) && !n.IsKey() {
 			notices = append(notices, Notice{n.Content(), QuotedPlaceholder, fmt.Sprintf(
 				"`%s` is now quoted, so a tool such as envsubst will make it a string, even from a number", n.Text())})
 		}
 	}
-	sortNotices(notices)
 	return notices
 }
 
@@ -39,18 +47,13 @@ func sortNotices(notices []Notice) {
 	slices.SortStableFunc(notices, func(a, b Notice) int { return cmp.Compare(a.Start, b.Start) })
 }
 
-// read returns what the reader gets from plain text in n's place.
-func (j job) read(n syntax.Node, plain string) scalar.Reading {
-	if n.IsKey() {
-		return j.reader.Key(plain)
+// isCustomary reports whether n is an octal file mode, or Ansible's yes or no.
+func (j job) isCustomary(n syntax.Node) bool {
+	text, key := n.Text(), n.Key().Value()
+	if j.reader == scalar.YAML11 && key != "" && (text == "yes" || text == "no") {
+		return true
 	}
-	return j.reader.Value(plain)
-}
-
-// isFileMode reports whether n is an octal number where that is the custom.
-func isFileMode(n syntax.Node) bool {
-	key := n.Key().Value()
-	return strings.HasPrefix(n.Text(), "0") && (key == "mode" || strings.HasSuffix(key, "Mode") || strings.HasSuffix(key, "_mode"))
+	return strings.HasPrefix(text, "0") && (key == "mode" || strings.HasSuffix(key, "Mode") || strings.HasSuffix(key, "_mode"))
 }
 
 // typeDependsOnPlaceholders reports whether plain text could become a number once

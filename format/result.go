@@ -1,7 +1,6 @@
 package format
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -22,8 +21,16 @@ type Result struct {
 func (r Result) Changed() bool { return len(r.changes) > 0 }
 
 // Refused reports whether a notice is of the kind [Unsupported].
-func (r Result) Refused() bool {
-	return slices.ContainsFunc(r.Notices, func(n Notice) bool { return n.Kind == Unsupported })
+func (r Result) Refused() bool { return r.unsupported() != nil }
+
+// unsupported returns the first notice of that kind as a refusal.
+func (r Result) unsupported() error {
+	for _, notice := range r.Notices {
+		if notice.Kind == Unsupported {
+			return &Refusal{notice.Span, notice.Message}
+		}
+	}
+	return nil
 }
 
 // Text returns the whole formatted text.

@@ -1,0 +1,63 @@
+package format
+
+import (
+	"fmt"
+
+	"github.com/kyaml/kyaml/analysis/lint"
+	"github.com/kyaml/kyaml/analysis/syntax"
+)
+
+// Ambiguous says how [Convert] settles scalars such as NO and 1.20.
+type Ambiguous string
+
+// The ways to settle an ambiguous scalar. The empty one is Infer.
+const (
+	Infer       Ambiguous = "infer"   // by each finding's preferred fix
+	Quote       Ambiguous = "quote"   // as the string that was written
+	Resolve     Ambiguous = "resolve" // as the value that the reader gets
+	KeepSpelled Ambiguous = "keep"    // not at all
+)
+
+func (how Ambiguous) settlement(a lint.Ambiguity) lint.Settlement {
+	switch how {
+	case Quote:
+		return a.Quote
+	case Resolve:
+		return a.Resolve
+	case KeepSpelled:
+		return lint.Settlement{Text: a.Node.Text()}
+	}
+	return a.Preferred
+}
+
+// settle returns the document with its ambiguous scalars respelled, and a notice
+// for each.
+func (c converter) settle(doc *syntax.Document) (*syntax.Document, []Notice, *Refusal) {
+	var edits []syntax.Edit
+	var notices []Notice
+	scope := c.scope(doc).Span()
+	for _, a := range lint.Ambiguities(c.file, doc) {
+		span, old := a.Node.Content(), a.Node.Text()
+		if span.Start < scope.Start || span.End > scope.End {
+			continue
+		}
+		switch s := c.Ambiguous.settlement(a); {
+		case s.Text == old && c.reader.Changes(old):
+			notices = append(notices, c.unsettled(a.Node, ""))
+		case s.Text != old && s.ChangesMeaning:
+			edits = append(edits, syntax.Edit{Span: span, Text: s.Text})
+			notices = append(notices, Notice{span, Reinterpreted, fmt.Sprintf("`%s` is now `%s`; %s read it as %s", old, s.Text, c.reader, a.Reading)})
+		case s.Text != old:
+			edits = append(edits, syntax.Edit{Span: span, Text: s.Text})
+			notices = append(notices, Notice{span, Settled, fmt.Sprintf("`%s` is now `%s`, which is how %s read it", old, s.Text, c.reader)})
+		}
+	}
+	if len(edits) == 0 {
+		return doc, notices, nil
+	}
+	settled, refusal := reparse(syntax.Apply(doc.Text(), edits))
+	if refusal == nil && settled.Root().Size() != doc.Root().Size() {
+		refusal = mismatch(edits[0].Span, "change this document")
+	}
+	return settled, notices, refusal
+}
