@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/kyaml/kyaml/analysis"
 	"github.com/kyaml/kyaml/analysis/lint"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -39,9 +38,6 @@ type Action struct {
 // are those of the whole file. The same arguments give the same list.
 func Actions(ctx context.Context, f *workspace.File, span syntax.Span, findings []lint.Finding) []Action {
 	actions := quickFixes(f, span, findings)
-	for _, r := range analysis.TemplateActions(ctx, f, span) {
-		actions = append(actions, Action{Title: r.Title, Kind: ActionKind(r.Kind), Edits: certain(r.Edits)})
-	}
 	if d := f.DocumentAt(span.Start); canRewrite(d.Document) {
 		actions = append(actions, inlining(f, d, within(d, span))...)
 		actions = append(actions, conversions(f, d, span)...)

@@ -26,11 +26,12 @@ type job struct {
 
 func newJob(f *workspace.File, style Style) job {
 	j := job{
-		style:      style,
-		reader:     f.Reader,
-		namedKYAML: f.NamedKYAML(),
-		indent:     min(f.Settings.Indent, widestIndent),
-		lineBreak:  f.Settings.LineBreak,
+		style:        style,
+		reader:       f.Reader,
+		namedKYAML:   f.NamedKYAML(),
+		indent:       min(f.Settings.Indent, widestIndent),
+		lineBreak:    f.Settings.LineBreak,
+		finalNewline: f.Settings.FinalNewline,
 	}
 	if first := f.Document(0); strings.ContainsAny(first.Text(), "\r\n") {
 		j.lineBreak = first.LineBreak()
