@@ -12,21 +12,9 @@ import (
 	"github.com/kyaml/kyaml/schema"
 )
 
-// mayBeObject reports whether n stands where a Kubernetes object may.
+// mayBeObject reports whether a new Kubernetes object is worth offering at n.
 func mayBeObject(file *workspace.File, n syntax.Node) bool {
-	if file.Kind != workspace.Generic && file.Kind != workspace.HelmTemplate {
-		return false
-	}
-	root := n.Document().Root()
-	if n == root {
-		place := typing.At(file, n)
-		return place == nil || place.Names("apiVersion") && place.Names("kind") && place.Names("metadata")
-	}
-	if list := n.Parent(); list.Kind() != syntax.Seq || list.Parent() != root {
-		return false
-	}
-	kind := root.Get("kind").Value()
-	return fieldOf(n) == "items" && strings.HasSuffix(kind, "List") || fieldOf(n) == "objects" && kind == "Template"
+	return (file.Kind == workspace.Generic || file.Kind == workspace.HelmTemplate) && typing.MayBeObject(file, n)
 }
 
 // objectKeys lists the keys that every object has, for one of no known kind yet.
@@ -66,7 +54,7 @@ func (o *offer) apiVersions(s slot, kind string) {
 	for _, k := range byPopularity(kinds) {
 		if (!known || k.Name == kind) && !slices.Contains(versions, k.APIVersion) {
 			versions = append(versions, k.APIVersion)
-			o.fill(s, Completion{Label: k.APIVersion, Kind: CompleteAPIVersion}, literalOf(k.APIVersion))
+			o.fill(s, Completion{Label: k.APIVersion, Kind: CompleteAPIVersion, Deprecated: known && o.isDeprecated(k)}, literalOf(k.APIVersion))
 		}
 	}
 }
@@ -98,9 +86,15 @@ func groupKindOf(k schema.Kind) groupKind {
 
 func (o *offer) kindItem(k schema.Kind, kind CompletionKind) Completion {
 	file := o.file
-	return Completion{Label: k.Name, Kind: kind, Detail: k.APIVersion, Documentation: func() string {
-		return describe(typing.OfKind(file, k.APIVersion, k.Name))
-	}}
+	return Completion{
+		Label: k.Name, Kind: kind, Detail: k.APIVersion, Deprecated: o.isDeprecated(k),
+		Documentation: func() string { return describe(typing.OfKind(file, k.APIVersion, k.Name)) },
+	}
+}
+
+func (o *offer) isDeprecated(k schema.Kind) bool {
+	lifecycle, known := schema.LifecycleOf(k)
+	return known && lifecycle.IsDeprecated(typing.Release(o.file))
 }
 
 // setAPIVersion returns the edit that gives the object whose kind is being

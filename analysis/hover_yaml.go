@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -19,12 +20,21 @@ func hoverYAML(c cursor) (Tooltip, bool) {
 	case n.Kind() != syntax.Scalar || n.IsEmpty() || c.at < n.Content().Start:
 	case n.Style() == syntax.Literal || n.Style() == syntax.Folded:
 	default:
-		field, readings := describeField(c.file, n), explainReadings(n, c.file.Reader)
-		if markdown = field + readings; field != "" && readings != "" {
-			markdown = paragraphs(field, "---", readings)
-		}
+		markdown = describeScalar(c.file, n)
 	}
 	return Tooltip{c.inFile(n.Content()), markdown}, markdown != ""
+}
+
+func describeScalar(file *workspace.File, n syntax.Node) string {
+	field := describeField(file, n)
+	if field != "" && scalar.IsString(n.Value()) {
+		return field
+	}
+	readings := explainReadings(n, file.Reader)
+	if field == "" || readings == "" {
+		return field + readings
+	}
+	return paragraphs(field, "---", readings)
 }
 
 // describeField tells what the schema says of the key, value or item n.
@@ -62,7 +72,10 @@ const maxListedValues = 30
 
 // describe gives a place's description, values and default in Markdown.
 func describe(place *schema.Schema) string {
-	description := markdownText(place.Description())
+	description := place.Markdown()
+	if description == "" {
+		description = markdownText(place.Description())
+	}
 	var deprecation, defaultValue string
 	if notice := place.Deprecation(); notice != "" && !strings.Contains(place.Description(), notice) {
 		deprecation = "**Deprecated.** " + markdownText(notice)

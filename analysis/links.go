@@ -27,6 +27,10 @@ func Links(file *workspace.File, limit int) []Link {
 	var links []Link
 	for doc := range file.Documents() {
 		candidates, _ := documentLinks.Get(doc.Document, struct{}{}, findLinks)
+		if target, span, found := file.SchemaLink(doc.Document); found && !slices.ContainsFunc(candidates, func(l Link) bool { return l.Span.Touches(span) }) {
+			path, _, _ := strings.Cut(target, "#")
+			candidates = append([]Link{{Span: span, Path: path}}, candidates...)
+		}
 		for _, link := range candidates {
 			// A path that leads nowhere counts too, which bounds the calls to stat.
 			if limit--; limit < 0 {
@@ -104,15 +108,6 @@ func findPaths(doc *syntax.Document) []Link {
 		}
 		if path := pathIn(n); path != "" {
 			links = append(links, Link{Span: unquotedSpan(n), Path: path})
-		}
-	}
-	for comment := range doc.Comments() {
-		text := strings.TrimRight(comment.In(doc.Text()), " \t")
-		if _, path, found := strings.Cut(text, "$schema"); found {
-			path = strings.TrimLeft(path, "=: ")
-			if end := comment.Start + len(text); path != "" && !strings.Contains(path, "://") {
-				links = append(links, Link{Span: syntax.Span{Start: end - len(path), End: end}, Path: path})
-			}
 		}
 	}
 	return links

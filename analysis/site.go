@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -218,15 +219,18 @@ func (s *site) probe(prefix, suffix string) (probe, bool) {
 	if p.node.Kind() != syntax.Scalar || p.node.Content() != word || doc.Offset != s.doc.Offset {
 		return p, false
 	}
-	if s.flow {
-		return p, true
-	}
-	for _, problem := range doc.Problems() {
-		if problem.Class == syntax.Invalid && problem.Touches(syntax.Span{Start: doc.Line(word.Start).Start, End: word.End + len(suffix)}) {
-			return p, false
+	return p, s.flow || !s.breaks(doc, syntax.Span{Start: doc.Line(word.Start).Start, End: word.End + len(suffix)})
+}
+
+// breaks reports whether a probe's line is a mistake, or makes one of what follows.
+func (s *site) breaks(probed syntax.Placed, line syntax.Span) bool {
+	for _, problem := range probed.Problems() {
+		if problem.Class == syntax.Invalid && problem.End > line.Start {
+			known := func(old syntax.Problem) bool { return old.Message == problem.Message }
+			return problem.Touches(line) || !slices.ContainsFunc(s.doc.Problems(), known)
 		}
 	}
-	return p, len(doc.Problems()) <= len(s.doc.Problems())
+	return false
 }
 
 // realSpan returns where a span of the probe's document, outside the word,
