@@ -1,14 +1,25 @@
 // Package lsp serves the Language Server Protocol. It is an adapter: it keeps
 // the open buffers and translates between the protocol and the byte offsets of
 // packages analysis, lint and format, and knows no rule of YAML itself.
+//
+// Messages are taken in order on one goroutine. A notification is finished
+// there. A request only takes its snapshot there, then runs beside what follows.
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
+	"runtime"
+	"sync"
+	"time"
 
+	"go.lsp.dev/jsonrpc2"
 	"go.uber.org/zap"
+
+	"github.com/kyaml/kyaml/analysis/workspace"
+	"github.com/kyaml/kyaml/lsp/internal/transport"
 )
 
 // Options configure [Serve].
@@ -23,9 +34,88 @@ type Options struct {
 // protocol asks for exit code 1.
 var ErrNoShutdown = errors.New("the client sent exit without shutdown")
 
+var errClientDied = errors.New("the client's process has ended")
+
+const (
+	// farewell is how long running requests get to answer when the session ends.
+	farewell = 2 * time.Second
+	// heapFloor spares a small heap the collections that it would have while it
+	// grows. It is never touched, so it takes no memory itself.
+	heapFloor = 16 << 20
+)
+
+// A server is one session.
+type server struct {
+	ctx     context.Context // ends with the session
+	end     context.CancelCauseFunc
+	version string
+	log     *zap.Logger
+	conn    jsonrpc2.Conn
+
+	// These are used only in the order of messages.
+	phase        phase
+	watching     bool
+	stopIndexing context.CancelFunc
+
+	// These are set by initialize, and do not change afterwards.
+	client    client
+	workspace *workspace.Workspace
+
+	requests    requests
+	buffers     buffers
+	folders     *folders
+	settings    settings
+	tasks       tasks
+	completions completions
+	told        sync.Map // the messages that are shown once
+}
+
 // Serve answers one client until it sends exit, closes in, stops reading out or
 // dies, or until ctx ends. It may leave a goroutine blocked on in or out, so the
 // caller should end the process or close them afterwards.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
-	return errors.ErrUnsupported
+	defer runtime.KeepAlive(make([]byte, heapFloor))
+
+	s := &server{
+		version:      options.Version,
+		log:          cmp.Or(options.Logger, zap.NewNop()),
+		stopIndexing: func() {},
+		requests:     newRequests(),
+		folders:      newFolders(),
+	}
+	s.ctx, s.end = context.WithCancelCause(ctx)
+	stream := transport.New(in, out, transport.Events{
+		Malformed: func(err error) { s.log.Warn("skipped a malformed message", zap.Error(err)) },
+		Ended:     s.end,
+	})
+	s.conn = jsonrpc2.NewConn(stream, jsonrpc2.WithCodec(codec{}))
+	s.conn.Go(s.ctx, s.handle)
+	<-s.ctx.Done()
+
+	go s.conn.Close() // It waits for the reader, which may wait for ever.
+	select {
+	case <-stream.Flushed():
+	case <-time.After(farewell):
+	}
+	if cause := context.Cause(s.ctx); !errors.Is(cause, io.EOF) && !errors.Is(cause, context.Canceled) {
+		return cause
+	}
+	return nil
+}
+
+// spawn runs work in the background, where a panic costs only that work.
+func (s *server) spawn(name string, work func()) {
+	go func() {
+		var err error
+		defer s.recoverInto(&err, name)
+		work()
+	}()
+}
+
+// recoverInto, when deferred, turns a panic into an error and logs its stack.
+func (s *server) recoverInto(err *error, doing string) {
+	if cause := recover(); cause != nil {
+		s.log.Error("recovered from a panic", zap.String("in", doing), zap.Any("panic", cause), zap.Stack("stack"))
+		*err = jsonrpc2.Errorf(jsonrpc2.InternalError, "kyaml has a bug in %s: %v", doing, cause)
+	}
 }

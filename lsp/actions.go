@@ -1,0 +1,128 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/kyaml/kyaml/analysis/lint"
+	"github.com/kyaml/kyaml/format"
+)
+
+func actionKinds() (kinds []protocol.CodeActionKind) {
+	for _, kind := range []format.ActionKind{format.QuickFix, format.Extract, format.Inline, format.Rewrite, format.FixAll} {
+		kinds = append(kinds, protocol.CodeActionKind(kind))
+	}
+	return kinds
+}
+
+func (c client) takesActionLiterals() bool {
+	return c.has("textDocument.codeAction.codeActionLiteralSupport")
+}
+
+// An actionAddress finds an action again, so that nothing is kept between
+// offering it and computing its edits.
+type actionAddress struct {
+	URI     string         `json:"uri"`
+	Version int32          `json:"version"`
+	Range   protocol.Range `json:"range"`
+	Index   int            `json:"index"`
+	Title   string         `json:"title"`
+}
+
+func actionsAt(ctx context.Context, doc document, at protocol.Range) ([]format.Action, error) {
+	span := doc.span(at)
+	var findings []lint.Finding
+	if doc.Settings.Validate {
+		var err error
+		if findings, err = lint.Check(ctx, doc.File); err != nil {
+			return nil, err
+		}
+	}
+	return format.Actions(ctx, doc.File, span, findings), nil
+}
+
+func isWanted(kind format.ActionKind, only []protocol.CodeActionKind) bool {
+	return len(only) == 0 || slices.ContainsFunc(only, func(wanted protocol.CodeActionKind) bool {
+		return wanted == "" || strings.HasPrefix(string(kind)+".", string(wanted)+".")
+	})
+}
+
+func (s *server) codeActions(ctx context.Context, doc document, params *protocol.CodeActionParams) (any, error) {
+	actions, err := actionsAt(ctx, doc, params.Range)
+	if err != nil {
+		return nil, err
+	}
+	offered := []any{}
+	for i, action := range actions {
+		if !isWanted(action.Kind, params.Context.Only) {
+			continue
+		}
+		address := toAny(actionAddress{string(doc.uri), doc.version, params.Range, i, action.Title})
+		if !s.client.takesActionLiterals() {
+			offered = append(offered, &protocol.Command{Title: action.Title, Command: applyActionCommand, Arguments: []protocol.LSPAny{address}})
+			continue
+		}
+		item := s.client.codeAction(doc, action)
+		if s.client.lists("textDocument.codeAction.resolveSupport.properties", "edit") {
+			item.Data = address
+		} else if edits, err := action.Edits(ctx); err == nil {
+			item.Edit = s.client.workspaceEdit("", doc.fileEdit(edits))
+		} else if s.client.has("textDocument.codeAction.disabledSupport") {
+			item.Disabled.Reason = doc.placed(err).Error()
+		} else {
+			continue
+		}
+		offered = append(offered, item)
+	}
+	return offered, nil
+}
+
+func (c client) codeAction(doc document, action format.Action) *protocol.CodeAction {
+	item := &protocol.CodeAction{Title: action.Title, Kind: new(protocol.CodeActionKind(action.Kind))}
+	if c.has("textDocument.codeAction.isPreferredSupport") {
+		item.IsPreferred = optional(action.Preferred)
+	}
+	if action.Finding != nil {
+		item.Diagnostics = []protocol.Diagnostic{c.describer()(doc, *action.Finding)}
+	}
+	return item
+}
+
+func (s *server) resolveCodeAction(data []byte) (job, error) {
+	item, err := decode[protocol.CodeAction](data)
+	if err != nil || item.Data == nil {
+		return func(context.Context) (any, error) { return item, nil }, err
+	}
+	address, err := decode[actionAddress](item.Data)
+	if err != nil {
+		return nil, err
+	}
+	return s.withDocument(address.URI, func(ctx context.Context, doc document) (any, error) {
+		action, edit, err := address.resolve(ctx, doc)
+		if err != nil {
+			return nil, err
+		}
+		resolved := s.client.codeAction(doc, action)
+		resolved.Data, resolved.Edit = item.Data, s.client.workspaceEdit("", edit)
+		return resolved, nil
+	}), nil
+}
+
+func (a *actionAddress) resolve(ctx context.Context, doc document) (format.Action, fileEdit, error) {
+	if doc.version != a.Version {
+		return format.Action{}, fileEdit{}, protocol.ErrContentModified
+	}
+	actions, err := actionsAt(ctx, doc, a.Range)
+	if err != nil {
+		return format.Action{}, fileEdit{}, err
+	}
+	if a.Index < 0 || a.Index >= len(actions) || actions[a.Index].Title != a.Title {
+		return format.Action{}, fileEdit{}, errors.New("the findings have changed since this action was offered; ask again")
+	}
+	edits, err := actions[a.Index].Edits(ctx)
+	return actions[a.Index], doc.fileEdit(edits), doc.placed(err)
+}

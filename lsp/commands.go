@@ -1,0 +1,153 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/kyaml/kyaml/analysis"
+	"github.com/kyaml/kyaml/analysis/lint"
+	"github.com/kyaml/kyaml/analysis/template"
+	"github.com/kyaml/kyaml/analysis/typing"
+)
+
+// applyActionCommand stands for a code action where the client takes only commands.
+const applyActionCommand = "kyaml.applyAction"
+
+// A command takes one object, whose uri names a file or a folder.
+type command func(argument []byte, progress protocol.ProgressToken) (job, error)
+
+func (s *server) commands() map[string]command {
+	return map[string]command{
+		"kyaml.convert":       documentCommand(s, s.convert),
+		"kyaml.convertFolder": s.convertFolder,
+		"kyaml.fixAll":        documentCommand(s, s.fixAll),
+		"kyaml.makeTemplate":  documentCommand(s, s.makeTemplate),
+		"kyaml.keyPath":       documentCommand(s, keyPath),
+		"kyaml.parameters":    documentCommand(s, parameters),
+		"kyaml.render":        documentCommand(s, renderTemplate),
+		"kyaml.status":        documentCommand(s, status),
+		applyActionCommand:    documentCommand(s, s.applyAction),
+	}
+}
+
+func (s *server) commandNames() []string { return slices.Sorted(maps.Keys(s.commands())) }
+
+func (s *server) executeCommand(data []byte) (job, error) {
+	params, err := decode[protocol.ExecuteCommandParams](data)
+	if err != nil {
+		return nil, err
+	}
+	prepare, known := s.commands()[params.Command]
+	if !known {
+		return nil, invalidParams("kyaml has no command %q", params.Command)
+	}
+	if len(params.Arguments) != 1 || params.Arguments[0].Kind() != '{' {
+		return nil, invalidParams("%s takes one argument, an object with a uri", params.Command)
+	}
+	return prepare(params.Arguments[0], params.WorkDoneToken)
+}
+
+// target is the argument of a command that needs nothing but a file.
+type target struct {
+	URI string `json:"uri"`
+}
+
+func documentCommand[A any](s *server, run func(context.Context, document, *A) (any, error)) command {
+	return func(data []byte, _ protocol.ProgressToken) (job, error) {
+		argument, err := decode[A](data)
+		if err != nil {
+			return nil, err
+		}
+		file, err := decode[target](data)
+		if err != nil {
+			return nil, err
+		}
+		return s.withDocument(file.URI, func(ctx context.Context, doc document) (any, error) {
+			result, err := run(ctx, doc, argument)
+			return result, doc.placed(err)
+		}), nil
+	}
+}
+
+// applied is the result of a command that edits.
+type applied struct {
+	// Changed holds the URIs of the files that the client changed.
+	Changed []string `json:"changed"`
+}
+
+// apply has the client make edits. It waits for as long as the user looks at a preview.
+func (s *server) apply(ctx context.Context, label string, preview bool, files ...fileEdit) (applied, error) {
+	files = slices.DeleteFunc(files, func(f fileEdit) bool { return len(f.edits) == 0 })
+	if len(files) == 0 {
+		return applied{}, nil
+	}
+	if !s.client.has("workspace.applyEdit") {
+		return applied{}, errors.New("this editor does not let a language server edit files")
+	}
+	var confirm string
+	if preview {
+		confirm = label
+	}
+	var reply protocol.ApplyWorkspaceEditResult
+	params := &protocol.ApplyWorkspaceEditParams{Label: &label, Edit: *s.client.workspaceEdit(confirm, files...)}
+	if _, err := s.conn.Call(ctx, protocol.MethodWorkspaceApplyEdit, params, &reply); err != nil {
+		return applied{}, err
+	}
+	var result applied
+	if reply.Applied {
+		for _, file := range files {
+			result.Changed = append(result.Changed, string(file.uri))
+		}
+	} else if reply.FailureReason != nil {
+		return result, fmt.Errorf("the editor did not make the change: %s", *reply.FailureReason)
+	}
+	return result, nil
+}
+
+func (s *server) applyAction(ctx context.Context, doc document, address *actionAddress) (any, error) {
+	action, edit, err := address.resolve(ctx, doc)
+	if err != nil {
+		return nil, err
+	}
+	return s.apply(ctx, action.Title, false, edit)
+}
+
+func (s *server) fixAll(ctx context.Context, doc document, _ *target) (any, error) {
+	fixed, err := lint.FixAll(ctx, doc.File, lint.SafeFixes)
+	if err != nil {
+		return nil, err
+	}
+	if len(fixed.Edits) == 0 {
+		s.tell(protocol.MessageTypeInfo, "No finding here has a safe fix. The others need your choice among their quick fixes.")
+	}
+	return s.apply(ctx, "Fix all", false, doc.fileEdit(fixed.Edits))
+}
+
+type cursorArgument struct {
+	Position protocol.Position `json:"position"`
+}
+
+func keyPath(_ context.Context, doc document, argument *cursorArgument) (any, error) {
+	return analysis.KeyPath(doc.File, doc.offset(argument.Position)), nil
+}
+
+type fileStatus struct {
+	Reader   string `json:"reader"`
+	Style    string `json:"style"`
+	Schema   string `json:"schema"`
+	Template bool   `json:"template"`
+}
+
+func status(_ context.Context, doc document, argument *cursorArgument) (any, error) {
+	return fileStatus{
+		Reader:   doc.Reader.Name(),
+		Style:    string(doc.Settings.Style),
+		Schema:   typing.Source(doc.File, doc.DocumentAt(doc.offset(argument.Position)).Document),
+		Template: template.Of(doc.File.File) != nil,
+	}, nil
+}

@@ -1,0 +1,112 @@
+package lsp
+
+import (
+	"strings"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
+)
+
+// A document is a snapshot of a file as the client knows it. It converts
+// between the client's positions and byte offsets.
+type document struct {
+	*workspace.File
+	uri     uri.URI // in the client's spelling
+	unit    syntax.Unit
+	buffer  *buffer // nil for a file that is not open
+	version int32
+}
+
+// hiddenColumns counts what precedes the first column of a line. An editor
+// drops the byte order mark of a file that it has yet to open.
+func (d document) hiddenColumns(line int) int {
+	const byteOrderMark = "\uFEFF"
+	if line > 0 || d.buffer != nil || !strings.HasPrefix(d.Document(0).Text(), byteOrderMark) {
+		return 0
+	}
+	return d.Position(len(byteOrderMark), d.unit).Column
+}
+
+func (d document) offset(p protocol.Position) int {
+	line := int(p.Line)
+	return d.Offset(syntax.Position{Line: line, Column: int(p.Character) + d.hiddenColumns(line)}, d.unit)
+}
+
+func (d document) span(r protocol.Range) syntax.Span {
+	start, end := d.offset(r.Start), d.offset(r.End)
+	return syntax.Span{Start: min(start, end), End: max(start, end)}
+}
+
+func (d document) position(offset int) protocol.Position {
+	p := d.Position(offset, d.unit)
+	return protocol.Position{Line: uint32(p.Line), Character: uint32(max(p.Column-d.hiddenColumns(p.Line), 0))}
+}
+
+func (d document) rangeOf(span syntax.Span) protocol.Range {
+	return protocol.Range{Start: d.position(span.Start), End: d.position(span.End)}
+}
+
+func (d document) location(span syntax.Span) protocol.Location {
+	return protocol.Location{URI: d.uri, Range: d.rangeOf(span)}
+}
+
+// line returns the line of an offset as people count it.
+func (d document) line(offset int) int { return d.Position(offset, syntax.UTF8).Line + 1 }
+
+func (d document) textEdits(edits []syntax.Edit) []protocol.TextEdit {
+	converted := make([]protocol.TextEdit, len(edits))
+	for i, edit := range edits {
+		converted[i] = protocol.TextEdit{Range: d.rangeOf(edit.Span), NewText: edit.Text}
+	}
+	return converted
+}
+
+// A fileEdit is one file's part of a workspace edit. It does not hold the file,
+// as there may be thousands.
+type fileEdit struct {
+	uri     uri.URI
+	version *int32
+	edits   []protocol.TextEdit
+}
+
+func (d document) fileEdit(edits []syntax.Edit) fileEdit {
+	edit := fileEdit{uri: d.uri, edits: d.textEdits(edits)}
+	if d.buffer != nil {
+		edit.version = new(d.version)
+	}
+	return edit
+}
+
+// workspaceEdit names the versions if it can, so that the client refuses an
+// edit that has gone stale. A non-empty confirm asks for a preview under that label.
+func (c client) workspaceEdit(confirm string, files ...fileEdit) *protocol.WorkspaceEdit {
+	whole := &protocol.WorkspaceEdit{}
+	if !c.has("workspace.workspaceEdit.documentChanges") {
+		whole.Changes = map[uri.URI][]protocol.TextEdit{}
+		for _, file := range files {
+			whole.Changes[file.uri] = file.edits
+		}
+		return whole
+	}
+	const annotation = "kyaml"
+	if confirm != "" && c.has("workspace.workspaceEdit.changeAnnotationSupport") {
+		whole.ChangeAnnotations = map[protocol.ChangeAnnotationIdentifier]protocol.ChangeAnnotation{
+			annotation: {Label: confirm, NeedsConfirmation: new(true)},
+		}
+	}
+	for _, file := range files {
+		change := &protocol.TextDocumentEdit{Edits: make([]protocol.TextDocumentEditElement, len(file.edits))}
+		change.TextDocument.URI, change.TextDocument.Version = file.uri, file.version
+		for i := range file.edits {
+			change.Edits[i] = &file.edits[i]
+			if whole.ChangeAnnotations != nil {
+				change.Edits[i] = &protocol.AnnotatedTextEdit{TextEdit: file.edits[i], AnnotationID: annotation}
+			}
+		}
+		whole.DocumentChanges = append(whole.DocumentChanges, change)
+	}
+	return whole
+}

@@ -1,0 +1,185 @@
+package lsp
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const norway = "# markets\nmarkets: [\"🍐\", DK, NO]\nrelease: 1.20\n"
+
+type codeAction struct {
+	Title, Kind string
+	Edit        *workspaceEdit
+	Command     any
+	Arguments   []any
+	Diagnostics []diagnostic
+	raw         json.RawMessage
+}
+
+func (e *editor) actions(doc, at string, only ...string) (actions []codeAction) {
+	e.t.Helper()
+	params := about(doc, object{"range": e.find(doc, at), "context": object{"diagnostics": []any{}, "only": only}})
+	for _, raw := range call[[]json.RawMessage](e, "textDocument/codeAction", params) {
+		action := parse[codeAction](e.t, raw)
+		action.raw = raw
+		actions = append(actions, action)
+	}
+	return actions
+}
+
+func TestQuickFixesComeWithTheirEdits(t *testing.T) {
+	e := start(t, literals)
+	doc := e.open("a.yaml", norway)
+	var results []string
+	for _, action := range e.actions(doc, "NO", "quickfix") {
+		if action.Kind != "quickfix" || action.Edit == nil || len(action.Diagnostics) != 1 {
+			t.Fatalf("offered %s", action.raw)
+		}
+		results = append(results, applyEdits(norway, action.Edit.Changes[doc]))
+	}
+	wantText(t, "the results", strings.Join(results, "\n"),
+		strings.Replace(norway, "NO", `"NO"`, 1), strings.Replace(norway, "NO", "false", 1),
+		"# kyaml: ignore[ambiguous-scalar]", "    \"NO\",\n  ],\n  release: \"1.20\",\n}\n")
+}
+
+func TestOnlyMatchesKindsByTheirParts(t *testing.T) {
+	e := start(t, literals)
+	doc := e.open("a.yaml", "at: 12:30\n")
+	for only, kind := range map[string]string{"source.fixAll": "source.fixAll.kyaml", "refactor": "refactor.rewrite", "refact": ""} {
+		var got string
+		if actions := e.actions(doc, "12", only); len(actions) > 0 {
+			got = actions[0].Kind
+		}
+		want(t, only, got, kind)
+	}
+}
+
+func TestActionsResolveLater(t *testing.T) {
+	e := start(t, literals, `textDocument.codeAction.resolveSupport={"properties":["edit"]}`, "workspace.workspaceEdit.documentChanges")
+	doc := e.open("a.yaml", norway)
+	actions := e.actions(doc, "NO")
+	if slices.ContainsFunc(actions, func(a codeAction) bool { return a.Edit != nil }) {
+		t.Error("edits were computed ahead")
+	}
+	edit := call[codeAction](e, "codeAction/resolve", actions[0].raw).Edit
+	want(t, "the version", edit.DocumentChanges[0].TextDocument.Version, new(1))
+	want(t, "the text", applyEdits(norway, edit.of(doc)), strings.Replace(norway, "NO", `"NO"`, 1))
+
+	e.replace(doc, "DK", "SE")
+	e.wantError("codeAction/resolve", actions[0].raw, -32801, "")
+}
+
+func (e *editor) appliedEdit() workspaceEdit {
+	e.t.Helper()
+	return hear[struct{ Edit workspaceEdit }](e, "workspace/applyEdit", nil).Edit
+}
+
+func TestActionsAreCommandsForAnOldClient(t *testing.T) {
+	e := start(t, "workspace.applyEdit")
+	doc := e.open("a.yaml", norway)
+	first := e.actions(doc, "NO")[0]
+	call[any](e, "workspace/executeCommand", object{"command": first.Command, "arguments": first.Arguments})
+	want(t, "the text", applyEdits(norway, e.appliedEdit().of(doc)), strings.Replace(norway, "NO", `"NO"`, 1))
+}
+
+func TestFormatOnSave(t *testing.T) {
+	const untidy, tidy = "a:   1  \nb:\n- NO # kept\n", "a: 1\nb:\n- NO # kept\n"
+	e := start(t)
+	doc := e.open("a.yaml", untidy)
+	save := func(reason int) []textEdit {
+		return call[[]textEdit](e, "textDocument/willSaveWaitUntil", about(doc, object{"reason": reason}))
+	}
+	edits := save(1)
+	want(t, "by hand", applyEdits(untidy, edits), tidy)
+	want(t, "the last line touched", edits[len(edits)-1].Range.End.Line, 0)
+	want(t, "on a timer", len(save(2)), 0)
+	want(t, "on losing focus", save(3), edits)
+
+	e.notify("workspace/didChangeConfiguration", object{"settings": object{"kyaml": object{"formatOnSave": false}}})
+	want(t, "turned off", len(save(1)), 0)
+	want(t, "on request", call[[]textEdit](e, "textDocument/formatting", about(doc, nil)), edits)
+}
+
+func TestRefusalIsToldOnce(t *testing.T) {
+	e := start(t)
+	doc := e.open("my file.yaml", "a:   1\nb: \"open\n")
+	save := func() []string {
+		call[[]textEdit](e, "textDocument/willSaveWaitUntil", about(doc, object{"reason": 1}))
+		return e.shown()
+	}
+	wantText(t, "the first save's message", strings.Join(save(), ""), "my file.yaml:2: ", "quote")
+	e.change(doc, 0, 0, "# moved down\n")
+	want(t, "the second save", save(), nil)
+	e.replace(doc, "open", `open"`)
+	want(t, "when mended", save(), nil)
+	e.replace(doc, `open"`, "open")
+	want(t, "when broken anew", len(save()), 1)
+}
+
+func TestRangeAndOnTypeFormatting(t *testing.T) {
+	e := start(t)
+	doc := e.open("a.yaml", "a:   1\nb:   2\nc:   3\n")
+	edits := call[[]textEdit](e, "textDocument/rangeFormatting", about(doc, object{"range": e.find(doc, "b:   2")}))
+	want(t, "the range", applyEdits(e.texts[doc], edits), "a:   1\nb: 2\nc:   3\n")
+
+	doc = e.open("b.yaml", "---\n{\n  a: 1\n\n}\n")
+	edits = call[[]textEdit](e, "textDocument/onTypeFormatting", about(doc, object{"position": position{3, 0}, "ch": "\n"}))
+	want(t, "a new line", applyEdits(e.texts[doc], edits), "---\n{\n  a: 1,\n  \n}\n")
+}
+
+type completionEntry struct {
+	Label            string
+	InsertTextFormat int
+	TextEdit         textEdit
+	Documentation    *struct{ Kind, Value string }
+}
+
+const namespaceTemplate = `apiVersion: v1
+kind: Namespace
+metadata:
+  name: ${NAME}
+parameters:
+  - name: NAME
+    description: Names the team.
+    required: true
+`
+
+func (e *editor) complete(doc, after, label string) json.RawMessage {
+	e.t.Helper()
+	items := call[struct{ Items []json.RawMessage }](e, "textDocument/completion", e.after(doc, after)).Items
+	i := slices.IndexFunc(items, func(raw json.RawMessage) bool { return parse[completionEntry](e.t, raw).Label == label })
+	if i < 0 {
+		e.t.Fatalf("no %s among %s", label, items)
+	}
+	return items[i]
+}
+
+func TestCompletionForAPlainClient(t *testing.T) {
+	e := start(t)
+	doc := e.open("a.yaml", strings.Replace(namespaceTemplate, "${NAME}", "${", 1))
+	item := parse[completionEntry](t, e.complete(doc, "${", "NAME"))
+	want(t, "the text", applyEdits(e.texts[doc], []textEdit{item.TextEdit}), namespaceTemplate)
+	want(t, "the format", item.Documentation.Kind, "plaintext")
+	wantText(t, "the documentation", item.Documentation.Value, "Names the team.")
+}
+
+func TestCompletionUsesSnippetsAndResolves(t *testing.T) {
+	const text = "---\n{\n  apiVersion: \"v1\",\n  kind: \"Pod\",\n  spe\n}\n"
+	e := start(t, completionItem+"snippetSupport", documentationFormat+`=["markdown"]`, completionItem+`resolveSupport={"properties":["documentation"]}`)
+	raw := e.complete(e.open("a.yaml", text), "spe", "spec")
+	if item := parse[completionEntry](t, raw); item.InsertTextFormat != 2 || !strings.Contains(item.TextEdit.NewText, "$") || item.Documentation != nil {
+		t.Errorf("offered %s", raw)
+	}
+	want(t, "the format", call[completionEntry](e, "completionItem/resolve", raw).Documentation.Kind, "markdown")
+
+	e = start(t)
+	if raw = e.complete(e.open("a.yaml", text), "spe", "spec"); strings.Contains(parse[completionEntry](t, raw).TextEdit.NewText, "$") {
+		t.Errorf("a snippet was offered to a client without them: %s", raw)
+	}
+}
+
+func TestPlainText(t *testing.T) {
+	want(t, "plain text", plainText("**a\\_b** is `c\\_**`\n```yaml\nd: \"\\\\ **\"\n```\n"), "a_b is `c\\_**`\nd: \"\\\\ **\"\n")
+}

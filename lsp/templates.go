@@ -1,0 +1,80 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/kyaml/kyaml/analysis"
+	"github.com/kyaml/kyaml/format/render"
+)
+
+func (s *server) makeTemplate(ctx context.Context, doc document, _ *target) (any, error) {
+	edits, err := analysis.MakeTemplate(doc.File)
+	if err != nil {
+		return nil, err
+	}
+	return s.apply(ctx, "Make a template", false, doc.fileEdit(edits))
+}
+
+func openTemplate(doc document) (*render.Template, error) {
+	template, err := render.Open(doc.File)
+	if errors.Is(err, render.ErrNotTemplate) {
+		err = fmt.Errorf("this file %w", render.ErrNotTemplate)
+	}
+	return template, err
+}
+
+func parameters(_ context.Context, doc document, _ *target) (any, error) {
+	template, err := openTemplate(doc)
+	if err != nil {
+		return nil, err
+	}
+	return template.Form(), nil
+}
+
+type renderArgument struct {
+	Values map[string]string `json:"values"`
+	Output render.Output     `json:"output"`
+	// Final asks for the real manifest, passwords included, rather than a preview.
+	Final bool `json:"final"`
+}
+
+type rendered struct {
+	Manifest  string             `json:"manifest"`
+	Errors    render.ValueErrors `json:"errors"`
+	Warnings  []string           `json:"warnings"`
+	Generated map[string]string  `json:"generated,omitempty"`
+}
+
+func renderTemplate(ctx context.Context, doc document, argument *renderArgument) (any, error) {
+	if !slices.Contains([]render.Output{"", render.KYAML, render.YAML, render.JSON}, argument.Output) {
+		return nil, invalidParams("cannot render as %q; choose kyaml, yaml or json", argument.Output)
+	}
+	template, err := openTemplate(doc)
+	if err != nil {
+		return nil, err
+	}
+	fill := template.Preview
+	if argument.Final {
+		fill = template.Render
+	}
+	result, err := fill(ctx, argument.Values, argument.Output)
+	if refused, ok := errors.AsType[render.ValueErrors](err); ok {
+		return rendered{Errors: refused}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	answer := rendered{result.Manifest, result.Errors, result.Warnings, map[string]string{}}
+	findings, err := result.Check(ctx)
+	for _, finding := range findings {
+		answer.Warnings = append(answer.Warnings, finding.String())
+	}
+	if argument.Final {
+		for _, name := range result.Generated {
+			answer.Generated[name] = result.Values[name]
+		}
+	}
+	return answer, err
+}
