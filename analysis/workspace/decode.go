@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -163,7 +164,7 @@ func (d *decoder) unknown(key syntax.Node, name string, fields []field) {
 }
 
 // entries yields a map's entries, with aliases resolved, and each key once.
-func (d *decoder) entries(name string, n syntax.Node) func(yield func(key, value syntax.Node) bool) {
+func (d *decoder) entries(name string, n syntax.Node) iter.Seq2[syntax.Node, syntax.Node] {
 	return func(yield func(key, value syntax.Node) bool) {
 		if n.Kind() != syntax.Map {
 			if name == "" {

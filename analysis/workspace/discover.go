@@ -66,7 +66,7 @@ func (k *walker) folder(ctx context.Context, dir string, ignores *gitignore) {
 		if name == gitFolder || !entry.IsDir() && !hasYAMLName(name) {
 			continue
 		}
-		switch path := filepath.Join(dir, name); {
+		switch path := childPath(dir, name); {
 		case ignores.ignore(path, entry.IsDir()), entry.IsDir() && k.workspace.excludesAll(path):
 		case entry.IsDir():
 			k.folder(ctx, path, ignores)

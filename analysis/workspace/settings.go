@@ -169,7 +169,7 @@ func (w *Workspace) resolveSettings(path string, folder, recheck bool) *Settings
 
 func (w *Workspace) nearestSettings(from string, recheck bool) (*layer, string) {
 	for dir := range upward(from) {
-		if found := w.settingsFiles.get(w, filepath.Join(dir, settingsName), recheck, w.parseSettings); found != nil {
+		if found := w.settingsFiles.get(w, childPath(dir, settingsName), recheck, w.parseSettings); found != nil {
 			return found, dir
 		}
 	}

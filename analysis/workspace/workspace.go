@@ -5,9 +5,7 @@ package workspace
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -110,43 +108,4 @@ func (w *Workspace) OnChange(listener func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.listeners = append(w.listeners, listener)
-}
-
-func absolute(path string) string {
-	if full, err := filepath.Abs(path); err == nil {
-		return full
-	}
-	return filepath.Clean(path)
-}
-
-func absoluteAll(paths []string) []string {
-	full := make([]string, len(paths))
-	for i, path := range paths {
-		full[i] = absolute(path)
-	}
-	return full
-}
-
-// below returns the way from dir down to path, with forward slashes. Both are
-// absolute and clean.
-func below(dir, path string) (string, bool) {
-	const separator = string(filepath.Separator)
-	rest, found := strings.CutPrefix(path, strings.TrimSuffix(dir, separator))
-	if !found || rest != "" && !strings.HasPrefix(rest, separator) {
-		return "", false
-	}
-	return filepath.ToSlash(strings.TrimPrefix(rest, separator)), true
-}
-
-// upward yields dir and each folder above it.
-func upward(dir string) func(yield func(string) bool) {
-	return func(yield func(string) bool) {
-		for yield(dir) {
-			parent := filepath.Dir(dir)
-			if parent == dir {
-				return
-			}
-			dir = parent
-		}
-	}
 }

@@ -117,7 +117,7 @@ func (b *batch) perform(t *task, work worker) {
 		}
 		t.source, t.file = nil, nil
 	}()
-	settings := b.workspace.SettingsOf(t.name)
+	settings := b.workspace.SettingsOf(t.path)
 	if t.settingsErrors = settings.Errors; len(t.settingsErrors) > 0 {
 		t.failed = true
 		return
@@ -130,7 +130,7 @@ func (b *batch) perform(t *task, work worker) {
 		t.fail(err)
 		return
 	}
-	t.file = b.workspace.Open(t.name, "", t.source.Text)
+	t.file = b.workspace.Open(t.path, "", t.source.Text)
 	if t.stdin {
 		b.workspace.SetBuffer(t.file)
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,15 +25,18 @@ const (
 // An input is one file that the arguments stand for.
 type input struct {
 	name  string // as the user would write it
+	path  string // absolute
 	stdin bool
 	err   error // why the argument gave no file
 }
 
 func inputNamed(argument, stdinName string) input {
-	if argument == stdinArgument {
-		return input{name: cmp.Or(stdinName, stdinLabel), stdin: true}
+	in := input{name: argument, stdin: argument == stdinArgument}
+	if in.stdin {
+		in.name = cmp.Or(stdinName, stdinLabel)
 	}
-	return input{name: argument}
+	in.path, in.err = filepath.Abs(in.name)
+	return in
 }
 
 func (in input) read(cmd *cobra.Command) (*workspace.Source, error) {
@@ -72,18 +76,15 @@ func findInputs(ctx context.Context, ws *workspace.Workspace, arguments []string
 			continue
 		}
 		top, _ := filepath.Abs(argument)
-		named := func(path string) string {
-			relative, _ := filepath.Rel(top, path)
-			return filepath.Join(argument, relative)
-		}
+		named := func(path string) string { return filepath.Join(argument, strings.TrimPrefix(path, top)) }
 		paths, failures := ws.Discover(ctx, argument)
 		for _, err := range failures {
 			if failure, ok := errors.AsType[*fs.PathError](err); ok {
-				inputs = append(inputs, input{name: named(failure.Path), err: fmt.Errorf("cannot be listed: %w", failure.Err)})
+				inputs = append(inputs, input{name: named(failure.Path), path: failure.Path, err: fmt.Errorf("cannot be listed: %w", failure.Err)})
 			}
 		}
 		for _, path := range paths {
-			inputs = append(inputs, input{name: named(path)})
+			inputs = append(inputs, input{name: named(path), path: path})
 		}
 	}
 	return distinct(inputs)
@@ -95,11 +96,7 @@ func distinct(inputs []input) []input {
 	if len(inputs) < 2 {
 		return inputs
 	}
-	here, _ := os.Getwd()
 	resolve := func(path string) string {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(here, path)
-		}
 		if resolved, err := filepath.EvalSymlinks(path); err == nil {
 			return resolved
 		}
@@ -108,19 +105,17 @@ func distinct(inputs []input) []input {
 	folders, chosen := map[string]string{}, map[string]int{}
 	identities := make([]string, len(inputs))
 	for i, in := range inputs {
-		dir, name := filepath.Split(in.name)
+		dir, name := filepath.Split(in.path)
 		if folders[dir] == "" {
 			folders[dir] = resolve(dir)
 		}
 		identities[i] = filepath.Join(folders[dir], name)
 		info, err := os.Lstat(in.name)
 		isLink := err == nil && info.Mode()&fs.ModeSymlink != 0
-		if in.stdin {
-			identities[i] = stdinArgument
-		} else if isLink {
-			identities[i] = resolve(in.name)
+		if isLink {
+			identities[i] = resolve(in.path)
 		}
-		if first, seen := chosen[identities[i]]; !seen || !isLink && inputs[first].name != in.name {
+		if first, seen := chosen[identities[i]]; !seen || !isLink && inputs[first].path != in.path {
 			chosen[identities[i]] = i
 		}
 	}

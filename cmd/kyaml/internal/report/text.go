@@ -115,7 +115,7 @@ func Printable(text string) string {
 		case r == '\t':
 			out.WriteString("    ")
 		case r == utf8.RuneError && size == 1, unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r),
-			r == '\ufeff', r == '\u2028', r == '\u2029':
+			strings.ContainsRune("\u00a0\u200b\u2028\u2029\ufeff", r):
 			out.WriteString(strings.Trim(strconv.QuoteToASCII(text[:size]), `"`))
 		default:
 			out.WriteRune(r)
