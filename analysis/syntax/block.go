@@ -219,7 +219,7 @@ func (p *parser) listItem(indent int) {
 }
 
 func (p *parser) mapEntry(indent int) {
-	start := p.pos
+	start, key := p.pos, len(p.nodes)
 	if is(p.peek(), indicatorByte) {
 		if !p.unusualKey(indent) {
 			return
@@ -229,7 +229,7 @@ func (p *parser) mapEntry(indent int) {
 	}
 	colon := colonAfter(p.src, p.pos)
 	if colon < 0 {
-		p.valueWithoutColon(indent)
+		p.valueWithoutColon(&p.nodes[key], indent)
 		return
 	}
 	if colon-start > maxImplicitKey && utf8.RuneCountInString(p.src[start:colon]) > maxImplicitKey {

@@ -2,10 +2,13 @@ package syntax
 
 import "strings"
 
+// Text pasted from a web page often has these.
+const noBreakSpace = "\u00a0"
+
 // lacksColon reports whether the plain text at the cursor is the first key of a
 // map, written without its colon: the next line goes on with a key.
 func (p *parser) lacksColon(parent int) bool {
-	if is(p.peek(), indicatorByte) {
+	if c := p.peek(); is(c, indicatorByte) && c != '`' {
 		return false
 	}
 	next := p.nextLine()
@@ -29,12 +32,9 @@ func startsWithKey(src string, at int) bool {
 }
 
 // valueWithoutColon ends an entry whose key, just parsed, has no colon after it.
-func (p *parser) valueWithoutColon(indent int) {
-	key := &p.nodes[len(p.nodes)-1]
-	span := Span{int(key.start), p.lastEnd}
-	if span.End != int(key.end) { // a flow collection
-		span.Start = max(p.line, 0) + countSpaces(p.src, p.line)
-	} else if key.shape == plainScalar && key.flags == 0 && span.Len() > 0 {
+func (p *parser) valueWithoutColon(key *record, indent int) {
+	span := Span{int(key.start), int(key.end)}
+	if key.shape == plainScalar && key.flags == 0 && span.Len() > 0 {
 		span.End = span.Start + guessKeyLength(span.In(p.src))
 		key.end = int32(span.End)
 	}
@@ -42,6 +42,12 @@ func (p *parser) valueWithoutColon(indent int) {
 	name := excerpt(span.In(p.src))
 	switch c := p.peek(); {
 	case p.tooDeep != nil:
+		p.rest(len(p.src))
+	case key.flags&unclosed != 0:
+	case strings.HasPrefix(p.src[p.pos:], ":"+noBreakSpace):
+		p.pos += len(":" + noBreakSpace)
+		p.failOnce(span, "A no-break space (U+00A0) follows the colon of "+name+"; use an ordinary space").
+			cure("Replace it with a space", Edit{Span{span.End + 1, p.pos}, " "})
 	case c == ':':
 		p.failOnce(span, "Missing space after the colon of "+name).cure("Add a space", Insert(p.pos+1, " "))
 		p.pos++
@@ -52,7 +58,9 @@ func (p *parser) valueWithoutColon(indent int) {
 		p.failOnce(span, "Missing space after the dash of "+name).cure("Add a space", Insert(span.Start+1, " "))
 	default:
 		problem := p.failOnce(span, "Missing colon after "+name)
-		if isAt(p.src, p.pos, spaceByte) && (!isLineOver(p.src, p.pos) || p.nextLine().indent > indent) {
+		next := p.nextLine()
+		hasValue := !isLineOver(p.src, p.pos) || next.indent > indent || next.indent == indent && p.src[next.pos] == '-'
+		if hasValue && isAt(p.src, p.pos, spaceByte) {
 			problem.cure("Add the colon", Insert(p.pos, ":"))
 		}
 	}

@@ -123,7 +123,9 @@ func (f *File) editHelm(edit Edit) *File {
 // reparse parses docs, which replace old. Those at either end that have not
 // changed are kept.
 func reparse(old []Placed, docs []*Document) []*Document {
-	same := func(a, b *Document) bool { return a.place == b.place && a.text == b.text && a.src == b.src }
+	same := func(a, b *Document) bool {
+		return a.place == b.place && a.text == b.text && a.src == b.src && slices.Equal(a.Actions(), b.Actions())
+	}
 	changed := docs
 	for len(old) > 0 && len(changed) > 0 && same(old[0].Document, changed[0]) {
 		changed[0] = old[0].Document

@@ -208,10 +208,9 @@ func (p *parser) brokenFlowPlain(span Span, stop int, role flowRole) int {
 	for end < len(src) && (src[end] == ':' && role == asValue || src[end] == '{' || src[end] == '[') {
 		after := end + 1
 		if src[end] != ':' {
-			if after = delimitedEnd(src, end); after == 0 && !placeholder {
+			// A placeholder may be half typed.
+			if after = max(after, delimitedEnd(src, end)); after == end+1 && !placeholder {
 				break
-			} else if after == 0 {
-				after = end + len(src[end:]) - len(strings.TrimLeft(src[end:], "{"))
 			}
 		}
 		span.End, end = scanFlowPlain(src, after)

@@ -35,7 +35,8 @@ func (p *parser) adoptLine(c *blockLevel) bool {
 	}
 	p.faults++
 	column := p.indent
-	if column != c.tolerated && p.faultyLine != p.previousLine {
+	strayItem := isItem && c.shape == blockMap // reported when it is parsed
+	if column != c.tolerated && p.faultyLine != p.previousLine && !strayItem {
 		p.reportIndent(c)
 	}
 	if c.tolerated = column; c.shape == blockSeq && !isItem {
