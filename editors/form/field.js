@@ -1,0 +1,186 @@
+import { button, element } from "./dom.js";
+
+/** @import { Parameter } from "./model.js" */
+
+let fieldCount = 0;
+
+/** One parameter's control, with its label, description and error. */
+export class Field {
+  /** Whether the value came from the user or was generated. Otherwise the template's default applies. */
+  #given = false;
+  #generated = false;
+  #control;
+  #error;
+
+  /**
+   * @param {Parameter} parameter
+   * @param {() => void} onChange
+   */
+  constructor(parameter, onChange) {
+    const id = `field-${String(++fieldCount)}`;
+    this.parameter = parameter;
+    this.#control = controlFor(parameter);
+    this.#control.id = id;
+    this.#control.name = parameter.name;
+    this.#control.setAttribute("aria-describedby", `${id}-error ${id}-description`);
+    this.#control.addEventListener("input", () => {
+      this.#given = true;
+      this.#generated = false;
+      onChange();
+    });
+    this.#error = element("p", { id: `${id}-error`, class: "error", dir: "auto", "aria-live": "polite" });
+    this.#show(parameter.default ?? "");
+
+    const label = element("label", { for: id, dir: "auto" }, parameter.displayName);
+    const heading = element("div", { class: "heading" }, label);
+    if (parameter.required && !parameter.generated && parameter.type !== "boolean") {
+      this.#control.setAttribute("aria-required", "true");
+      if (!parameter.default) heading.append(element("span", { class: "required", "aria-hidden": "true" }, "required"));
+    }
+    if (parameter.name !== parameter.displayName) heading.append(element("code", {}, parameter.name));
+    this.element = element(
+      "div",
+      { class: `field ${parameter.type}` },
+      heading,
+      element("div", { class: "control" }, this.#control, ...revealer(this.#control, parameter)),
+      this.#error,
+      element("p", { id: `${id}-description`, class: "description", dir: "auto" }, parameter.description ?? ""),
+    );
+  }
+
+  /** The value to send, if there is one. Emptying a generated field asks for a new value. */
+  get value() {
+    const text = isSwitch(this.#control) ? String(this.#control.checked) : this.#control.value;
+    return this.#given && !(text === "" && this.parameter.generated) ? text : undefined;
+  }
+
+  get generated() {
+    return this.#generated;
+  }
+
+  /**
+   * Keeps a generated value, so that what is copied, saved and deployed agrees.
+   * @param {string} value
+   */
+  keepGenerated(value) {
+    if (this.value !== undefined) return; // The user has typed one in the meantime.
+    this.#show(value);
+    this.#given = this.#generated = true;
+  }
+
+  /**
+   * Carries on from the field that showed this parameter before the template changed.
+   * @param {Field} earlier
+   */
+  inherit(earlier) {
+    if (earlier.value === undefined) return;
+    this.#show(earlier.value);
+    this.#given = true;
+    this.#generated = earlier.generated;
+  }
+
+  /**
+   * @param {string} message empty if the value is right
+   * @param {boolean} insist whether to blame a field that the user has not reached yet
+   */
+  judge(message, insist) {
+    const shown = this.#given || insist ? message : "";
+    if (this.#error.textContent !== shown) this.#error.textContent = shown;
+    this.#control.setAttribute("aria-invalid", String(shown !== ""));
+  }
+
+  focus() {
+    this.#control.focus();
+  }
+
+  /** @param {string} value */
+  #show(value) {
+    if (isSwitch(this.#control)) this.#control.checked = /^(true|yes|y|on)$/i.test(value);
+    else this.#control.value = value;
+  }
+}
+
+/** @param {Parameter} parameter */
+function controlFor(parameter) {
+  const typed = { dir: "auto", spellcheck: "false", autocomplete: "off", autocapitalize: "off" };
+  const placeholder = parameter.generated ? "Generated if left empty" : rangeOf(parameter);
+  switch (parameter.type) {
+    case "text":
+      return element("textarea", { ...typed, placeholder, rows: "4" });
+    case "enum":
+      return choice(parameter.options ?? [], parameter);
+    case "boolean":
+      // A switch cannot show that there is no value.
+      return parameter.default ? element("input", { type: "checkbox", role: "switch" }) : choice(["true", "false"], parameter);
+    case "password":
+      return element("input", { ...typed, placeholder, type: "password", autocomplete: "new-password" });
+    case "integer":
+    case "number":
+      return numeric(parameter, { ...typed, placeholder });
+    case "string":
+      return element("input", { ...typed, placeholder, type: "text" });
+  }
+}
+
+/**
+ * @param {string[]} options
+ * @param {Parameter} parameter
+ */
+function choice(options, parameter) {
+  const select = element("select", {}, ...options.map((value) => element("option", { value }, value)));
+  if (!parameter.default || !parameter.required) {
+    select.prepend(element("option", { value: "" }, parameter.required ? "Choose…" : "None"));
+  }
+  return select;
+}
+
+/**
+ * A text box that steps with the arrow keys. The browser's own number box would
+ * report a mistyped value as empty, and change one as the page scrolls.
+ * @param {Parameter} parameter
+ * @param {Record<string, string>} attributes
+ */
+function numeric({ type, minimum = -Infinity, maximum = Infinity }, attributes) {
+  const input = element("input", { ...attributes, type: "text", inputmode: type === "integer" ? "numeric" : "decimal" });
+  input.addEventListener("keydown", (event) => {
+    const step = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    const next = Math.min(maximum, Math.max(minimum, Number(input.value) + (step ?? NaN)));
+    if (!Number.isSafeInteger(next)) return;
+    event.preventDefault();
+    input.value = String(next);
+    input.dispatchEvent(new Event("input"));
+  });
+  return input;
+}
+
+/** @param {Parameter} parameter */
+function rangeOf({ minimum, maximum }) {
+  if (minimum === undefined) return maximum === undefined ? "" : `At most ${String(maximum)}`;
+  return maximum === undefined ? `At least ${String(minimum)}` : `${String(minimum)} to ${String(maximum)}`;
+}
+
+/**
+ * @param {HTMLElement} control
+ * @param {Parameter} parameter
+ */
+function revealer(control, parameter) {
+  if (parameter.type !== "password") return [];
+  const toggle = button(
+    "Show",
+    () => {
+      const reveal = control.getAttribute("type") === "password";
+      control.setAttribute("type", reveal ? "text" : "password");
+      toggle.setAttribute("aria-pressed", String(reveal));
+    },
+    { "aria-pressed": "false", "aria-label": `Show ${parameter.displayName}` },
+  );
+  return [toggle];
+}
+
+/**
+ * @param {HTMLElement} control
+ * @returns {control is HTMLInputElement & { type: "checkbox" }}
+ */
+function isSwitch(control) {
+  return control instanceof HTMLInputElement && control.type === "checkbox";
+}
