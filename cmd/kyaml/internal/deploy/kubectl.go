@@ -1,0 +1,142 @@
+package deploy
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+func kubectl(options Options) tool {
+	return tool{program: "kubectl", flags: slices.Concat(
+		flag("kubeconfig", options.Kubeconfig), flag("context", options.Context), flag("request-timeout", "60s"))}
+}
+
+func locateCluster(ctx context.Context, options Options) (Target, error) {
+	out, err := kubectl(options).run(ctx, nil, "config", "view", "--minify", "--output=json")
+	if err != nil && mentions(err, "current-context must exist") {
+		return Target{}, errors.New("kubectl has no current context: choose a cluster with --context or --kubeconfig")
+	} else if err != nil {
+		return Target{}, explain(err, "kubectl cannot tell which cluster to use")
+	}
+	var config struct {
+		Clusters []struct{ Cluster struct{ Server string } }
+		Contexts []struct {
+			Name    string
+			Context struct{ Namespace string }
+		}
+	}
+	if json.Unmarshal(out.stdout, &config) != nil || len(config.Contexts) == 0 || len(config.Clusters) == 0 {
+		return Target{}, errors.New("kubectl's context names no cluster: choose one with --context or --kubeconfig")
+	}
+	current := config.Contexts[0]
+	target := Target{
+		Context:   current.Name,
+		Server:    withoutPassword(config.Clusters[0].Cluster.Server),
+		namespace: cmp.Or(options.Namespace, current.Context.Namespace, "default"),
+	}
+	target.Description = fmt.Sprintf("Kubernetes context %q (%s), namespace %q", target.Context, target.Server, target.namespace)
+	return target, nil
+}
+
+func withoutPassword(address string) string {
+	if parsed, err := url.Parse(address); err == nil {
+		return parsed.Redacted()
+	}
+	return address
+}
+
+// cluster is the few things that we ask of kubectl.
+type cluster struct {
+	kubectl tool
+	options Options
+}
+
+func (c cluster) ping(ctx context.Context) error {
+	_, err := c.kubectl.run(ctx, nil, "get", "--raw=/version")
+	return err
+}
+
+// read returns those of the objects that the cluster holds. It is not complete
+// if some could not be read, as when the user may write Secrets but not read them.
+func (c cluster) read(ctx context.Context, objects []object) (found []object, complete bool) {
+	var input bytes.Buffer
+	for _, o := range objects {
+		input.Write(o.json)
+		input.WriteByte('\n')
+	}
+	out, err := c.onInput(ctx, input.Bytes(), "get", "--ignore-not-found")
+	complete = true
+	if err != nil {
+		for line := range strings.Lines(err.Error()) {
+			// A kind that the cluster does not know has no objects.
+			unknownKind := strings.Contains(line, "no matches for kind") || strings.Contains(line, "ensure CRDs are installed")
+			complete = complete && unknownKind
+		}
+	}
+	var answer object
+	if json.Unmarshal(out.stdout, &answer.fields) != nil {
+		return nil, complete
+	}
+	if answer.kind() != "List" {
+		return []object{answer}, complete
+	}
+	items, _ := answer.fields["items"].([]any)
+	for _, item := range items {
+		fields, _ := item.(map[string]any)
+		found = append(found, object{fields: fields})
+	}
+	return found, complete
+}
+
+// apply returns the object as the cluster now holds it, and the cluster's warnings.
+func (c cluster) apply(ctx context.Context, o object) (stored object, warnings string, err error) {
+	args := []string{"apply", "--server-side", "--field-manager=kyaml"}
+	if c.options.DryRun {
+		args = append(args, "--dry-run=server")
+	}
+	if c.options.ForceConflicts {
+		args = append(args, "--force-conflicts")
+	}
+	out, err := c.onInput(ctx, o.json, args...)
+	if err != nil {
+		return object{}, "", err
+	}
+	if err := json.Unmarshal(out.stdout, &stored.fields); err != nil {
+		return object{}, "", fmt.Errorf("kubectl's answer is not JSON: %w", err)
+	}
+	return stored, plain(out.stderr), nil
+}
+
+// validateElsewhere has the server judge an object whose Namespace does not exist
+// yet, as a dry run in the default one. Validation comes before the check for a taken name.
+func (c cluster) validateElsewhere(ctx context.Context, o object) error {
+	moved, err := json.Marshal(o.without("namespace"))
+	if err != nil {
+		return err
+	}
+	c.options.Namespace = "default"
+	if _, err = c.onInput(ctx, moved, "create", "--dry-run=server"); err != nil && !mentions(err, "already exists") {
+		return err
+	}
+	return nil
+}
+
+func (c cluster) awaitEstablished(ctx context.Context, crd object) error {
+	_, err := c.kubectl.run(ctx, nil, "wait", "--for=condition=Established", "--timeout=60s", "customresourcedefinition/"+crd.name())
+	return err
+}
+
+func (c cluster) onInput(ctx context.Context, input []byte, args ...string) (output, error) {
+	return c.kubectl.run(ctx, input, slices.Concat(args, flag("namespace", c.options.Namespace), []string{"--filename=-", "--output=json"})...)
+}
+
+// mentions is how we tell failures apart, since kubectl and docker exit with 1 for all of them.
+func mentions(err error, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(err.Error(), phrase) })
+}

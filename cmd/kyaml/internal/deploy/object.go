@@ -1,0 +1,112 @@
+package deploy
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// object is a Kubernetes object, to be sent or as the cluster holds it.
+type object struct {
+	json   []byte
+	fields map[string]any
+}
+
+func parseObjects(documents []json.RawMessage) ([]object, error) {
+	if len(documents) == 0 {
+		return nil, errors.New("the template has no object to deploy")
+	}
+	objects := make([]object, len(documents))
+	for i, document := range documents {
+		o := object{json: document}
+		if json.Unmarshal(document, &o.fields) != nil || o.text("apiVersion") == "" || o.kind() == "" {
+			return nil, fmt.Errorf("object %d is not for Kubernetes: it needs an apiVersion and a kind", i+1)
+		}
+		if o.name() == "" {
+			return nil, fmt.Errorf("object %d, a %s, needs a metadata.name", i+1, o.kind())
+		}
+		objects[i] = o
+	}
+	return objects, nil
+}
+
+// text returns the string at a path of keys, or "".
+func (o object) text(path ...string) string {
+	var value any = o.fields
+	for _, key := range path {
+		fields, _ := value.(map[string]any)
+		value = fields[key]
+	}
+	text, _ := value.(string)
+	return text
+}
+
+func (o object) kind() string      { return o.text("kind") }
+func (o object) name() string      { return o.text("metadata", "name") }
+func (o object) namespace() string { return o.text("metadata", "namespace") }
+func (o object) String() string    { return o.kind() + "/" + o.name() }
+
+// groupKind names the object's type whatever its version, as in "Deployment.apps" or "Pod.".
+func (o object) groupKind() string {
+	group, _, grouped := strings.Cut(o.text("apiVersion"), "/")
+	if !grouped {
+		group = ""
+	}
+	return o.kind() + "." + group
+}
+
+func (o object) isNamespace() bool { return o.groupKind() == "Namespace." }
+func (o object) isCRD() bool       { return o.groupKind() == "CustomResourceDefinition.apiextensions.k8s.io" }
+
+// defines reports whether o is the CRD of other's kind.
+func (o object) defines(other object) bool {
+	return o.isCRD() && o.text("spec", "names", "kind")+"."+o.text("spec", "group") == other.groupKind()
+}
+
+// contains reports whether o is the Namespace that other goes into.
+func (o object) contains(other object, defaultNamespace string) bool {
+	return o.isNamespace() && o.name() == cmp.Or(other.namespace(), defaultNamespace)
+}
+
+// without returns the object less some fields of its metadata.
+func (o object) without(metadataFields ...string) map[string]any {
+	metadata, _ := o.fields["metadata"].(map[string]any)
+	fields, metadata := maps.Clone(o.fields), maps.Clone(metadata)
+	for _, name := range metadataFields {
+		delete(metadata, name)
+	}
+	fields["metadata"] = metadata
+	return fields
+}
+
+// sameContent ignores what controllers and the server change on their own.
+func (o object) sameContent(other object) bool {
+	a, b := o.without("resourceVersion", "managedFields"), other.without("resourceVersion", "managedFields")
+	delete(a, "status")
+	delete(b, "status")
+	return reflect.DeepEqual(a, b)
+}
+
+// generatedIn lists, in order, the names of the generated values that occur in a decoded JSON value.
+func generatedIn(value any, generated map[string]string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(generated)), func(name string) bool {
+		return !holds(value, generated[name])
+	})
+}
+
+func holds(value any, text string) bool {
+	switch value := value.(type) {
+	case nil:
+		return false
+	case map[string]any:
+		return holds(slices.Collect(maps.Values(value)), text)
+	case []any:
+		return slices.ContainsFunc(value, func(item any) bool { return holds(item, text) })
+	}
+	return strings.Contains(fmt.Sprint(value), text)
+}
