@@ -20,6 +20,6 @@ export default defineConfig(
   {
     // Tests run in Node, and send some functions to the browser.
     files: ["**/testdata/**"],
-    languageOptions: { globals: Object.fromEntries(["console", "document", "navigator", "performance", "process", "setTimeout", "URL"].map((name) => [name, "readonly"])) },
+    languageOptions: { globals: Object.fromEntries(["Buffer", "console", "document", "navigator", "performance", "process", "URL"].map((name) => [name, "readonly"])) },
   },
 );

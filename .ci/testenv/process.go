@@ -17,6 +17,7 @@ type Process struct {
 	name    string
 	logPath string
 	exited  chan struct{}
+	failure error // set before exited closes
 }
 
 // Start runs a command in the background. When the test ends, the command is
@@ -35,7 +36,7 @@ func Start(t testing.TB, cmd *exec.Cmd) *Process {
 		t.Fatalf("starting %s: %v", p.name, err)
 	}
 	go func() {
-		_ = cmd.Wait() // Await reports an early exit, with the program's own words.
+		p.failure = cmd.Wait()
 		close(p.exited)
 	}()
 	t.Cleanup(func() {
@@ -66,6 +67,25 @@ func (p *Process) Await(t testing.TB, what string, ready func() bool) {
 			t.Fatalf("gave up waiting for %s from %s:\n%s", what, p.name, p.Output())
 		case <-time.After(100 * time.Millisecond):
 		}
+	}
+}
+
+// Wait fails the test unless the program succeeds. It gives up shortly before
+// the test's own time-out would, which would lose what the program printed.
+func (p *Process) Wait(t *testing.T) {
+	t.Helper()
+	var timeout <-chan time.Time
+	if deadline, limited := t.Deadline(); limited {
+		timeout = time.After(time.Until(deadline) - 10*time.Second)
+	}
+	select {
+	case <-p.exited:
+		if p.failure != nil {
+			t.Fatalf("%s: %v\n%s", p.name, p.failure, p.Output())
+		}
+		t.Log(p.Output())
+	case <-timeout:
+		t.Fatalf("%s did not finish in time:\n%s", p.name, p.Output())
 	}
 }
 

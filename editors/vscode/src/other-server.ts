@@ -6,8 +6,7 @@ const explained = "explainedOtherServer";
 /** Says once, now or when it is installed, that another YAML server doubles the findings. */
 export function explainOtherServer(memory: vscode.Memento): vscode.Disposable {
   const check = async () => {
-    const silenced = vscode.workspace.getConfiguration("yaml").get("validate") === false;
-    if (memory.get(explained) || silenced || !vscode.extensions.getExtension(otherServer)) return;
+    if (memory.get(explained) || !vscode.extensions.getExtension(otherServer)) return;
     await memory.update(explained, true);
     const choice = await vscode.window.showInformationMessage(
       "Red Hat's YAML extension is active too, so findings and completions may appear twice. " +

@@ -1,0 +1,179 @@
+package deploy_test
+
+import (
+	"encoding/base64"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/kyaml/kyaml/.ci/testenv"
+	"github.com/kyaml/kyaml/format/render"
+)
+
+// backwards lists each object before the ones that it needs.
+const backwards = `apiVersion: example.com/v1
+kind: Kettle
+metadata: {name: big, namespace: "${TEAM}"}
+spec: {litres: 3}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: tea, namespace: "${TEAM}"}
+spec:
+  clusterIP: None
+  ports: [{port: "${PORT}"}]
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: kettles.example.com}
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Kettle, plural: kettles}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: "${TEAM}"}
+parameters:
+  - {name: TEAM, value: kitchen}
+  - {name: PORT, value: 80, type: integer}
+`
+
+const withPassword = `apiVersion: v1
+kind: Secret
+metadata: {name: "${NAME}"}
+stringData: {password: "${PASSWORD}"}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: "${NAME}"
+  labels: {owner: "${OWNER}"}
+parameters:
+  - {name: NAME, required: true}
+  - {name: OWNER, type: password, value: nobody}
+  - {name: PASSWORD, displayName: Database password, type: password, generate: expression, from: "[a-z]{20}"}
+`
+
+func TestKubernetes(t *testing.T) {
+	cluster := testenv.StartCluster(t)
+	kyaml := command{testenv.Binary(t), cluster.Env()}
+	kubectl := func(t *testing.T, stdin, line string) string {
+		t.Helper()
+		out, err := cluster.Kubectl(stdin, strings.Fields(line)...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return out
+	}
+	password := func(t *testing.T, name string) string {
+		t.Helper()
+		decoded, _ := base64.StdEncoding.DecodeString(kubectl(t, "", "get secret "+name+" -o jsonpath={.data.password}"))
+		return string(decoded)
+	}
+
+	t.Run("every base template is accepted", func(t *testing.T) {
+		for _, base := range render.Bases() {
+			if base.Name == "stack" {
+				continue
+			}
+			kubectl(t, "", "create namespace base-"+base.Name)
+			o := kyaml.apply(t, base.Name, "--namespace=base-"+base.Name)
+			o.has(t, 0, `\ncreated .*Applied \d objects?\.\n$`)
+			if strings.Contains(strings.ToLower(o.stderr+o.stdout), "warning") {
+				t.Errorf("%s is warned about:\n%+v", base.Name, o)
+			}
+		}
+		matches(t, kubectl(t, "", "get deployment,service,ingress,secret -n base-webapp -o name"), `^(\S+/web\n){4}$`)
+	})
+
+	t.Run("Namespaces and CRDs go first", func(t *testing.T) {
+		const crd, namespace = "CustomResourceDefinition/kettles.example.com", "Namespace/kitchen"
+		kyaml.expect(t, backwards, flags("--dry-run"), "created "+crd, "created "+namespace, "unchecked Kettle/big", "created Service/tea")
+		kyaml.expect(t, backwards, flags("--dry-run -p PORT=70000"), "created "+crd, "created "+namespace, "unchecked Kettle/big", "failed Service/tea")
+		matches(t, kubectl(t, "", "get --ignore-not-found namespace/kitchen crd/kettles.example.com"), `^$`)
+
+		kyaml.expect(t, backwards, nil, "created "+crd, "created "+namespace, "created Kettle/big", "created Service/tea")
+		kyaml.expect(t, backwards, flags("--dry-run -p PORT=81"), "unchanged "+crd, "unchanged "+namespace, "unchanged Kettle/big", "updated Service/tea")
+		matches(t, kubectl(t, "", "get kettle/big service/tea -n kitchen -o jsonpath={..litres},{..port}"), `^3,80$`)
+	})
+
+	t.Run("what needs a refused Namespace is not sent", func(t *testing.T) {
+		const template = "apiVersion: v1\nkind: List\nitems:\n" +
+			"  - {apiVersion: v1, kind: ConfigMap, metadata: {name: inside, namespace: '${N}'}}\n" +
+			"  - {apiVersion: v1, kind: ConfigMap, metadata: {name: outside}}\n" +
+			"  - {apiVersion: v1, kind: Namespace, metadata: {name: '${N}'}}\n" +
+			"parameters: [{name: 'N', value: a.b}]\n"
+		report := kyaml.expect(t, template, nil, "failed Namespace/a.b", "skipped ConfigMap/inside", "created ConfigMap/outside")
+		matches(t, report.Summary, "Applied 1 of 3 objects.\nApplied: ConfigMap/outside.\nNot applied: Namespace/a.b, ConfigMap/inside.")
+	})
+
+	t.Run("a partial failure hides passwords, and saved values make it safe to repeat", func(t *testing.T) {
+		saved := filepath.Join(t.TempDir(), "values.yaml")
+		o := kyaml.apply(t, withPassword, "-p", "NAME=partial", "-p", `OWNER=s3cret "word"`, "--save-values", saved)
+		o.has(t, 1, `context "private" \(https://127.0.0.1:\d+\), namespace "default".*created +Secret/partial.*failed +ConfigMap/partial.*Invalid value.*Not applied: ConfigMap/partial`)
+		if strings.Contains(o.stdout+o.stderr, "s3cret") {
+			t.Errorf("a password shows:\n%+v", o)
+		}
+		kyaml.expect(t, withPassword, flags("-p OWNER=someone --param-file "+saved), "unchanged Secret/partial", "created ConfigMap/partial")
+	})
+
+	t.Run("it says when a generated value would change", func(t *testing.T) {
+		kyaml.apply(t, withPassword, "-p", "NAME=twice").has(t, 0, `--save-values`)
+		first := password(t, "twice")
+		kyaml.apply(t, withPassword, "-p", "NAME=twice", "--dry-run").has(t, 0, `Secret/twice is deployed already, and its generated value for "Database password" would change`)
+		if len(first) != 20 || password(t, "twice") != first {
+			t.Errorf("the password was %q, and is %q after a dry run", first, password(t, "twice"))
+		}
+	})
+
+	t.Run("no shell sees a value", func(t *testing.T) {
+		const value = "$(echo a) `b` $HOME 'c' \"d\" \\ ;\n---\né"
+		kyaml.apply(t, withPassword, "-p", "NAME=shell", "-p", "PASSWORD="+value).has(t, 0, "Applied 2 objects")
+		if got := password(t, "shell"); got != value {
+			t.Errorf("stored %q, want %q", got, value)
+		}
+	})
+
+	t.Run("another manager's fields are taken only on request", func(t *testing.T) {
+		kubectl(t, `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"shared","labels":{"owner":"them"}}}`, "apply --server-side --field-manager=them -f -")
+		report := kyaml.expect(t, withPassword, flags("-p NAME=shared -p PASSWORD=p"), "created Secret/shared", "failed ConfigMap/shared")
+		matches(t, report.Results[1].Message, `conflict with "them".*--force-conflicts`)
+		kyaml.expect(t, withPassword, flags("-p NAME=shared -p PASSWORD=p --force-conflicts"), "unchanged Secret/shared", "updated ConfigMap/shared")
+	})
+
+	t.Run("an OpenShift Template deploys, but for kinds that the cluster lacks", func(t *testing.T) {
+		const template = "apiVersion: template.openshift.io/v1\nkind: Template\nmessage: Hello, ${N}.\nobjects:\n" +
+			"  - {apiVersion: v1, kind: Route, metadata: {name: '${N}'}}\n" +
+			"  - {apiVersion: v1, kind: ConfigMap, metadata: {name: '${N}'}}\n" +
+			"parameters: [{name: 'N', value: shift}]\n"
+		report := kyaml.expect(t, template, nil, "failed Route/shift", "created ConfigMap/shift")
+		matches(t, report.Results[0].Message, "no kind Route in route.openshift.io/v1")
+	})
+
+	t.Run("flags choose the cluster", func(t *testing.T) {
+		config, err := os.ReadFile(cluster.Kubeconfig)
+		if err != nil {
+			t.Fatal(err)
+		}
+		write := func(old, replacement string) string {
+			path := filepath.Join(t.TempDir(), "kubeconfig")
+			if err := os.WriteFile(path, []byte(strings.Replace(string(config), old, replacement, 1)), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			return "--kubeconfig=" + path
+		}
+		noCurrent := write(`current-context: "private",`, "")
+		kyaml.apply(t, "configmap", noCurrent).has(t, 2, "no current context")
+		kyaml.apply(t, "configmap", noCurrent, "--context=other").has(t, 2, "other")
+		kyaml.apply(t, "configmap", noCurrent, "--context=private", "--dry-run").has(t, 0, "1 object passed")
+		closed := "https://" + testenv.FreeAddresses(t, 1)[0]
+		kyaml.apply(t, "configmap", write(cluster.URL, closed)).has(t, 2, `kyaml: cannot reach the cluster of context "private" at `+closed+`: [^\n]*refused[^\n]*\n$`)
+	})
+}

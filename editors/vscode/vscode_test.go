@@ -1,0 +1,51 @@
+package vscode_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/kyaml/kyaml/.ci/testenv"
+)
+
+// TestPackagedExtension installs the .vsix in real VS Code, and has testdata/editor.mjs use it.
+func TestPackagedExtension(t *testing.T) {
+	script := testenv.Browser(t, "testdata/editor.mjs")
+	codeServer := testenv.Program(t, "code-server")
+	cluster := testenv.StartCluster(t)
+	kyaml := testenv.Binary(t)
+
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
+		t.Fatal(err)
+	}
+	vsix := filepath.Join(dir, "kyaml.vsix")
+	target := runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
+	testenv.Start(t, testenv.Node(t, "package.mjs", "--target", target, "--binary", kyaml, "--out", vsix)).Wait(t)
+
+	shared := append(cluster.Env(), "SCRATCH="+dir, "KYAML="+kyaml)
+	editor := func(args ...string) *testenv.Process {
+		cmd := exec.Command(codeServer, append([]string{
+			"--config", filepath.Join(dir, "code-server.yaml"),
+			"--user-data-dir", filepath.Join(dir, "profile"), "--extensions-dir", filepath.Join(dir, "extensions"),
+			"--disable-telemetry", "--disable-update-check",
+		}, args...)...)
+		cmd.Env = append(append(os.Environ(), shared...),
+			// On an older Node than code-server's own, extensions silently never start.
+			"PATH="+filepath.Dir(codeServer)+string(os.PathListSeparator)+os.Getenv("PATH"),
+			"HOME="+dir, "XDG_CACHE_HOME=", "XDG_CONFIG_HOME=", "XDG_DATA_HOME=", "EXTENSIONS_GALLERY={}",
+			// The only schema is on the script's own loopback server, which shows whether it is fetched.
+			"KYAML_OFFLINE=")
+		return testenv.Start(t, cmd)
+	}
+	editor("--install-extension", vsix).Wait(t)
+	server, address := editor("--bind-addr", "127.0.0.1:0", "--disable-proxy"), regexp.MustCompile(`listening on (http://[\d.:]+)/`)
+	server.Await(t, "its address", func() bool { return address.MatchString(server.Output()) })
+
+	script.Env = append(append(script.Env, shared...), "EDITOR_URL="+address.FindStringSubmatch(server.Output())[1])
+	testenv.Start(t, script).Wait(t)
+}
