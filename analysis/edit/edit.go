@@ -68,7 +68,12 @@ func (w writer) add(texts []string) []syntax.Edit {
 	if !strings.ContainsAny(doc.Text()[end:closing], "\r\n") {
 		return []syntax.Edit{syntax.Insert(end, w.indented(", "+strings.Join(texts, ", "), w.indentAt(end)))}
 	}
-	text := w.indented("\n"+strings.Join(texts, ",\n"), w.indentAt(last.EntrySpan().Start))
+	// The last entry may share the line of its bracket, and the key before it.
+	indent := strings.Repeat(" ", doc.Column(last.EntrySpan().Start))
+	if own := w.indentAt(last.EntrySpan().Start); len(own) == len(indent) || !w.oneLine {
+		indent = own
+	}
+	text := w.indented("\n"+strings.Join(texts, ",\n"), indent)
 	at := len(strings.TrimRight(doc.Text()[:closing], " \t\r\n"))
 	if _, found := commaAfter(doc, end); found {
 		return []syntax.Edit{syntax.Insert(at, text+",")}

@@ -196,4 +196,3 @@ func (r *Result) ValuesFile() string {
 	out.WriteString("}\n")
 	return out.String()
 }
-
