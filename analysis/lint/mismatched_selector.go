@@ -1,0 +1,118 @@
+package lint
+
+import (
+	"github.com/kyaml/kyaml/analysis/edit"
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/typing"
+)
+
+var mismatchedSelectorRule = Rule{
+	Name:     "mismatched-selector",
+	Severity: Error,
+	Summary:  "A workload's selector does not match the labels of its pod template.",
+	Doc: "The API server refuses the object. The first fix changes the pod template, since the selector of a workload that\n" +
+		"exists cannot change.",
+	Bad: "apiVersion: apps/v1\nkind: ReplicaSet\nmetadata:\n  name: shop\nspec:\n  selector:\n    matchLabels:\n      app: shop\n" +
+		"  template:\n    metadata:\n      labels:\n        app: till\n",
+	Good: "apiVersion: apps/v1\nkind: ReplicaSet\nmetadata:\n  name: shop\nspec:\n  selector:\n    matchLabels:\n      app: shop\n" +
+		"  template:\n    metadata:\n      labels:\n        app: shop\n",
+}
+
+// checkWorkload runs the rules that compare one part of a workload with another.
+func (in *inspection) checkWorkload() {
+	s := in.subject
+	if s.Definition != nil || s.Schema == nil || in.scrambled || !in.doc.Sound() {
+		return
+	}
+	switch s.Kind.Name {
+	case "Pod":
+		in.checkMounts(s.Node.Lookup("spec"), syntax.Node{})
+	case "PodTemplate":
+		in.checkMounts(s.Node.Lookup("template").Lookup("spec"), syntax.Node{})
+	case "CronJob":
+		in.checkMounts(s.Node.Lookup("spec").Lookup("jobTemplate").Lookup("spec").Lookup("template").Lookup("spec"), syntax.Node{})
+	case "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController", "Job":
+		spec := s.Node.Lookup("spec")
+		in.checkMounts(spec.Lookup("template").Lookup("spec"), spec)
+		// A Job's pods get the labels of its selector from the server.
+		if s.Kind.Name != "Job" || spec.Lookup("manualSelector").Value() == "true" {
+			in.checkSelector(spec.Lookup("selector"), spec.Lookup("template"))
+		}
+	}
+}
+
+func (in *inspection) checkSelector(selector, template syntax.Node) {
+	metadata := template.Lookup("metadata")
+	labels, pairs := metadata.Lookup("labels"), selector.Lookup("matchLabels")
+	if in.subject.Kind.Name == "ReplicationController" {
+		pairs = selector
+	}
+	const mostLabels = 1000 // each is looked up among the others
+	if template.Kind() != syntax.Map || labels.Size() > mostLabels {
+		return
+	}
+	report := func(at syntax.Node, message string, fixes ...Fix) {
+		unsure := typing.IsVague(template) || typing.IsVague(metadata) || typing.IsVague(labels) || at.Conditional()
+		if !unsure && !in.isPartial() && !in.file.KustomizeAddsSelectors() {
+			related := Related{mark(template), "the pod template"}
+			if labels.Exists() {
+				related = Related{mark(labels), "the pod template's labels"}
+			}
+			in.report(Finding{Rule: mismatchedSelectorRule.Name, Span: head(at), Message: message, Fixes: fixes, Related: []Related{related}})
+		}
+	}
+	for key, wanted := range pairs.MergedEntries() {
+		name, wanted := key.Value(), wanted.Resolve()
+		switch has := labels.Lookup(name); {
+		case has.Exists() && has.Value() == wanted.Value(), typing.IsVague(key), has.Conditional():
+		case !has.Exists():
+			report(key, "The selector needs the label "+code(name)+", which the pod template lacks", addLabelFixes(template, name, wanted)...)
+		case !typing.IsVague(has) && !typing.IsVague(wanted) && !has.IsEmpty() && !wanted.IsEmpty():
+			toTemplate, toSelector := respellFix(has, wanted.Value()).preferred(), respellFix(wanted, has.Value())
+			toTemplate.Title += " in the pod template"
+			toSelector.Title += " in the selector"
+			report(wanted, "The selector needs "+code(name+": "+wanted.Value())+", but the pod template has "+code(has.Value()), toTemplate, toSelector)
+		}
+	}
+	for requirement := range selector.Lookup("matchExpressions").Items() {
+		if key := requirement.Lookup("key"); key.Exists() && !typing.IsVague(key) && !meets(labels.Lookup(key.Value()), requirement) {
+			report(key, "The pod template's labels do not meet this requirement on "+code(key.Value()))
+		}
+	}
+}
+
+// meets gives the benefit of any doubt.
+func meets(value, requirement syntax.Node) bool {
+	values, listed := requirement.Lookup("values"), false
+	unsure := typing.IsVague(value) || typing.IsVague(values) || value.Conditional()
+	for item := range values.Items() {
+		listed = listed || value.Exists() && item.Resolve().Value() == value.Value()
+		unsure = unsure || typing.IsVague(item.Resolve())
+	}
+	switch requirement.Lookup("operator").Value() {
+	case "In":
+		return unsure || listed
+	case "NotIn":
+		return unsure || !listed
+	case "Exists":
+		return value.Exists()
+	case "DoesNotExist":
+		return unsure || !value.Exists()
+	}
+	return true
+}
+
+func addLabelFixes(template syntax.Node, name string, value syntax.Node) []Fix {
+	metadata := template.Get("metadata")
+	holder, entry := metadata.Get("labels"), edit.Entry{Key: name, Value: edit.String(value.Value())}
+	if holder.Kind() == syntax.Alias || metadata.Kind() == syntax.Alias || hasActions(template.Document()) {
+		return nil
+	}
+	if holder.Kind() != syntax.Map {
+		holder, entry = metadata, edit.Entry{Key: "labels", Value: edit.Map{entry}}
+	}
+	if holder.Kind() != syntax.Map {
+		holder, entry = template, edit.Entry{Key: "metadata", Value: edit.Map{entry}}
+	}
+	return []Fix{newFix("Add the label to the pod template", func() []syntax.Edit { return edit.Set(holder, entry) }).preferred()}
+}

@@ -1,0 +1,130 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/edit"
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/typing"
+	"github.com/kyaml/kyaml/schema"
+)
+
+var missingFieldRule = Rule{
+	Name:     "missing-field",
+	Severity: Error,
+	Summary:  "A map lacks a field that its schema requires.",
+	Doc: "The fix adds the field for you to fill in, or gives a workload the selector of its pod template's labels.\n" +
+		"Kustomize patches, a chart's extra values files and maps that a Helm action adds to are not asked for required\n" +
+		"fields, and a CRD's field with a default is never missing.",
+	Bad:  "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: http\n",
+	Good: "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: http\n      port: 80\n",
+}
+
+func (in *inspection) reportMissing(n syntax.Node, problem schema.Problem) {
+	holder, name := n.Resolve(), problem.Names[0]
+	if in.isExplained(holder, problem.Names) || name == "selector" && in.subject.Kind.Name != "" && in.file.KustomizeAddsSelectors() {
+		return
+	}
+	names := make([]string, len(problem.Names))
+	for i, name := range problem.Names {
+		names[i] = code(name)
+	}
+	f := Finding{Rule: missingFieldRule.Name, Span: mark(n), Message: in.describe(n) + " needs the field " + strings.Join(names, " or ")}
+	if key, _ := holder.Entry(name); key.Exists() {
+		f.Span, f.Message = head(key), code(name)+" is required, and must have a value"
+	} else if n == holder && !n.IsBarePair() && !hasActions(in.doc) {
+		f.Fixes = []Fix{addFieldFix(holder, name, problem.Schema.Field(name))}
+	}
+	in.report(f)
+}
+
+func (in *inspection) describe(n syntax.Node) string {
+	if n == in.subject.Node && in.subject.Kind.Name != "" {
+		return "This " + in.subject.Kind.Name
+	}
+	return label(n)
+}
+
+// isExplained reports whether a field, or one in it, is written under another
+// name or in another place.
+func (in *inspection) isExplained(holder syntax.Node, names []string) bool {
+	return slices.ContainsFunc(in.explained, func(field fieldOf) bool {
+		return field.holder == holder && slices.Contains(names, field.name) ||
+			field.holder.IsEmpty() && field.holder.Parent() == holder && slices.Contains(names, field.holder.Key().Value())
+	})
+}
+
+func addFieldFix(holder syntax.Node, name string, place *schema.Schema) Fix {
+	if labels := holder.Get("template").Get("metadata").Get("labels"); name == "selector" && place.Names("matchLabels") && labels.First().Exists() {
+		return newFix("Select the pod template's labels", func() []syntax.Edit {
+			var pairs edit.Map
+			for key, value := range labels.MergedEntries() {
+				pairs = append(pairs, edit.Entry{Key: key.Value(), Value: edit.String(value.Resolve().Value())})
+			}
+			return edit.Set(holder, edit.Entry{Key: name, Value: edit.Map{{Key: "matchLabels", Value: pairs}}})
+		})
+	}
+	return newFix("Add "+code(name), func() []syntax.Edit {
+		return edit.Set(holder, edit.Entry{Key: name, Value: blankValue(place, 3)})
+	})
+}
+
+// blankValue has the shape of a place, with its required fields down to a depth.
+func blankValue(place *schema.Schema, depth int) edit.Value {
+	if values := place.Values(); len(values) > 0 {
+		if text, ok := values[0].Value.(string); ok {
+			return edit.String(text)
+		}
+	}
+	switch types := place.Types(); {
+	case types.Has(schema.String):
+		return edit.String("")
+	case types.Has(schema.Number):
+		return edit.Literal("0")
+	case types.Has(schema.Boolean):
+		return edit.Literal("false")
+	case types.Has(schema.Array) && depth > 0:
+		return edit.List{blankValue(place.Item(0), depth-1)}
+	case types.Has(schema.Array):
+		return edit.Literal("[]")
+	}
+	var entries edit.Map
+	for _, field := range place.Fields() {
+		if field.Required && depth > 0 {
+			entries = append(entries, edit.Entry{Key: field.Name, Value: blankValue(field.Schema, depth-1)})
+		}
+	}
+	if entries == nil {
+		return edit.Literal("{}")
+	}
+	return entries
+}
+
+// checkName asks for what no schema does: a stored object needs a name.
+func (in *inspection) checkName() {
+	s := in.subject
+	metadata := s.Node.Lookup("metadata")
+	if s.Schema == nil || in.scrambled || metadata.Lookup("name").Exists() || metadata.Lookup("generateName").Exists() {
+		return
+	}
+	envelope, _ := schema.Envelope(s.Kind)
+	isRequest := strings.HasSuffix(s.Kind.Name, "Review") || s.Kind.Name == "TokenRequest"
+	if envelope != nil || isRequest || s.Choice.Schema != nil || typing.IsVague(s.Node) || typing.IsVague(metadata) || in.isPartial() {
+		return
+	}
+	f := Finding{Rule: missingFieldRule.Name, Span: mark(s.Node), Message: "This " + s.Kind.Name + " needs the field `metadata.name`"}
+	holder, entry := metadata, edit.Entry{Key: "name", Value: edit.String("")}
+	switch {
+	case metadata.Kind() == syntax.Map:
+		f.Span = mark(metadata)
+	case !metadata.Exists() || metadata.IsEmpty():
+		holder, entry = s.Node, edit.Entry{Key: "metadata", Value: edit.Map{entry}}
+	default:
+		return
+	}
+	if !hasActions(in.doc) {
+		f.Fixes = []Fix{newFix("Add `name`", func() []syntax.Edit { return edit.Set(holder, entry) })}
+	}
+	in.report(f)
+}

@@ -1,0 +1,42 @@
+package lint
+
+import (
+	"errors"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
+)
+
+var unavailableSchemaRule = Rule{
+	Name:     "unavailable-schema",
+	Severity: Warning,
+	Summary:  "The schema for a document cannot be loaded or applied, so the document is not checked against it.",
+	Doc: "The finding says why: the file is absent, the server refused, the text is no schema, a reference leads nowhere, or\n" +
+		"validation would take too long. It is only information when kyaml is offline and the URL is not in its cache.",
+	Bad:  "# yaml-language-server: $schema=absent.json\nname: shop\n",
+	Good: "name: shop\n",
+}
+
+func (in *inspection) checkSource() {
+	c := &in.subject.Choice
+	span := c.Span
+	if c.Err == nil || span.Len() == 0 && !in.doc.IsFirst() {
+		return // what the settings name for a file is reported once
+	}
+	if span.Len() == 0 {
+		span = in.doc.Line(in.subject.Node.Span().Start)
+	}
+	in.reportUnavailable(span, "Cannot load the schema "+c.Source+": "+c.Err.Error(), c.Err)
+}
+
+func (in *inspection) reportUnavailable(span syntax.Span, message string, cause error) {
+	f := Finding{Rule: unavailableSchemaRule.Name, Span: span, Message: message}
+	if errors.Is(cause, workspace.ErrOffline) {
+		f.Severity = Information
+	}
+	in.report(f)
+}
+
+func (in *inspection) reportTooComplex() {
+	in.reportUnavailable(mark(in.subject.Node), "Validation stopped early: the document's aliases or the schema's references multiply too far", nil)
+}

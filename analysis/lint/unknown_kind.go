@@ -1,0 +1,68 @@
+package lint
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/spell"
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/typing"
+	"github.com/kyaml/kyaml/analysis/workspace"
+	"github.com/kyaml/kyaml/schema"
+)
+
+var unknownKindRule = Rule{
+	Name:     "unknown-kind",
+	Severity: Hint,
+	Summary:  "No schema is known for an object's `apiVersion` and `kind`, so its fields are not checked.",
+	Doc: "Put its CRD anywhere in the workspace, name it under `crds` in the settings, or run `kyaml schema pull`. Where a\n" +
+		"built-in kind is nearly the same, the fix writes that.",
+	Bad:  "apiVersion: v1\nkind: Configmap\nmetadata:\n  name: shop\n",
+	Good: "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\n",
+}
+
+func (in *inspection) reportUnknownKind() {
+	s := in.subject
+	group, _, hasGroup := strings.Cut(s.Kind.APIVersion, "/")
+	// Such objects configure a tool and never reach a cluster, so they have no CRD.
+	isToolConfig := strings.HasSuffix(group, "config.k8s.io") || s.Kind.APIVersion == "builtin" || s.Kind.Name == "Config"
+	if errors.Is(s.Err, workspace.ErrIndexing) || isToolConfig {
+		return
+	}
+	if s.Err != nil {
+		in.reportUnavailable(head(s.KindNode), "Cannot load "+s.Err.Error(), s.Err)
+		return
+	}
+	f := Finding{Rule: unknownKindRule.Name, Span: head(s.KindNode), Message: "No schema for " + code(s.Kind.Name) + " in " + code(s.Kind.APIVersion)}
+	if n, meant := in.meantBuiltin(); n.Exists() {
+		f.Message += ": did you mean " + code(meant) + "?"
+		f.Fixes = []Fix{respellFix(n, meant)}
+	} else if hasGroup && strings.Contains(group, ".") {
+		f.Message += ": add its CRD to the workspace, or run `kyaml schema pull`"
+	}
+	in.report(f)
+}
+
+// meantBuiltin returns the kind or the apiVersion that may be a slip, with its cure.
+func (in *inspection) meantBuiltin() (syntax.Node, string) {
+	s := in.subject
+	var names, versions []string
+	for _, kind := range schema.Kinds(typing.Release(in.file)) {
+		if kind.APIVersion == s.Kind.APIVersion {
+			names = append(names, kind.Name)
+		} else if kind.Name == s.Kind.Name {
+			versions = append(versions, kind.APIVersion)
+		}
+	}
+	if near, found := spell.Nearest(s.Kind.APIVersion, versions); found {
+		return s.VersionNode, near
+	}
+	// A group with a dot may be a custom one that reuses the kind's name.
+	if len(versions) > 0 && !strings.Contains(s.Kind.APIVersion, ".") {
+		return s.VersionNode, versions[0]
+	}
+	if near, found := spell.Nearest(s.Kind.Name, names); found {
+		return s.KindNode, near
+	}
+	return syntax.Node{}, ""
+}
