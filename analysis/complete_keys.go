@@ -48,7 +48,9 @@ func (k keyChoice) item() Completion {
 func (o *offer) keys(p probe) {
 	holder := p.node.Parent()
 	place, value := typing.At(p.file, holder), holder.After(p.node)
-	for _, key := range keysFor(p, holder, place) {
+	keys := keysFor(p, holder, place)
+	o.items = slices.Grow(o.items, len(keys))
+	for _, key := range keys {
 		switch item := key.item(); {
 		case o.hasColon():
 			item.Continues = false
@@ -90,8 +92,9 @@ func (o *offer) entrySnippets(holder syntax.Node, place *schema.Schema) {
 // keysFor lists, best first, the keys that n may get. It is a map in the probe's
 // tree, or the probe where a map may start.
 func keysFor(p probe, n syntax.Node, place *schema.Schema) []keyChoice {
-	var keys []keyChoice
-	for _, field := range place.Fields() {
+	fields := place.Fields()
+	keys := make([]keyChoice, 0, len(fields))
+	for _, field := range fields {
 		keys = append(keys, keyChoice{Field: field, deprecated: field.Schema.Deprecation() != ""})
 	}
 	slices.SortStableFunc(keys, func(a, b keyChoice) int { return cmp.Compare(a.rank(), b.rank()) })

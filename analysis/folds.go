@@ -110,13 +110,13 @@ func (f *folder) children(parent placedNode) {
 
 // node folds n behind the line of start, where its key or dash is.
 func (f *folder) node(n placedNode, start int) {
-	text := syntax.Span{Start: start, End: max(start, n.Span().End)}.In(n.Document().Text())
-	lastBreak := strings.LastIndexAny(text, "\r\n")
-	if lastBreak < 0 || f.full() {
+	end := n.Span().End
+	lastLine := syntax.Span{Start: end - n.Document().Column(end), End: end}
+	if lastLine.Start <= start || f.full() {
 		return
 	}
-	first, last := f.line(n.offset+start), f.line(n.offset+n.Span().End)
-	if tail := strings.TrimLeft(text[lastBreak+1:], " \t"); n.Style() == syntax.Flow && strings.IndexAny(tail, "]}") == 0 {
+	first, last := f.line(n.offset+start), f.line(n.offset+end)
+	if tail := strings.TrimLeft(lastLine.In(n.Document().Text()), " \t"); n.Style() == syntax.Flow && tail != "" && (tail[0] == ']' || tail[0] == '}') {
 		last--
 	}
 	f.add(Fold{FirstLine: first, LastLine: last})

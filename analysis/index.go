@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"runtime"
@@ -46,7 +47,13 @@ func indexWorkspace(ctx context.Context, ws *workspace.Workspace) (map[string]fi
 	var workers errgroup.Group
 	count := runtime.GOMAXPROCS(0)
 	for first := range count {
-		workers.Go(func() error {
+		workers.Go(func() (err error) {
+			// Nothing above this goroutine could keep a panic from ending the server.
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("indexing the workspace: %v", cause)
+				}
+			}()
 			for i := first; i < len(paths) && ctx.Err() == nil; i += count {
 				summaries[i] = summariseOnDisk(ws, paths[i], known[paths[i]])
 			}
@@ -138,7 +145,7 @@ type WorkspaceSymbol struct {
 }
 
 // WorkspaceSymbols returns at most limit objects whose names hold the letters
-// of query in order, best first. The only error is the context's.
+// of query in order, best first.
 func WorkspaceSymbols(ctx context.Context, ws *workspace.Workspace, query string, limit int) ([]WorkspaceSymbol, error) {
 	index, err := indexWorkspace(ctx, ws)
 	if err != nil {

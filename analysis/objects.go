@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"sort"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -92,13 +93,15 @@ func findObjects(doc *syntax.Document) ([]object, bool) {
 
 // objectAround returns the innermost object that holds n.
 func objectAround(n syntax.Node) object {
-	var found object
-	for _, obj := range objectsIn(n.Document()) {
-		if obj.node.ID() <= n.ID() && n.ID() < obj.node.ID()+obj.node.Size() {
-			found = obj
+	objects := objectsIn(n.Document())
+	begun := sort.Search(len(objects), func(i int) bool { return objects[i].node.ID() > n.ID() })
+	// Only the root holds other objects, and it comes first.
+	for _, i := range [...]int{begun - 1, 0} {
+		if begun > 0 && n.ID() < objects[i].node.ID()+objects[i].node.Size() {
+			return objects[i]
 		}
 	}
-	return found
+	return object{}
 }
 
 // fieldOf returns the key that n stands under, directly or as an item.

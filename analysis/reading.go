@@ -49,7 +49,7 @@ func (p filePart) nodes() iter.Seq[syntax.Node] {
 }
 
 func yamlTokens(part filePart) []Token {
-	var tokens []Token
+	tokens := make([]Token, 0, max(part.doc.NodeBefore(part.span.End).ID()-part.doc.NodeBefore(part.span.Start).ID(), 0)+1)
 	add := func(span syntax.Span, kind TokenKind, declaration bool) {
 		if span.Len() > 0 {
 			tokens = append(tokens, Token{span.Shift(part.doc.Offset), kind, declaration})

@@ -29,6 +29,9 @@ func yamlName(ctx context.Context, c cursor) (name, bool) {
 			return objectOccurrences(ctx, filesOf(ctx, c.file, id, everywhere), id)
 		}
 		found.definitions = func() []Location {
+			if own := objectDeclarations([]*workspace.File{c.file}, id); len(own) > 0 {
+				return own
+			}
 			declares := func(s fileSummary) bool { return slices.ContainsFunc(s.declared, id.matches) }
 			return objectDeclarations(filesWith(ctx, c.file, declares), id)
 		}

@@ -86,6 +86,9 @@ func overlay(top, below []Token) []Token {
 // yieldLines yields a token a line at a time, as most editors need it.
 func yieldLines(doc syntax.Placed, token Token, within syntax.Span, yield func(Token) bool) bool {
 	text, end := token.Span.Shift(-doc.Offset).In(doc.Text()), token.Span.End
+	if strings.IndexByte(text, '\n') < 0 && strings.IndexByte(text, '\r') < 0 {
+		return text == "" || yield(token)
+	}
 	for text != "" {
 		length := strings.IndexAny(text, "\r\n")
 		if length < 0 {
