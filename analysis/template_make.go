@@ -68,11 +68,11 @@ func (m *templateMaker) adoptVariables(n syntax.Node) {
 
 func (m *templateMaker) extractIfCommon(d syntax.Placed, n syntax.Node) {
 	role := m.roleOf(n)
-	if role == "" || template.HasPlaceholder(n.Value()) {
+	if role == "" || strings.Contains(n.Value(), "${") {
 		return
 	}
 	wanted, ok := m.candidateOf(n)
-	if !ok || role == "port" && wanted.typ != template.Integer {
+	if !ok || (role == "port" || role == "replicas") && wanted.typ != template.Integer {
 		return
 	}
 	wanted.name, wanted.displayName = namesFrom(role)

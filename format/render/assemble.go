@@ -91,14 +91,15 @@ func (a *assembly) write(object, original syntax.Node) {
 	a.out.WriteString("---\n")
 	writeComments(&a.out, a.doc, a.commentsBefore(span.Start))
 	if object.Style() == syntax.Block {
-		span = syntax.Span{Start: object.Content().Start, End: a.doc.Line(span.End).End}
+		// An edit that removes the last line takes its break too.
+		rest := strings.TrimPrefix(strings.TrimPrefix(text[a.doc.Line(span.End).End:], "\r"), "\n")
+		span = syntax.Span{Start: object.Content().Start, End: len(text) - len(rest)}
 		a.out.WriteString(strings.Repeat(" ", object.Indent()))
 	}
 	a.commentsBefore(span.End)
 	edits := slices.Concat(groupEdits(object), a.metadataEdits(object, original))
 	a.out.WriteString(syntax.Apply(span.In(text), syntax.ShiftEdits(edits, -span.Start)))
-	// A line break would lengthen a block scalar that ends the file without one.
-	if span.End < len(text) {
+	if object.Style() != syntax.Block {
 		a.out.WriteString("\n")
 	}
 }
