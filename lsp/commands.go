@@ -145,7 +145,7 @@ type fileStatus struct {
 
 func status(_ context.Context, doc document, argument *cursorArgument) (any, error) {
 	return fileStatus{
-		Reader:   doc.Reader.Name(),
+		Reader:   doc.Reader.String(),
 		Style:    string(doc.Settings.Style),
 		Schema:   typing.Source(doc.File, doc.DocumentAt(doc.offset(argument.Position)).Document),
 		Template: template.Of(doc.File.File) != nil,

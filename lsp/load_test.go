@@ -136,7 +136,7 @@ func (e *editor) askAbout(t *testing.T, doc string, stamp int, random *rand.Rand
 				t.Errorf("%s failed: %+v", method, *answer.Error)
 			}
 		case method == "textDocument/hover":
-			wantText(t, "the hover", string(answer.Result), value)
+			wantText(t, "the hover", string(answer.Result), fmt.Sprintf("`%d.1", stamp))
 		default:
 			checkStamp(t, parse[struct{ Items []diagnostic }](t, answer.Result).Items, stamp)
 		}
@@ -198,9 +198,10 @@ func TestClientThatStopsReading(t *testing.T) {
 	goroutines := runtime.NumGoroutine()
 	// Each answer repeats the method's name.
 	request := jsonOf(object{"jsonrpc": "2.0", "id": 1, "method": strings.Repeat("m", 1<<16)})
-	for sent := 0; e.sendBody(request) == nil; sent += len(request) {
-		if sent > 64<<20 || runtime.NumGoroutine() > goroutines+2*maxRunning {
-			t.Fatalf("%d bytes of answers wait, with %d goroutines", sent, runtime.NumGoroutine())
+	// The write that is stuck may hold as much as the queue behind it.
+	for sent := 0; sent < 2*33<<20 && e.sendBody(request) == nil; sent += len(request) {
+		if now := runtime.NumGoroutine(); now > goroutines+2*maxRunning {
+			t.Fatalf("%d goroutines wait to answer", now)
 		}
 	}
 	if err := receive(t, e.ended); !errors.Is(err, transport.ErrNotReading) {
