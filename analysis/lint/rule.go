@@ -1,5 +1,7 @@
 package lint
 
+//go:generate go test -run TestRulesPageIsCurrent -update
+
 import (
 	"fmt"
 	"slices"
@@ -19,6 +21,8 @@ type Rule struct {
 	// Bad is a file with the mistake, and Good the same file without it. A test
 	// checks both, under ExamplePath if the rule needs a certain kind of file.
 	Bad, Good, ExamplePath string
+	// ExampleValues is the chart's values.yaml, for examples under templates/.
+	ExampleValues string
 
 	// applies says whether to run the node and document hooks on a document.
 	applies func(*pass) bool
@@ -101,7 +105,7 @@ func (r Rule) Markdown() string {
 	if r.ExamplePath != "" {
 		where = ", in `" + r.ExamplePath + "`"
 	}
-	for _, example := range [][2]string{{"Reported" + where, r.Bad}, {"Corrected", r.Good}} {
+	for _, example := range [][2]string{{"Given this `values.yaml`", r.ExampleValues}, {"Reported" + where, r.Bad}, {"Corrected", r.Good}} {
 		if example[1] != "" {
 			text += fmt.Sprintf("\n%s:\n\n```yaml\n%s\n```\n", example[0], strings.Trim(example[1], "\n"))
 		}
