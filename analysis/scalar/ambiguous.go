@@ -14,7 +14,7 @@ func Ambiguous(plain string) bool {
 	if !mayBeNumeric(plain) {
 		return len(plain) <= len("off") && (Kubernetes.Changes(plain) || YAML11.Changes(plain))
 	}
-	if len(plain) < len("9223372036854775807") && (plain[0] != '0' && allDigits(plain, 10) || plain == "0") {
+	if isOrdinaryNumber(plain) {
 		return false
 	}
 	for _, r := range Readers() {
@@ -23,6 +23,14 @@ func Ambiguous(plain string) bool {
 		}
 	}
 	return false
+}
+
+// isOrdinaryNumber is a quick test for the usual numbers, such as -1 and 0.25.
+func isOrdinaryNumber(plain string) bool {
+	const exactDigits = 15
+	whole, fraction, pointed := strings.Cut(strings.TrimPrefix(plain, "-"), ".")
+	return len(plain) <= exactDigits && allDigits(whole, 10) && (whole[0] != '0' || whole == "0") && plain != "-0" &&
+		(!pointed || allDigits(fraction, 10) && !strings.HasSuffix(fraction, "0"))
 }
 
 // Changes reports whether r gets something else from an unquoted value than
