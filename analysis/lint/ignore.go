@@ -44,17 +44,16 @@ func readIgnores(doc *syntax.Document) ignores {
 	if !mayHaveIgnores(doc) {
 		return all
 	}
-	var below syntax.Span // what the last comment on a line of its own covers
+	var below syntax.Span // what follows the last comment on a line of its own
 	for _, comment := range commentsOf(doc) {
 		for _, found := range parseIgnores(all.text, comment) {
-			switch {
-			case !opensLine(doc, comment.Start):
+			if opensLine(doc, comment.Start) {
+				if comment.End > below.Start {
+					below = coveredLines(doc, skipGap(doc, comment.End))
+				}
+				found.covers = syntax.Span{Start: min(lineStart(doc, comment.Start), below.Start), End: below.End}
+			} else {
 				found.covers = coveredLines(doc, comment.Start)
-			case comment.End <= below.Start:
-				found.covers = below
-			default:
-				below = coveredLines(doc, skipGap(doc, comment.End))
-				found.covers = below
 			}
 			all.list = append(all.list, found)
 		}

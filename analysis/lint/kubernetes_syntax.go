@@ -45,12 +45,11 @@ A fix is safe where Kubernetes refused the text, since it then keeps the only me
 
 // kubectl hands a file that starts with { to a JSON decoder first.
 func isReadAsYAMLByKubernetes(p *pass) bool {
-	if p.file.Reader != scalar.Kubernetes {
-		return false
-	}
-	root := p.doc.Root()
-	return !p.doc.IsFirst() || root.Style() != syntax.Flow ||
-		!strings.HasPrefix(strings.TrimLeft(p.doc.Text(), " \t\r\n"), "{") || !isJSON(root)
+	return p.file.Reader == scalar.Kubernetes && (!opensWithBrace(p.doc) || !isJSON(p.doc.Root()))
+}
+
+func opensWithBrace(doc *syntax.Document) bool {
+	return doc.IsFirst() && doc.Root().Style() == syntax.Flow && strings.HasPrefix(strings.TrimLeft(doc.Text(), " \t\r\n"), "{")
 }
 
 func checkKubernetesNode(p *pass, at site) {

@@ -20,7 +20,7 @@ import (
 
 // kubectlReads splits and decodes text as kubectl does, without empty documents.
 func kubectlReads(text string) (documents []any, err error) {
-	for decoder := kubeyaml.NewYAMLOrJSONDecoder(strings.NewReader(text), 1<<20); ; {
+	for decoder := kubeyaml.NewYAMLOrJSONDecoder(strings.NewReader(text), len(text)+1); ; {
 		var raw json.RawMessage
 		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
 			return documents, nil

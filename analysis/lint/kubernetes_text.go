@@ -54,9 +54,15 @@ func checkMarkers(p *pass) {
 			Fixes: []Fix{replaceFix("Add `---`", syntax.Span{Start: start, End: start}, "---"+doc.LineBreak()).preferred()},
 		})
 	}
-	if end := doc.EndMarker(); end >= 0 && doc.IsFirst() && !doc.Root().Exists() {
+	// Only at the very top does the --- stay with its piece, and so open a document.
+	losesMarker := marker > 0 || doc.IsFirst() != (marker == 0)
+	if end := doc.EndMarker(); end >= 0 && doc.Root().Span().Len() == 0 && losesMarker {
 		span := syntax.Span{Start: end, End: end + len("...")}
-		p.report(Finding{Span: span, Message: "Kubernetes refuses `...` before the first document", Fixes: []Fix{replaceFix("Remove `...`", span, "").safe()}})
+		f := Finding{Span: span, Message: "Kubernetes fails on a `...` with no document before it: remove it"}
+		if marker < 0 { // after a ---, a directive below may need it
+			f.Fixes = []Fix{replaceFix("Remove `...`", span, "").safe()}
+		}
+		p.report(f)
 	}
 	for at := range occurrences(text, "---") {
 		if at == 0 || text[at-1] == '\n' || at == marker {
@@ -110,6 +116,9 @@ func checkUnicodeBreaks(p *pass) {
 // checkTabs looks at the blanks and indicators that open each line.
 func checkTabs(p *pass) {
 	text, next := p.doc.Text(), 0
+	if opensWithBrace(p.doc) { // kubectl skips the first line's blanks, looking for JSON
+		next = skipBlanks(text, 0)
+	}
 	for tab := range occurrences(text, "\t") {
 		if tab < next {
 			continue
