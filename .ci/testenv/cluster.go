@@ -45,6 +45,7 @@ func StartCluster(t testing.TB) *Cluster {
 	key := c.write(t, "accounts.key", signingKey(t))
 
 	Start(t, exec.Command(etcd, "--data-dir", filepath.Join(c.dir, "etcd"),
+		"--unsafe-no-fsync", // A busy disk would time out the API server's writes.
 		"--listen-client-urls", store, "--advertise-client-urls", store,
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer),
 	).Await(t, "a healthy store", func() bool {

@@ -36,11 +36,11 @@ func Start(t testing.TB, cmd *exec.Cmd) *Process {
 		t.Fatalf("starting %s: %v", p.name, err)
 	}
 	go func() {
-		p.failure = cmd.Wait()
+		p.failure = waitForTree(cmd)
 		close(p.exited)
 	}()
 	t.Cleanup(func() {
-		killTree(cmd.Process)
+		_ = cmd.Process.Kill() // It may have exited already.
 		<-p.exited
 	})
 	return p
@@ -100,6 +100,24 @@ func FreeAddresses(t testing.TB, count int) []string {
 		}
 		defer listener.Close() // Held until all are chosen, so that none repeats.
 		addresses[i] = listener.Addr().String()
+		if err := reserve(listener); err != nil {
+			t.Fatal(err)
+		}
 	}
 	return addresses
+}
+
+// reserve leaves a port in TIME_WAIT. For a minute the kernel then gives it to
+// no one who asks for any free port, while a server can still ask for it by number.
+func reserve(listener net.Listener) error {
+	client, err := net.Dial("tcp", listener.Addr().String())
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	accepted, err := listener.Accept()
+	if err != nil {
+		return err
+	}
+	return accepted.Close()
 }

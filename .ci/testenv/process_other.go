@@ -2,13 +2,8 @@
 
 package testenv
 
-import (
-	"os"
-	"os/exec"
-)
+import "os/exec"
 
 func isolate(*exec.Cmd) {}
 
-func killTree(process *os.Process) {
-	_ = process.Kill() // It may have exited already.
-}
+func waitForTree(cmd *exec.Cmd) error { return cmd.Wait() }

@@ -25,7 +25,7 @@ const offers = (label) => eventually(async () => assert.ok((await completions())
 // Stands in for kyaml.path, and notes the id of each server that it starts.
 const wrapper = path.join(SCRATCH, "wrapper");
 writeFileSync(wrapper, `#!/bin/sh\n[ "$1" = lsp ] && echo $$ >>"$0.pids"\nexec "${KYAML}" "$@"\n`, { mode: 0o755 });
-const wrappedServers = () => (existsSync(`${wrapper}.pids`) ? readFileSync(`${wrapper}.pids`, "utf8").trim().split("\n").map(Number) : []);
+const wrappedServers = () => (existsSync(`${wrapper}.pids`) ? readFileSync(`${wrapper}.pids`, "utf8").split("\n").slice(0, -1).map(Number) : []);
 
 let schemaRequests = 0;
 const schemas = createServer((_, response) => {

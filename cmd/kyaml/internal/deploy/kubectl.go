@@ -10,7 +10,11 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 )
+
+// crdPatience is how long a cluster may take to establish a CRD, and again to list its kind.
+const crdPatience = time.Minute
 
 func kubectl(options Options) tool {
 	return tool{program: "kubectl", flags: slices.Concat(
@@ -127,9 +131,44 @@ func (c cluster) validateElsewhere(ctx context.Context, o object) error {
 	return nil
 }
 
+// awaitEstablished polls, since `kubectl wait` fails on a CRD that has no conditions
+// yet, and does not notice one whose names are taken.
 func (c cluster) awaitEstablished(ctx context.Context, crd object) error {
-	_, err := c.kubectl.run(ctx, nil, "wait", "--for=condition=Established", "--timeout=60s", "customresourcedefinition/"+crd.name())
-	return err
+	for deadline := time.Now().Add(crdPatience); ; {
+		out, err := c.kubectl.run(ctx, nil, "get", "customresourcedefinition/"+crd.name(), "--output=json")
+		if err != nil {
+			return err
+		}
+		var held struct {
+			Status struct {
+				Conditions []struct{ Type, Status, Message string }
+			}
+		}
+		if err := json.Unmarshal(out.stdout, &held); err != nil {
+			return fmt.Errorf("kubectl's answer is not JSON: %w", err)
+		}
+		for _, condition := range held.Status.Conditions {
+			switch condition.Type + "=" + condition.Status {
+			case "Established=True":
+				return nil
+			case "NamesAccepted=False":
+				return errors.New(condition.Message)
+			}
+		}
+		if !pauseBefore(ctx, deadline) {
+			return cmp.Or(ctx.Err(), fmt.Errorf("the cluster took more than %v", crdPatience))
+		}
+	}
+}
+
+// pauseBefore waits between two tries, and reports whether there is time for another.
+func pauseBefore(ctx context.Context, deadline time.Time) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(200 * time.Millisecond):
+		return time.Now().Before(deadline)
+	}
 }
 
 func (c cluster) onInput(ctx context.Context, input []byte, args ...string) (output, error) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 )
 
 // rollout applies objects one at a time, so that each gets its own result.
@@ -18,6 +19,8 @@ type rollout struct {
 	complete bool
 	// broken holds the foundations that the cluster refused.
 	broken []object
+	// kindsDue is when the kinds of our own CRDs should be known. It is zero in a dry run.
+	kindsDue time.Time
 	// stopped says why nothing more is sent.
 	stopped string
 }
@@ -62,6 +65,9 @@ func (r *rollout) run(ctx context.Context, record func(Result)) []string {
 		}
 		record(result)
 	}
+	if !r.options.DryRun {
+		r.kindsDue = time.Now().Add(crdPatience)
+	}
 	for _, o := range r.rest {
 		record(r.send(ctx, o))
 	}
@@ -75,6 +81,9 @@ func (r *rollout) send(ctx context.Context, o object) Result {
 		return result
 	}
 	stored, warnings, err := r.apply(ctx, o)
+	for err != nil && r.kindIsComing(o, err) && pauseBefore(ctx, r.kindsDue) {
+		stored, warnings, err = r.apply(ctx, o)
+	}
 	if err != nil {
 		result.Status, result.Message = r.judgeFailure(ctx, o, err)
 		return result
@@ -91,6 +100,12 @@ func (r *rollout) send(ctx context.Context, o object) Result {
 		result.Status = applied
 	}
 	return result
+}
+
+// kindIsComing reports whether an object was refused only because discovery lags behind its established CRD.
+func (r *rollout) kindIsComing(o object, err error) bool {
+	serves := func(crd object) bool { return crd.serves(o) }
+	return mentions(err, "no matches for kind") && slices.ContainsFunc(r.foundations, serves) && !slices.ContainsFunc(r.broken, serves)
 }
 
 // obstacle says why an object should not be sent, if there is a reason.
@@ -117,7 +132,7 @@ func (r *rollout) judgeFailure(ctx context.Context, o object, err error) (Status
 	case mentions(err, "Apply failed with"):
 		return failed, err.Error() + "\nAnother tool manages these fields; --force-conflicts takes them over."
 	case mentions(err, "no matches for kind"):
-		if i := slices.IndexFunc(r.foundations, func(f object) bool { return f.defines(o) }); i >= 0 && r.options.DryRun {
+		if i := slices.IndexFunc(r.foundations, func(f object) bool { return f.serves(o) }); i >= 0 && r.options.DryRun {
 			return unchecked, fmt.Sprintf("its kind comes with %s, which a dry run does not create", r.foundations[i])
 		}
 		return failed, fmt.Sprintf("the cluster has no kind %s in %s; is its CRD installed?", o.kind(), o.text("apiVersion"))

@@ -104,6 +104,15 @@ func TestKubernetes(t *testing.T) {
 		matches(t, kubectl(t, "", "get kettle/big service/tea -n kitchen -o jsonpath={..litres},{..port}"), `^3,80$`)
 	})
 
+	t.Run("a version that the CRD lacks fails, and so does a CRD whose names are taken", func(t *testing.T) {
+		const namespace = "unchanged Namespace/kitchen"
+		kyaml.expect(t, strings.Replace(backwards, "example.com/v1", "example.com/v2", 1), nil,
+			"unchanged CustomResourceDefinition/kettles.example.com", namespace, "failed Kettle/big", "unchanged Service/tea")
+		report := kyaml.expect(t, strings.ReplaceAll(backwards, "kettles", "boilers"), nil,
+			"failed CustomResourceDefinition/boilers.example.com", namespace, "skipped Kettle/big", "unchanged Service/tea")
+		matches(t, report.Results[0].Message, "not established: .*already in use")
+	})
+
 	t.Run("what needs a refused Namespace is not sent", func(t *testing.T) {
 		const template = "apiVersion: v1\nkind: List\nitems:\n" +
 			"  - {apiVersion: v1, kind: ConfigMap, metadata: {name: inside, namespace: '${N}'}}\n" +

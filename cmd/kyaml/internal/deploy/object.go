@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -36,9 +37,9 @@ func parseObjects(documents []json.RawMessage) ([]object, error) {
 }
 
 // text returns the string at a path of keys, or "".
-func (o object) text(path ...string) string {
+func (o object) text(keys ...string) string {
 	var value any = o.fields
-	for _, key := range path {
+	for _, key := range keys {
 		fields, _ := value.(map[string]any)
 		value = fields[key]
 	}
@@ -66,6 +67,16 @@ func (o object) isCRD() bool       { return o.groupKind() == "CustomResourceDefi
 // defines reports whether o is the CRD of other's kind.
 func (o object) defines(other object) bool {
 	return o.isCRD() && o.text("spec", "names", "kind")+"."+o.text("spec", "group") == other.groupKind()
+}
+
+// serves is like defines, and also requires other's version.
+func (o object) serves(other object) bool {
+	spec, _ := o.fields["spec"].(map[string]any)
+	versions, _ := spec["versions"].([]any)
+	return o.defines(other) && slices.ContainsFunc(versions, func(version any) bool {
+		fields, _ := version.(map[string]any)
+		return fields["served"] == true && fields["name"] == path.Base(other.text("apiVersion"))
+	})
 }
 
 // contains reports whether o is the Namespace that other goes into.
