@@ -34,6 +34,7 @@ It is safe when the schema settles the type, or when it quotes what is already r
 	Good:       "countries: [DK, \"NO\"]\nversion: \"1.20\"\n",
 	applies:    func(p *pass) bool { return p.file.Kind != workspace.SettingsFile },
 	node:       checkAmbiguous,
+	wants:      typedPlain,
 	supersedes: []string{"wrong-type", "invalid-value", "unknown-field", "kyaml-style"},
 }
 
@@ -62,9 +63,6 @@ type verdict struct {
 }
 
 func checkAmbiguous(p *pass, at site) {
-	if !at.IsPlain() {
-		return
-	}
 	v, found := judge(p, at)
 	if !found {
 		return

@@ -69,7 +69,7 @@ func checkDocument(f *workspace.File, doc *syntax.Document) []Finding {
 		reportTemplateText(p)
 		return ignoresOf(doc).filter(p.findings)
 	}
-	w := walker{pass: p, rules: make([]*Rule, 0, 16)}
+	w := walker{pass: p, rules: make([]*Rule, 0, 8)}
 	for _, rule := range registry {
 		if rule.applies != nil && !rule.applies(p) {
 			continue
@@ -82,40 +82,13 @@ func checkDocument(f *workspace.File, doc *syntax.Document) []Finding {
 		}
 	}
 	for root := range doc.Roots() {
-		w.visit(site{Node: root})
+		w.visit(site{Node: root}, atRoot)
 	}
 	if len(p.findings) == 0 {
 		return nil
 	}
 	findings := slices.DeleteFunc(p.findings, func(f Finding) bool { return followsFromProblem(doc, f) })
 	return onePerMistake(ignoresOf(doc).filter(findings))
-}
-
-type walker struct {
-	pass  *pass
-	rules []*Rule
-}
-
-func (w *walker) visit(at site) {
-	kind := at.Kind()
-	if kind == syntax.Bad {
-		return
-	}
-	for _, rule := range w.rules {
-		w.pass.current = rule
-		rule.node(w.pass, at)
-	}
-	switch kind {
-	case syntax.Map:
-		for key, value := range at.Entries() {
-			w.visit(site{key, at.Node, key})
-			w.visit(site{value, at.Node, key})
-		}
-	case syntax.Seq:
-		for item := range at.Children() {
-			w.visit(site{Node: item, parent: at.Node})
-		}
-	}
 }
 
 func checkFile(ctx context.Context, f *workspace.File) []Finding {

@@ -21,6 +21,7 @@ var decimalModeRule = Rule{
 	Bad:        "secret:\n  defaultMode: 444\n",
 	Good:       "secret:\n  defaultMode: 0444\n",
 	node:       checkDecimalMode,
+	wants:      typedPlain,
 	supersedes: []string{"invalid-value"},
 }
 

@@ -18,9 +18,10 @@ compared as the file's reader gets them, so for Kubernetes ` + "`on`" + ` repeat
 
 The fixes remove either entry, or add the ` + "`-` or `---`" + ` that seems to be missing. Removing is safe where both
 entries say the same.`,
-	Bad:  "env:\n  - name: ZONE\n    value: north\n    name: MODE\n",
-	Good: "env:\n  - name: ZONE\n    value: north\n  - name: MODE\n",
-	node: checkDuplicateKeys,
+	Bad:   "env:\n  - name: ZONE\n    value: north\n    name: MODE\n",
+	Good:  "env:\n  - name: ZONE\n    value: north\n  - name: MODE\n",
+	node:  checkDuplicateKeys,
+	wants: severalKeys,
 }
 
 // keyReading returns what makes two keys the same. It fails for a key that is
@@ -45,8 +46,7 @@ func hasStringTag(n syntax.Node) bool {
 	return tag != "" && tag != "!!int" && tag != "!!bool" && tag != "!!float" && tag != "!!null"
 }
 
-// A keyTable holds the keys of one map at a time. Most maps are small enough
-// to search, and allocate nothing.
+// A keyTable holds the keys of one map at a time. A small one is searched.
 type keyTable struct {
 	keys  []tableKey
 	index map[scalar.Reading]int
@@ -83,9 +83,28 @@ func (t *keyTable) add(key syntax.Node, reading scalar.Reading) int {
 	return earlier
 }
 
+// keysClearlyDiffer clears most maps without a table: their keys are strings,
+// and no two have the same length and ends.
+func keysClearlyDiffer(m syntax.Node, reader scalar.Reader) bool {
+	var seen [8]uint64
+	for key := range m.Entries() {
+		text := key.Value()
+		if text == "" || key.IsPlain() && reader.TypeOf(text) != scalar.String {
+			return false
+		}
+		hash := (uint(text[0])*31+uint(text[len(text)-1]))*31 + uint(len(text))
+		word, bit := &seen[hash/64%8], uint64(1)<<(hash%64)
+		if *word&bit != 0 {
+			return false
+		}
+		*word |= bit
+	}
+	return true
+}
+
 func checkDuplicateKeys(p *pass, at site) {
 	const mostBranches = 64
-	if at.Kind() != syntax.Map || at.Size() < 5 {
+	if keysClearlyDiffer(at.Node, p.file.Reader) {
 		return
 	}
 	p.keys.reset()

@@ -40,6 +40,7 @@ A fix is safe where Kubernetes refused the text, since it then keeps the only me
 	applies:    isReadAsYAMLByKubernetes,
 	document:   checkKubernetesText,
 	node:       checkKubernetesNode,
+	wants:      inBrackets | withProperties | notPlain | typedPlain | unusualKey,
 	supersedes: []string{"kyaml-style", "unknown-field", "wrong-type"},
 }
 

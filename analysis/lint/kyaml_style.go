@@ -19,6 +19,7 @@ var kyamlStyleRule = Rule{
 	Good:       "---\n{\n  name: \"web\",\n  replicas: 3,\n}\n",
 	document:   checkKYAMLDocument,
 	node:       checkKYAMLNode,
+	wants:      inBrackets | atRoot,
 	supersedes: []string{"unknown-field", "wrong-type"},
 }
 

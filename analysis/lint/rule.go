@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
@@ -26,8 +25,9 @@ type Rule struct {
 
 	// applies says whether to run the node and document hooks on a document.
 	applies func(*pass) bool
-	// node runs on each node of a document, parents first.
-	node func(*pass, site)
+	// node runs on each node that has one of the traits in wants, parents first.
+	node  func(*pass, site)
+	wants traits
 	// document runs once on each document.
 	document func(*pass)
 	// file runs on every check, so it reads only summaries from a [syntax.Cache].
@@ -39,17 +39,6 @@ type Rule struct {
 	// findings go if they start inside one of this rule's and are no more severe.
 	supersedes []string
 }
-
-// A site is a node with its surroundings, which the walk knows for free.
-type site struct {
-	syntax.Node
-	parent syntax.Node
-	key    syntax.Node // of the entry that the node is the key or the value of
-}
-
-func (s site) isKey() bool { return s.Node == s.key }
-
-func (s site) inFlow() bool { return s.parent.Style() == syntax.Flow }
 
 func coreRules() []*Rule {
 	return []*Rule{

@@ -46,6 +46,9 @@ func TestRulesAreWellFormed(t *testing.T) {
 		if rule.Severity == 0 || !strings.HasSuffix(rule.Summary, ".") || rule.Doc == "" || rule.Bad == "" {
 			t.Errorf("%s lacks a severity, a sentence of summary, documentation or an example", rule.Name)
 		}
+		if (rule.node == nil) != (rule.wants == 0) {
+			t.Errorf("%s needs both a node hook and the traits that it wants, or neither", rule.Name)
+		}
 		for _, other := range rule.supersedes {
 			if _, found := RuleNamed(other); !found || other == rule.Name {
 				t.Errorf("%s supersedes %q, which is no other rule", rule.Name, other)

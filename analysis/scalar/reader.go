@@ -99,10 +99,24 @@ func (r Reader) wordType(plain string) Type {
 	return String
 }
 
-// mayBeNumeric reports whether a scalar starts like a number or a timestamp.
+// mayBeNumeric reports whether a scalar starts and ends like a number or a timestamp.
 func mayBeNumeric(plain string) bool {
-	c := plain[0]
-	return isDigit(c) || c == '-' || c == '+' || c == '.'
+	return numberEnds[plain[0]]&opensNumber != 0 && numberEnds[plain[len(plain)-1]]&closesNumber != 0
 }
+
+const (
+	opensNumber = 1 << iota
+	closesNumber
+)
+
+var numberEnds = func() (table [256]uint8) {
+	for _, c := range "0123456789+-." {
+		table[c] |= opensNumber
+	}
+	for _, c := range "0123456789abcdefABCDEF._nNZ" { // as in 0xff, 1., .nan and 10:00:00Z
+		table[c] |= closesNumber
+	}
+	return table
+}()
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
