@@ -1,0 +1,221 @@
+package helm
+
+import (
+	"context"
+	"io/fs"
+	"iter"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
+)
+
+// A Chart is the files around a template, as one request sees them. It is not
+// safe for concurrent use.
+type Chart struct {
+	from   *workspace.File
+	roots  map[string][]Value // by the path of their file
+	places map[string][]Value // by their own path
+}
+
+// ChartOf returns the chart of a template. Outside a chart, it holds nothing.
+func ChartOf(f *workspace.File) *Chart {
+	return &Chart{f, map[string][]Value{}, map[string][]Value{}}
+}
+
+// File returns the template that the chart was made for.
+func (c *Chart) File() *workspace.File { return c.from }
+
+// A Value is a node of a values file or of Chart.yaml.
+type Value struct {
+	syntax.Node
+	Key  syntax.Node // none for a root or a list's item
+	File *workspace.File
+	// Offset turns the spans of the nodes into those of File.
+	Offset int
+}
+
+// Members yields the entries of a map, or the items of a list.
+func (v Value) Members() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		for key, value := range v.MergedEntries() {
+			if !yield(Value{value.Resolve(), key, v.File, v.Offset}) {
+				return
+			}
+		}
+		for item := range v.Items() {
+			if !yield(Value{Node: item.Resolve(), File: v.File, Offset: v.Offset}) {
+				return
+			}
+		}
+	}
+}
+
+// Comment returns the comment lines just above the value's key, and the one beside it.
+func (v Value) Comment() string {
+	if !v.Key.Exists() {
+		return ""
+	}
+	doc := v.Key.Document()
+	text, line := doc.Text(), doc.Line(v.Key.Span().Start)
+	// A block scalar above may hold lines that only look like comments.
+	floor := 0
+	if before := doc.Node(v.Key.ID() - 1); !before.IsCollection() {
+		floor = before.Span().End
+	}
+	var lines []string
+	for above := line; above.Start > floor; {
+		above = doc.Line(above.Start - 1)
+		comment := strings.TrimSpace(above.In(text))
+		if above.Start < floor || !strings.HasPrefix(comment, "#") {
+			break
+		}
+		lines = append(lines, comment)
+	}
+	slices.Reverse(lines)
+	last := doc.NodeBefore(line.End)
+	if from := last.Span().End; from <= line.End {
+		if at := strings.IndexByte(text[from:line.End], '#'); at >= 0 {
+			lines = append(lines, text[from+at:line.End])
+		}
+	}
+	for i, comment := range lines {
+		// The two dashes are how helm-docs marks a description.
+		lines[i] = strings.TrimPrefix(strings.TrimSpace(strings.TrimLeft(comment, "#")), "-- ")
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+// root returns the root of one of the chart's files, if there is one.
+func (c *Chart) root(parts ...string) []Value {
+	if c.from.ChartDir == "" {
+		return nil
+	}
+	path := filepath.Join(c.from.ChartDir, filepath.Join(parts...))
+	found, known := c.roots[path]
+	if known {
+		return found
+	}
+	if f := c.from.Workspace.Depend(path); f != nil {
+		for doc := range f.Documents() {
+			if doc.Root().Kind() == syntax.Map {
+				found = []Value{{Node: doc.Root(), File: f, Offset: doc.Offset}}
+				break
+			}
+		}
+	}
+	c.roots[path] = found
+	return found
+}
+
+// maxValues bounds the items that a path stands for, as aliases can multiply them.
+const maxValues = 256
+
+func membersNamed(values []Value, name string) []Value {
+	var found []Value
+	for _, v := range values {
+		for member := range v.Members() {
+			if len(found) < maxValues && (name == Each || member.Key.Exists() && member.Key.Value() == name) {
+				found = append(found, member)
+			}
+		}
+	}
+	return found
+}
+
+// Lookup returns what the chart's files hold at path: the chart's own default
+// first, then those of its parent and its subcharts.
+func (c *Chart) Lookup(path Path) []Value {
+	key := strings.Join(path, "\x00")
+	found, known := c.places[key]
+	if !known {
+		found = c.lookup(path)
+		c.places[key] = found
+	}
+	return found
+}
+
+func (c *Chart) lookup(path Path) []Value {
+	if len(path) == 0 {
+		return nil
+	}
+	last := path[len(path)-1]
+	switch path.String() {
+	case ".Chart":
+		return c.root("Chart.yaml")
+	case ".Values":
+		return slices.Concat(c.root("values.yaml"), membersNamed(c.parentValues(), filepath.Base(c.from.ChartDir)))
+	case ".Chart.APIVersion":
+		last = "apiVersion"
+	}
+	if path[0] == "Chart" && len(path) == 2 && last != "" {
+		last = strings.ToLower(last[:1]) + last[1:]
+	}
+	found := membersNamed(c.Lookup(path[:len(path)-1]), last)
+	if path.InValues() && len(path) == 2 {
+		if last == "global" {
+			return append(found, membersNamed(c.parentValues(), last)...)
+		}
+		if folder, isSubchart := c.Subcharts()[last]; isSubchart {
+			return append(found, c.root("charts", folder, "values.yaml")...)
+		}
+	}
+	return found
+}
+
+func (c *Chart) parentValues() []Value {
+	if filepath.Base(filepath.Dir(c.from.ChartDir)) != "charts" || c.root("..", "..", "Chart.yaml") == nil {
+		return nil
+	}
+	return c.root("..", "..", "values.yaml")
+}
+
+// Subcharts returns the name of each dependency by the key of its values.
+func (c *Chart) Subcharts() map[string]string {
+	names := map[string]string{}
+	for _, dependency := range c.Lookup(Path{"Chart", "Dependencies", Each}) {
+		name, key := dependency.Get("name").Value(), dependency.Get("alias").Value()
+		if key == "" {
+			key = name
+		}
+		if filepath.IsLocal(name) {
+			names[key] = name
+		}
+	}
+	return names
+}
+
+// Templates yields the file that the chart was made for, then the other
+// templates of the chart and of its unpacked subcharts, which share their names.
+func (c *Chart) Templates(ctx context.Context) iter.Seq[*workspace.File] {
+	return func(yield func(*workspace.File) bool) {
+		if !yield(c.from) || c.from.ChartDir == "" {
+			return
+		}
+		for _, path := range slices.Concat(c.templatePaths("templates"), c.templatePaths("charts")) {
+			if ctx.Err() != nil {
+				return
+			}
+			if path == c.from.Path {
+				continue
+			}
+			if f := c.from.Workspace.Load(path); f != nil && f.Kind == workspace.HelmTemplate && !yield(f) {
+				return
+			}
+		}
+	}
+}
+
+func (c *Chart) templatePaths(folder string) []string {
+	var paths []string
+	// A folder that cannot be read holds no templates.
+	_ = filepath.WalkDir(filepath.Join(c.from.ChartDir, folder), func(path string, _ fs.DirEntry, _ error) error {
+		if slices.Contains([]string{".tpl", ".yaml", ".yml", ".kyaml", ".txt"}, filepath.Ext(path)) {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths
+}

@@ -1,0 +1,119 @@
+package helm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/scalar"
+	"github.com/kyaml/kyaml/analysis/syntax"
+)
+
+// A Default is a scalar that an expression gives when the user sets no value.
+type Default struct {
+	scalar.Reading
+	From *Expr
+	Path Path // nil for a string in the action itself
+}
+
+// Printed returns the text that Helm prints. To Helm, every number in a values
+// file is a float.
+func (d Default) Printed() string {
+	if d.IsNumber() {
+		return fmt.Sprint(d.Number())
+	}
+	return d.Text
+}
+
+// IsNumber reports whether the default is an integer or a float.
+func (d Default) IsNumber() bool { return d.Type == scalar.Int || d.Type == scalar.Float }
+
+func (d Default) isEmpty() bool {
+	return d.Text == "" || d.Type == scalar.Bool && d.Text == "false" || d.IsNumber() && d.Number() == 0
+}
+
+// Defaults returns the scalars that an expression of s may give with the chart's
+// own values: several in a range, and none where that is not known.
+func (c *Chart) Defaults(s *Statement, e *Expr) []Default {
+	if e = e.Bare(); e == nil {
+		return nil
+	}
+	if text, isString := e.Literal(); isString {
+		return []Default{{Reading: scalar.Reading{Text: text}, From: e}}
+	}
+	switch e.Calls() {
+	case "required":
+		return c.Defaults(s, e.Input())
+	case "default":
+		if len(e.Args) == 2 {
+			return c.firstSet(s, e.Args[1], e.Args[0])
+		}
+		return nil
+	case "coalesce", "or":
+		return c.firstSet(s, e.Args...)
+	case "toString":
+		defaults := c.Defaults(s, e.Input())
+		for i, d := range defaults {
+			defaults[i].Reading = scalar.Reading{Text: d.Printed()}
+		}
+		return defaults
+	case "tpl":
+		if len(e.Args) == 2 {
+			return slices.DeleteFunc(c.Defaults(s, e.Args[0]), func(d Default) bool { return strings.Contains(d.Text, "{{") })
+		}
+	}
+	return c.defaultsAt(s.PathOf(e), e)
+}
+
+// firstSet returns the defaults of the first choice that is not known to be empty.
+func (c *Chart) firstSet(s *Statement, choices ...*Expr) []Default {
+	for _, choice := range choices {
+		defaults := slices.DeleteFunc(c.Defaults(s, choice), Default.isEmpty)
+		if len(defaults) > 0 || !s.PathOf(choice).InValues() {
+			return defaults
+		}
+	}
+	return nil
+}
+
+func (c *Chart) defaultsAt(path Path, from *Expr) []Default {
+	values := c.Lookup(path)
+	if !slices.Contains(path, Each) {
+		values = values[:min(len(values), 1)]
+	}
+	var defaults []Default
+	for _, v := range values {
+		if tag, _ := v.Tag(); tag != "" || v.Kind() != syntax.Scalar {
+			continue
+		}
+		d := Default{scalar.Reading{Text: v.Value()}, from, path}
+		if v.IsPlain() && path.InValues() {
+			d.Reading = scalar.Kubernetes.Value(v.Value())
+		}
+		if d.Type != scalar.Null {
+			defaults = append(defaults, d)
+		}
+	}
+	return defaults
+}
+
+// Unindented returns the expression whose text e only lays out, and the calls
+// that do so, outermost first.
+func (e *Expr) Unindented() (content *Expr, layout []*Expr) {
+	for e = e.Bare(); slices.Contains([]string{"indent", "nindent", "trim", "trimSuffix"}, e.Calls()); e = e.Input().Bare() {
+		layout = append(layout, e)
+	}
+	return e, layout
+}
+
+// YAMLWriter returns the call of toYaml whose text e gives, maybe through tpl, or nil.
+func (e *Expr) YAMLWriter() *Expr {
+	e, _ = e.Unindented()
+	if e.Calls() == "tpl" && len(e.Args) > 0 {
+		e, _ = e.Args[0].Unindented()
+	}
+	if slices.Contains([]string{"toYaml", "mustToYaml", "toYamlPretty"}, e.Calls()) {
+		return e
+	}
+	return nil
+}

@@ -1,0 +1,164 @@
+package helm
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Path leads from a template's root object to a value, as Values, image, tag
+// does. It is nil where the value is not known.
+type Path []string
+
+// Each is the step of a [Path] into every item of a list or a map.
+const Each = "[]"
+
+// These bound the work on nesting and variables that no real chart reaches.
+const (
+	maxSteps = 64
+	maxChain = 256
+)
+
+// String returns the path as a template writes it.
+func (p Path) String() string {
+	return strings.ReplaceAll("."+strings.Join(p, "."), "."+Each, Each)
+}
+
+// InValues reports whether the path is .Values or lies below it.
+func (p Path) InValues() bool { return len(p) > 0 && p[0] == "Values" }
+
+// To returns the path of a field of p. An unknown object with a field such as
+// Values or Release is taken for the root, which charts pass around under many names.
+func (p Path) To(field string) Path {
+	if p == nil && IsRootField(field) {
+		return Path{field}
+	}
+	if p == nil || len(p) == maxSteps {
+		return nil
+	}
+	return append(slices.Clip(p), field)
+}
+
+// A scope is what the dot and the variables stand for.
+type scope struct {
+	dot, root Path
+	variables *Binding
+}
+
+// A Binding is a variable.
+type Binding struct {
+	Name
+	By   *Statement
+	Path Path
+	next *Binding
+}
+
+// Variables lists the variables that s can use, the nearest first.
+func (s *Statement) Variables() []*Binding {
+	var all []*Binding
+	for b, steps := s.scope.variables, 0; b != nil && steps < maxChain; b, steps = b.next, steps+1 {
+		if !slices.ContainsFunc(all, func(nearer *Binding) bool { return nearer.Text == b.Text }) {
+			all = append(all, b)
+		}
+	}
+	return all
+}
+
+// Variable returns the variable that a name, with its $, means in s, or nil.
+func (s *Statement) Variable(name string) *Binding {
+	for b, steps := s.scope.variables, 0; b != nil && steps < maxChain; b, steps = b.next, steps+1 {
+		if b.Text == name {
+			return b
+		}
+	}
+	return nil
+}
+
+// bind returns the scope after s, whose last target gets the value at path.
+func (s *Statement) bind(path Path) scope {
+	after := s.scope
+	for i, name := range s.Targets {
+		if !s.Declares {
+			if b := s.Variable(name.Text); b != nil {
+				b.Path = nil // it now depends on which branches run
+			}
+			continue
+		}
+		after.variables = &Binding{Name: name, By: s, next: after.variables}
+		if i == len(s.Targets)-1 {
+			after.variables.Path = path
+		}
+	}
+	return after
+}
+
+// enter returns the scope in the body that s opens, and the one in its else.
+func (s *Statement) enter() (body, otherwise scope) {
+	word, path := s.lastKeyword(), s.PathOf(s.Expr)
+	switch word {
+	case "define", "block":
+		return scope{}, scope{}
+	case "range":
+		path = path.To(Each)
+	}
+	otherwise = s.bind(path)
+	if body = otherwise; word == "range" || word == "with" {
+		body.dot = path
+	}
+	return body, otherwise
+}
+
+// PathOf returns the value that an expression of s stands for.
+func (s *Statement) PathOf(e *Expr) Path {
+	if e == nil || e.Kind != Function && e.Kind != Group && len(e.Args) > 0 {
+		return nil
+	}
+	return s.PathTo(e, len(e.Fields))
+}
+
+// PathTo returns the value of e with only so many of its fields.
+func (s *Statement) PathTo(e *Expr, fields int) Path {
+	var path Path
+	switch e.Kind {
+	case Dot:
+		if path = s.scope.dot; e.Len() == len(".") {
+			return path
+		}
+	case Variable:
+		if e.Head.Text == "$" {
+			path = s.scope.root
+		} else if b := s.Variable(e.Head.Text); b != nil {
+			path = b.Path
+		}
+	case Group:
+		path = s.PathOf(e.Input())
+	case Function:
+		path = s.pathOfCall(e)
+	}
+	for _, field := range e.Fields[:fields] {
+		path = path.To(field.Text)
+	}
+	return path
+}
+
+func (s *Statement) pathOfCall(e *Expr) Path {
+	if len(e.Args) == 0 {
+		return nil
+	}
+	switch e.Calls() {
+	case "default", "required", "deepCopy", "mustDeepCopy":
+		return s.PathOf(e.Input())
+	case "first", "last":
+		return s.PathOf(e.Input()).To(Each)
+	case "index", "get":
+		path := s.PathOf(e.Args[0])
+		for _, key := range e.Args[1:] {
+			step, isName := key.Literal()
+			if !isName {
+				step = Each
+			}
+			path = path.To(step)
+		}
+		return path
+	}
+	return nil
+}

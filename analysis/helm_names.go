@@ -1,0 +1,112 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"github.com/kyaml/kyaml/analysis/helm"
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
+)
+
+func actionName(ctx context.Context, c cursor) (name, bool) {
+	s := statementAt(c)
+	if s == nil {
+		return name{}, false
+	}
+	chart := helm.ChartOf(c.file)
+	if m, found := mentionOfTemplateAt(s, c.at); found {
+		return name{span: c.inFile(m.Span), occurrences: func(everywhere bool) []Occurrence {
+			return searchChart(ctx, chart, everywhere, func(s *helm.Statement, found func(syntax.Span, bool)) {
+				for _, other := range s.Mentions() {
+					if other.Text == m.Text {
+						found(other.Span, other.Defines)
+					}
+				}
+			})
+		}}, true
+	}
+	word, found := wordAt(s, c.at)
+	switch {
+	case found && word.isVariable():
+		return variableName(ctx, c, chart, word)
+	case found && len(word.path()) > 0:
+		return valueName(ctx, c, chart, word), true
+	}
+	return name{}, false
+}
+
+// searchChart gathers what match finds in the statements of one template, or of all.
+func searchChart(ctx context.Context, chart *helm.Chart, everywhere bool, match func(s *helm.Statement, found func(span syntax.Span, declares bool))) []Occurrence {
+	var all []Occurrence
+	files := slices.Values([]*workspace.File{chart.File()})
+	if everywhere {
+		files = chart.Templates(ctx)
+	}
+	for file := range files {
+		for _, s := range helm.Read(file.File).Statements {
+			match(s, func(span syntax.Span, declares bool) {
+				all = append(all, Occurrence{Location{file, span.Shift(s.Doc.Offset)}, declares})
+			})
+		}
+	}
+	return all
+}
+
+// declaration returns the span of the file where a variable is declared.
+func (w actionWord) declaration() (syntax.Span, bool) {
+	if w.expr == nil && w.statement.Declares {
+		return w.Shift(w.statement.Doc.Offset), true
+	}
+	if b := w.statement.Variable(w.Text); b != nil {
+		return b.Shift(b.By.Doc.Offset), true
+	}
+	return syntax.Span{}, false
+}
+
+func variableName(ctx context.Context, c cursor, chart *helm.Chart, word actionWord) (name, bool) {
+	declared, found := word.declaration()
+	return name{span: c.inFile(word.Span), occurrences: func(bool) []Occurrence {
+		return searchChart(ctx, chart, false, func(s *helm.Statement, found func(syntax.Span, bool)) {
+			for _, other := range words(s) {
+				if other.Text != word.Text {
+					continue
+				}
+				if span, _ := other.declaration(); span == declared {
+					found(other.Span, other.Shift(s.Doc.Offset) == declared)
+				}
+			}
+		})
+	}}, found
+}
+
+func valueName(ctx context.Context, c cursor, chart *helm.Chart, word actionWord) name {
+	path := word.path()
+	definitions := func() []Location {
+		var all []Location
+		for _, v := range chart.Lookup(path) {
+			span := syntax.Span{Start: v.Span().Start, End: v.Span().Start}
+			if v.Key.Exists() {
+				span = v.Key.Content()
+			}
+			all = append(all, Location{v.File, span.Shift(v.Offset)})
+		}
+		return all
+	}
+	occurrences := func(everywhere bool) []Occurrence {
+		all := searchChart(ctx, chart, everywhere, func(s *helm.Statement, found func(syntax.Span, bool)) {
+			for _, other := range words(s) {
+				if other.field >= 0 && other.Len() > 0 && slices.Equal(other.path(), path) {
+					found(other.Span, false)
+				}
+			}
+		})
+		// A subchart has values of its own.
+		all = slices.DeleteFunc(all, func(o Occurrence) bool { return o.File.ChartDir != c.file.ChartDir })
+		for _, location := range definitions() {
+			all = append(all, Occurrence{location, true})
+		}
+		return all
+	}
+	return name{span: c.inFile(word.Span), occurrences: occurrences, definitions: definitions}
+}
