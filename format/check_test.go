@@ -25,7 +25,7 @@ var testWorkspace = workspace.New(workspace.Options{})
 
 func open(text string) *workspace.File { return testWorkspace.Open("", "", text) }
 
-// A fataler is a *testing.T or a *rapid.T.
+// A fataler is a *testing.T or a *recorder.
 type fataler interface {
 	Helper()
 	Fatalf(format string, args ...any)
@@ -63,10 +63,21 @@ func commentsOf(text string) []string {
 	return comments
 }
 
+// kubectlSplitsAlike excludes what kubectl's line splitter reads otherwise than
+// its own YAML library: lone CRs, a last line with no end, and longer markers.
+func kubectlSplitsAlike(text string) bool {
+	for line := range strings.Lines(strings.TrimPrefix(text, byteOrderMark)) {
+		if rest, found := strings.CutPrefix(strings.TrimLeft(line, " "), "---"); found && strings.TrimSpace(rest) != "" && !strings.HasPrefix(rest, " #") {
+			return false
+		}
+	}
+	return strings.HasSuffix(text, "\n") && strings.Count(text, "\r") == strings.Count(text, "\r\n")
+}
+
 func checkSameValues(t fataler, f *workspace.File, after string) {
 	t.Helper()
 	want, err := kubectlReads(f.Text())
-	if err != nil || f.Reader != scalar.Kubernetes {
+	if err != nil || f.Reader != scalar.Kubernetes || !kubectlSplitsAlike(f.Text()) {
 		return
 	}
 	if got, err := kubectlReads(after); err != nil || !slices.Equal(got, want) {

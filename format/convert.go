@@ -46,6 +46,9 @@ func Convert(ctx context.Context, f *workspace.File, options ConvertOptions) (Re
 	if options.Within != nil && len(docs) == 1 {
 		c.only = convertible(selected(docs[0].Document, within(docs[0], span)))
 	}
+	if c.style == Block {
+		c.indentation = withExample(f.File, c.indentation)
+	}
 	off, err := documentsStartingOff(ctx, f.File)
 	if err != nil {
 		return Result{}, err

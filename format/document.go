@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/scalar"
@@ -18,8 +19,8 @@ type job struct {
 	style        Style
 	reader       scalar.Reader
 	namedKYAML   bool
-	indent       int
-	lineBreak    string // for a document that has none
+	indentation  printer.Indentation // for a document that has no example
+	lineBreak    string              // for a document that has none
 	finalNewline bool
 	asIndented   bool
 }
@@ -29,9 +30,12 @@ func newJob(f *workspace.File, style Style) job {
 		style:        style,
 		reader:       f.Reader,
 		namedKYAML:   f.NamedKYAML(),
-		indent:       min(f.Settings.Indent, widestIndent),
+		indentation:  printer.Indentation{Map: min(f.Settings.Indent, widestIndent)},
 		lineBreak:    f.Settings.LineBreak,
 		finalNewline: f.Settings.FinalNewline,
+	}
+	if strings.HasPrefix(filepath.Base(f.Path), "kustomization.") { // it need not name its kind
+		j.indentation.Dashes = printer.BelowKey
 	}
 	if first := f.Document(0); strings.ContainsAny(first.Text(), "\r\n") {
 		j.lineBreak = first.LineBreak()
@@ -92,14 +96,12 @@ func (j job) options(doc *syntax.Document) printer.Options {
 	options := printer.Options{
 		Layout:       j.layout(doc),
 		Reader:       j.reader,
-		Indentation:  printer.Indentation{Map: j.indent},
+		Indentation:  j.indentation,
 		AsIndented:   j.asIndented,
 		FinalNewline: j.finalNewline,
 	}
 	if options.Layout == printer.Block {
-		options.Indentation.Dashes = printer.UsualDashes(doc, j.reader)
-		// KYAML needed the marker. Of block files, only Ansible's have it by custom.
-		options.DropMarker = doc.IsFirst() && doc.Root().Style() == syntax.Flow && j.reader != scalar.YAML11
+		j.followCustom(doc, &options)
 	}
 	return options
 }
@@ -123,7 +125,7 @@ func (j job) layout(doc *syntax.Document) printer.Layout {
 }
 
 func isJSON(root syntax.Node) bool {
-	if key := root.First(); root.HasProperties() || root.Kind() == syntax.Map && key.IsPlain() {
+	if key := root.First(); root.Style() != syntax.Flow || root.HasProperties() || root.Kind() == syntax.Map && key.IsPlain() {
 		return false // spares KYAML the copy below
 	}
 	return json.Valid([]byte(root.Text()))

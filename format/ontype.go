@@ -261,5 +261,5 @@ func (t *typist) widthNear(n syntax.Node) int {
 			}
 		}
 	}
-	return cmp.Or(t.indent, 2)
+	return cmp.Or(t.job.indentation.Map, 2)
 }

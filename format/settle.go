@@ -2,8 +2,10 @@ package format
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/kyaml/kyaml/analysis/lint"
+	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
@@ -49,8 +51,13 @@ func (c converter) settle(doc *syntax.Document) (*syntax.Document, []Notice, *Re
 			notices = append(notices, Notice{span, Reinterpreted, fmt.Sprintf("`%s` is now `%s`; %s read it as %s", old, s.Text, c.reader, a.Reading)})
 		case s.Text != old:
 			edits = append(edits, syntax.Edit{Span: span, Text: s.Text})
-			notices = append(notices, Notice{span, Settled, fmt.Sprintf("`%s` is now `%s`, which is how %s read it", old, s.Text, c.reader)})
+			notices = append(notices, c.settled(a.Node, s.Text))
 		}
+	}
+	for _, n := range c.jsonNumbers(doc) {
+		text := c.reader.Value(n.Text()).Text
+		edits = append(edits, syntax.Edit{Span: n.Span(), Text: text})
+		notices = append(notices, c.settled(n, text))
 	}
 	if len(edits) == 0 {
 		return doc, notices, nil
@@ -60,4 +67,22 @@ func (c converter) settle(doc *syntax.Document) (*syntax.Document, []Notice, *Re
 		refusal = mismatch(edits[0].Span, "change this document")
 	}
 	return settled, notices, refusal
+}
+
+func (c converter) settled(n syntax.Node, text string) Notice {
+	return Notice{n.Content(), Settled, fmt.Sprintf("`%s` is now `%s`, which is how %s read it", n.Text(), text, c.reader)}
+}
+
+// jsonNumbers returns the fractions, such as 1.20, that are plain to see in JSON
+// and would be taken for mistyped strings in YAML.
+func (c converter) jsonNumbers(doc *syntax.Document) (numbers []syntax.Node) {
+	if c.Ambiguous == KeepSpelled || c.Ambiguous == Quote || c.reader != scalar.Kubernetes || c.namedKYAML || !isJSON(doc.Root()) {
+		return nil
+	}
+	for n := range doc.Nodes() {
+		if text := n.Text(); n.IsPlain() && strings.ContainsAny(text, ".eE") && c.reader.Changes(text) && c.reader.TypeOf(text) == scalar.Float {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
 }

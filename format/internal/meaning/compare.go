@@ -75,12 +75,16 @@ func sameNode(a, b syntax.Node, reader scalar.Reader) bool {
 func sameScalar(a, b syntax.Node, reader scalar.Reader) bool {
 	value := a.Value()
 	if value != b.Value() {
-		return a.IsEmpty() && b.IsPlain() && b.Value() == "null" && a.ResolvedTag() == ""
+		return isNull(a) && isNull(b)
 	}
 	if a.IsPlain() == b.IsPlain() || a.HasProperties() && a.ResolvedTag() == stringTag {
 		return true
 	}
 	return reader.TypeOf(value) == scalar.String && (value != "<<" || !a.IsKey() || a.IsMergeKey() == b.IsMergeKey())
+}
+
+func isNull(n syntax.Node) bool {
+	return n.IsPlain() && (n.Text() == "" || n.Text() == "null") && n.ResolvedTag() == ""
 }
 
 const stringTag = "tag:yaml.org,2002:str"

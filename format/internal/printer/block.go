@@ -1,11 +1,12 @@
 package printer
 
 import (
+	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
 func (p *printer) blockRoot(n syntax.Node) {
-	p.Indentation = IndentationOf(p.doc).Or(p.Indentation)
+	p.adoptIndentation()
 	if !p.becomesBlock(n) {
 		p.startRoot(n)
 		parent := outside
@@ -90,7 +91,7 @@ func (p *printer) blockCollection(n syntax.Node, l level, holder int, compact bo
 			if !compact {
 				p.startLine(entryStart(key), l)
 			}
-			p.blockEntry(key, value, l)
+			p.blockEntry(n, key, value, l)
 			compact = false
 		}
 	} else {
@@ -130,9 +131,13 @@ func (p *printer) liftAboveDash(item syntax.Node) int {
 	return 0
 }
 
-func (p *printer) blockEntry(key, value syntax.Node, l level) {
+func (p *printer) blockEntry(n, key, value syntax.Node, l level) {
 	if !p.isExplicit(key, l) && p.implicitKey(key, l) {
 		p.writeByte(':')
+		if l.inFlow() && isNull(value) && !p.hasComment(value.Span().End) &&
+			(p.examples(n, entryStart(key), value, fixed(l.to+p.Indentation.Map)) || p.EmptyNulls) {
+			return
+		}
 		p.blockValue(value, l, true)
 		return
 	}
@@ -171,6 +176,8 @@ func (p *printer) implicitKey(key syntax.Node, l level) bool {
 		p.write(key.Text())
 	case key.IsCollection():
 		p.emptyCollection(key)
+	case l.inFlow() && l.to == 0 && p.Reader == scalar.YAML12 && key.Value() == "on":
+		p.write("on") // a workflow's trigger
 	default:
 		p.oneLineScalar(key, l.inFlow())
 	}

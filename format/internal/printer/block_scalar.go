@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 	"unicode"
@@ -49,6 +50,8 @@ func (p *printer) restyledScalar(n syntax.Node, parent level) {
 		p.literal(n, parent)
 	case !parent.inFlow() && isMultiline(text):
 		p.shifted(text, parent.shift())
+	case parent.inFlow() && p.Generated && !n.IsPlain():
+		p.generatedString(n, parent.to+p.Indentation.Map)
 	default:
 		p.oneLineScalar(n, parent.inFlow())
 	}
@@ -68,6 +71,30 @@ func (p *printer) oneLineScalar(n syntax.Node, fromFlow bool) {
 		p.out = scalar.AppendQuoted(p.out, value)
 	default:
 		p.write(text)
+	}
+}
+
+// generatedString writes a string as Go's YAML libraries do, so that a generated
+// file comes back as its generator wrote it.
+func (p *printer) generatedString(n syntax.Node, indent int) {
+	const width = 80
+	text := n.Value()
+	switch {
+	case !scalar.IsString(text) || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }):
+		p.oneLineScalar(n, true)
+		return
+	case !scalar.CanBePlain(text) || hasPlaceholder(text):
+		text = "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	}
+	column := utf8.RuneCount(p.out[bytes.LastIndexByte(p.out, '\n')+1:])
+	for at, r := range text {
+		if r == ' ' && column > width && at > 1 && at < len(text)-2 && text[at-1] != ' ' && text[at+1] != ' ' {
+			p.newline(indent, false)
+			column = indent
+			continue
+		}
+		p.out = utf8.AppendRune(p.out, r)
+		column++
 	}
 }
 

@@ -3,7 +3,6 @@ package printer
 import (
 	"cmp"
 
-	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
@@ -30,13 +29,20 @@ const (
 	widestIndent = 8
 )
 
-// Or returns i with its zero fields taken from other, or else the usual ones.
+var usualIndentation = Indentation{defaultWidth, defaultWidth, Indented}
+
+// Or returns i with its zero fields taken from other.
 func (i Indentation) Or(other Indentation) Indentation {
 	return Indentation{
-		Map:    cmp.Or(i.Map, i.List, other.Map, defaultWidth),
-		List:   cmp.Or(i.List, i.Map, other.List, other.Map, defaultWidth),
-		Dashes: cmp.Or(i.Dashes, other.Dashes, Indented),
+		Map:    cmp.Or(i.Map, i.List, other.Map),
+		List:   cmp.Or(i.List, i.Map, other.List, other.Map),
+		Dashes: cmp.Or(i.Dashes, other.Dashes),
 	}
+}
+
+// adoptIndentation lets the document's own examples overrule the options.
+func (p *printer) adoptIndentation() {
+	p.Indentation = IndentationOf(p.doc).Or(p.Indentation).Or(usualIndentation)
 }
 
 // IndentationOf returns the most common indentation in a document, with zero
@@ -66,14 +72,6 @@ func IndentationOf(doc *syntax.Document) Indentation {
 		found.Dashes = BelowKey
 	}
 	return found
-}
-
-// UsualDashes returns the place for dashes that is common in a document's kind.
-func UsualDashes(doc *syntax.Document, reader scalar.Reader) Dashes {
-	if reader == scalar.Kubernetes && doc.Root().Get("apiVersion").Exists() {
-		return BelowKey
-	}
-	return Indented
 }
 
 // A tally counts how often each width occurs.

@@ -62,6 +62,9 @@ func (p *printer) kyamlMap(n syntax.Node, indent, holder int) {
 		p.write(": ")
 		p.kyamlNode(value, inner.to, column)
 		p.writeByte(',')
+		if p.next < len(p.comments) && isNull(value) {
+			p.examples(n, start, value, fixed(inner.to+kyamlWidth))
+		}
 	}
 	p.closeBracket(n, '}', indent, holder)
 }
@@ -133,6 +136,28 @@ func (p *printer) hasExample(end, holder int) bool {
 	}
 	column, _ := p.columnOf(p.comments[i].Start)
 	return column > holder && column != continuation
+}
+
+func isNull(n syntax.Node) bool {
+	return n.IsPlain() && !n.HasProperties() && (n.Text() == "null" || n.IsEmpty())
+}
+
+// examples writes the comments that are indented below a null, whose entry in
+// the map n starts at start, and reports whether there are any.
+func (p *printer) examples(n syntax.Node, start int, null syntax.Node, l level) bool {
+	end, holder := null.Span().End, n.Indent()
+	if n.Style() == syntax.Flow {
+		column, startsLine := p.columnOf(start)
+		if !startsLine || !strings.HasPrefix(p.src[end:], ",") {
+			return false
+		}
+		end, holder = end+len(","), column
+	}
+	if p.hasComment(end) || !p.hasExample(end, holder) {
+		return false
+	}
+	p.foot(end, holder, l)
+	return true
 }
 
 // liftTo returns the offset before which comments must move above value's entry,

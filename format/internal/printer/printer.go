@@ -37,6 +37,11 @@ type Options struct {
 	AsIndented bool
 	// DropMarker leaves out a --- that opens the text and is not needed.
 	DropMarker bool
+	// EmptyNulls writes a null that comes out of brackets as a key with no value.
+	EmptyNulls bool
+	// Generated folds and quotes the strings that come out of brackets as Go's
+	// YAML libraries do.
+	Generated bool
 	// FinalNewline ends the last line even if the document does not.
 	FinalNewline bool
 }
@@ -125,7 +130,7 @@ func Node(n syntax.Node, options Options) (syntax.Edit, error) {
 	options.AsIndented = true
 	p := newPrinter(n.Document(), options)
 	defer p.release()
-	p.Indentation = IndentationOf(p.doc).Or(p.Indentation)
+	p.adoptIndentation()
 
 	start := n.Indicator() + 1
 	p.out = append(p.out, p.src[p.doc.Line(start).Start:start]...)
