@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
-	"github.com/kyaml/kyaml/format/internal/meaning"
 	"github.com/kyaml/kyaml/format/internal/printer"
 )
 
@@ -32,6 +31,9 @@ func selected(doc *syntax.Document, span syntax.Span) syntax.Node {
 		first = first.First()
 	}
 	if value := first.Parent().After(first); first.IsKey() && value.IsCollection() && holds(value, last) {
+		if 1+first.Size()+value.Size() == doc.Root().Size() {
+			return doc.Root()
+		}
 		return value
 	}
 	if first == last && !first.IsCollection() {
@@ -72,89 +74,3 @@ func (j job) printNode(n syntax.Node, options printer.Options) outcome {
 	return outcome{text: text}
 }
 
-// inlineAlias returns the alias's document with a copy of its target in its place.
-func (j job) inlineAlias(alias syntax.Node) outcome {
-	doc := alias.Document()
-	if _, refusal := measureExpansion(doc, meaning.Size{}); refusal != nil {
-		return outcome{refusal: refusal}
-	}
-	form, bare := formOf(doc, j.lineBreak)
-	e := newExpander(j.reader)
-	text, refusal := j.inlined(e, bare.Node(alias.ID()))
-	if refusal != nil {
-		return refused(alias.Span(), refusal.Message)
-	}
-	after, refusal := reparse(text)
-	if refusal != nil || !meaning.Equivalent(bare, after, j.reader, e.Resolver) {
-		return refused(alias.Span(), "a copy of the anchor's value would not mean the same in this place")
-	}
-	return outcome{text: form.restore(text)}
-}
-
-func (j job) inlined(e expander, alias syntax.Node) (string, *Refusal) {
-	doc, target := alias.Document(), alias.Target()
-	edit := syntax.Edit{Span: alias.Span(), Text: string(e.appendNode(nil, alias))}
-	entries, flattens := e.merged(alias.Parent())
-	merges := meaning.Merges(alias.Key(), alias) && flattens && len(entries) > 0 && hasOneMerge(alias.Parent())
-	switch {
-	case merges && !alias.InFlow():
-		return j.inlinedMerge(alias, "{"+string(e.appendEntries(nil, entries))+"}")
-	case merges:
-		edit = e.replaceMerge(alias, entries)
-	case !alias.InFlow() && isOneLineScalar(target) && !target.InFlow():
-		edit.Text = target.Text()
-		return syntax.Apply(doc.Text(), []syntax.Edit{edit}), nil
-	}
-	spliced, refusal := reparse(syntax.Apply(doc.Text(), []syntax.Edit{edit}))
-	if refusal != nil {
-		return "", refusal
-	}
-	o := outcome{text: spliced.Text()}
-	if j.layout(doc) == printer.KYAML {
-		o = j.formatLines(spliced, wholeLines(spliced, syntax.Span{Start: edit.Start, End: edit.Start}), false)
-	} else if n := spliced.Node(alias.ID()); !n.InFlow() && !n.IsKey() {
-		j.style = Block
-		o = j.printNode(n, j.options(doc))
-	}
-	return o.text, o.refusal
-}
-
-// inlinedMerge puts a map's entries, as block YAML, in the place of "<<: *alias".
-func (j job) inlinedMerge(alias syntax.Node, entries string) (string, *Refusal) {
-	doc := alias.Document()
-	copied, refusal := reparse(entries)
-	if refusal != nil {
-		return "", refusal
-	}
-	j.style, j.lineBreak = Block, "\n"
-	options := j.options(doc)
-	options.Indentation, options.FinalNewline = printer.IndentationOf(doc).Or(options.Indentation), true
-	o := j.print(copied, options)
-	lines := strings.Split(strings.TrimSuffix(o.text, "\n"), "\n")
-	for i := 1; i < len(lines); i++ {
-		if lines[i] != "" {
-			lines[i] = strings.Repeat(" ", alias.Parent().Indent()) + lines[i]
-		}
-	}
-	// The merge's comment stays on the first line, where no block scalar can swallow it.
-	span := alias.EntrySpan()
-	rest := syntax.Span{Start: span.End, End: doc.Line(span.End).End}
-	lines[0] += rest.In(doc.Text())
-	span.End = rest.End
-	return syntax.Apply(doc.Text(), []syntax.Edit{{Span: span, Text: strings.Join(lines, "\n")}}), o.refusal
-}
-
-func hasOneMerge(n syntax.Node) bool {
-	merges := 0
-	for key := range n.Entries() {
-		if key.IsMergeKey() {
-			merges++
-		}
-	}
-	return merges == 1
-}
-
-func isOneLineScalar(n syntax.Node) bool {
-	tag, _ := n.Tag()
-	return n.Kind() == syntax.Scalar && n.Style() <= syntax.DoubleQuoted && tag == "" && !n.IsEmpty() && !strings.Contains(n.Text(), "\n")
-}

@@ -61,8 +61,8 @@ type typist struct {
 
 // indentation returns the blanks that start offset's line.
 func (t *typist) indentation(offset int) syntax.Span {
-	line := t.doc.Line(offset)
-	return syntax.Span{Start: line.Start, End: line.End - len(strings.TrimLeft(line.In(t.text), " \t"))}
+	start := t.doc.Line(offset).Start
+	return syntax.Span{Start: start, End: start + len(marginOf(t.doc, offset))}
 }
 
 func (t *typist) replace(span syntax.Span, text string) {
@@ -106,7 +106,7 @@ func (t *typist) newFlowLine(open, last syntax.Node, above, lead syntax.Span) {
 		above.Holds(end) && t.inKYAML() && t.lacksComma(end) {
 		t.insert(end, ",")
 	}
-	margin := t.indentation(open.Content().Start).In(t.text)
+	margin := marginOf(t.doc, open.Content().Start)
 	inner, closer := margin+"  ", "}"
 	if open.Kind() == syntax.Seq {
 		closer = "]"
@@ -216,7 +216,7 @@ func (t *typist) closingBracket(typed string) {
 		return
 	}
 	if t.doc.Root().Style() == syntax.Flow { // in block YAML, a bracket must stay deeper than its key
-		t.replace(lead, t.indentation(n.Content().Start).In(t.text))
+		t.replace(lead, marginOf(t.doc, n.Content().Start))
 	}
 	if comma := t.commaAfter(n, closers); comma != "" && t.lacksComma(t.cursor) {
 		t.insert(t.cursor, comma)

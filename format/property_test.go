@@ -165,6 +165,9 @@ func TestEditorEditsLeaveAFileThatParses(t *testing.T) {
 		for _, span := range spansOf(f) {
 			if result, err := Range(background, f, span); err == nil {
 				checkSameValues(t, f, result.Text())
+			} else {
+				log("formatting %v in %q: %v", span, f.Text(), err)
+				refused++
 			}
 			for _, action := range Actions(background, f, span, findings) {
 				edits, err := action.Edits(background)

@@ -56,9 +56,23 @@ func skipLayout(text string, at int) int {
 	return at
 }
 
-// layout replaces a run of spacing and punctuation. The end of its first line and
-// the start of its last get edits of their own, as a range may hold only one.
+// layout replaces a run of spacing and punctuation. Brackets that stay are left
+// in place, so that each edit belongs to the line of the bracket beside it.
 func (d *differ) layout(at int, old, text string) {
+	for {
+		i, j := strings.IndexAny(old, "{}[]"), strings.IndexAny(text, "{}[]")
+		if i < 0 || j < 0 || old[i] != text[j] {
+			d.gap(at, old, text)
+			return
+		}
+		d.gap(at, old[:i], text[:j])
+		at, old, text = at+i+1, old[i+1:], text[j+1:]
+	}
+}
+
+// gap gives the end of its first line and the start of its last edits of their
+// own, as a range may hold only one.
+func (d *differ) gap(at int, old, text string) {
 	oldEnd, end := strings.IndexAny(old, "\r\n"), strings.IndexAny(text, "\r\n")
 	if oldEnd < 0 || end < 0 {
 		d.replace(at, old, text)

@@ -78,17 +78,18 @@ func (p *printer) oneLineScalar(n syntax.Node, fromFlow bool) {
 // file comes back as its generator wrote it.
 func (p *printer) generatedString(n syntax.Node, indent int) {
 	const width = 80
-	text := n.Value()
+	text, quote := n.Value(), ""
 	switch {
 	case !scalar.IsString(text) || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }):
 		p.oneLineScalar(n, true)
 		return
 	case !scalar.CanBePlain(text) || hasPlaceholder(text):
-		text = "'" + strings.ReplaceAll(text, "'", "''") + "'"
+		text, quote = strings.ReplaceAll(text, "'", "''"), "'"
 	}
+	p.write(quote)
 	column := utf8.RuneCount(p.out[bytes.LastIndexByte(p.out, '\n')+1:])
 	for at, r := range text {
-		if r == ' ' && column > width && at > 1 && at < len(text)-2 && text[at-1] != ' ' && text[at+1] != ' ' {
+		if r == ' ' && column > width && at > 0 && at < len(text)-1 && text[at-1] != ' ' && text[at+1] != ' ' {
 			p.newline(indent, false)
 			column = indent
 			continue
@@ -96,6 +97,7 @@ func (p *printer) generatedString(n syntax.Node, indent int) {
 		p.out = utf8.AppendRune(p.out, r)
 		column++
 	}
+	p.write(quote)
 }
 
 // hasPlaceholder reports whether a tool may paste text into the string, which

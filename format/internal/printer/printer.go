@@ -138,15 +138,11 @@ func Node(n syntax.Node, options Options) (syntax.Edit, error) {
 	p.next, p.floor = p.commentFrom(start), start
 	column := n.Parent().Indent()
 	parent, afterKey := level{column, column}, n.Key().Exists() && n.Key().Indicator() < 0
-	switch {
-	case p.Layout == Block:
+	if p.Layout == Block {
 		p.blockValue(n, parent, afterKey)
-	case afterKey: // YAML wants even the closing bracket deeper than the key
-		p.newline(column+p.Indentation.Map, false)
-		p.kyamlNode(n, column+p.Indentation.Map, column)
-	default:
+	} else {
 		p.space()
-		p.kyamlNode(n, column+dashWidth, column)
+		p.kyamlNode(n, column+kyamlWidth, column) // YAML wants even the closing bracket deeper than the key
 	}
 	if p.commentEndsLine(n.Span().End) {
 		p.commentsBefore(p.comments[p.next].End, fixed(column))

@@ -1,0 +1,136 @@
+package format
+
+import (
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/format/internal/meaning"
+	"github.com/kyaml/kyaml/format/internal/printer"
+)
+
+// inlineAlias returns the alias's document with a copy of its target in its place.
+func (j job) inlineAlias(alias syntax.Node) outcome {
+	doc := alias.Document()
+	if _, refusal := measureExpansion(doc, meaning.Size{}); refusal != nil {
+		return outcome{refusal: refusal}
+	}
+	form, bare := formOf(doc, j.lineBreak)
+	j.lineBreak = "\n"
+	e := newExpander(j.reader)
+	text, refusal := j.inlined(e, bare.Node(alias.ID()))
+	if refusal != nil {
+		return refused(alias.Span(), refusal.Message)
+	}
+	after, refusal := reparse(text)
+	if refusal != nil || !meaning.Equivalent(bare, after, j.reader, e.Resolver) {
+		return refused(alias.Span(), "a copy of the anchor's value would not mean the same in this place")
+	}
+	return outcome{text: form.restore(text)}
+}
+
+func (j job) inlined(e expander, alias syntax.Node) (string, *Refusal) {
+	doc, target := alias.Document(), alias.Target()
+	edit := syntax.Edit{Span: alias.Span(), Text: string(e.appendNode(nil, alias))}
+	entries, flattens := e.merged(alias.Parent())
+	merges := meaning.Merges(alias.Key(), alias) && flattens && len(entries) > 0 && hasOneMerge(alias.Parent())
+	if merges {
+		edit = e.replaceMerge(alias, entries)
+	}
+	var refusal *Refusal
+	switch {
+	case alias.IsKey():
+	case j.layout(doc) == printer.KYAML:
+		edit.Text, refusal = j.asKYAML(edit.Text, merges, marginOf(doc, edit.Start))
+	case alias.InFlow():
+	case merges:
+		edit, refusal = j.asBlockEntries(edit, alias.Parent())
+	case isOneLineScalar(target) && !target.InFlow():
+		edit.Text = target.Text()
+	default:
+		return j.withBlockValue(edit, alias)
+	}
+	return syntax.Apply(doc.Text(), []syntax.Edit{edit}), refusal
+}
+
+// asKYAML lays out a node, or a map's entries, for a line that starts with margin.
+func (j job) asKYAML(oneLine string, isEntries bool, margin string) (string, *Refusal) {
+	if isEntries {
+		oneLine = "{" + oneLine + "}"
+	}
+	text, refusal := j.printCopy(oneLine, printer.Options{Layout: printer.KYAML, Reader: j.reader})
+	text = strings.TrimPrefix(text, "---\n")
+	if isEntries {
+		text = strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(text, "{\n  "), ",\n}"), "\n  ", "\n")
+	}
+	return indented(text, margin), refusal
+}
+
+// asBlockEntries turns an edit that puts entries in the place of a merge into one
+// that writes them as those of the block map n.
+func (j job) asBlockEntries(edit syntax.Edit, n syntax.Node) (syntax.Edit, *Refusal) {
+	doc := n.Document()
+	j.style = Block
+	options := j.options(doc)
+	options.Indentation = printer.IndentationOf(doc).Or(options.Indentation)
+	text, refusal := j.printCopy("{"+edit.Text+"}", options)
+	// The merge's comment stays on the first line, where no block scalar can swallow it.
+	first, _, _ := strings.Cut(text, "\n")
+	rest := syntax.Span{Start: edit.End, End: doc.Line(edit.End).End}
+	edit.End = rest.End
+	edit.Text = first + rest.In(doc.Text()) + indented(text[len(first):], strings.Repeat(" ", n.Indent()))
+	return edit, refusal
+}
+
+// withBlockValue makes the edit, then prints the value that it put in as block YAML.
+func (j job) withBlockValue(edit syntax.Edit, alias syntax.Node) (string, *Refusal) {
+	spliced, refusal := reparse(syntax.Apply(alias.Document().Text(), []syntax.Edit{edit}))
+	if refusal != nil {
+		return "", refusal
+	}
+	j.style = Block
+	o := j.printNode(spliced.Node(alias.ID()), j.options(spliced))
+	return o.text, o.refusal
+}
+
+// printCopy prints a text on its own, without the last line break.
+func (j job) printCopy(oneLine string, options printer.Options) (string, *Refusal) {
+	copied, refusal := reparse(oneLine)
+	if refusal != nil {
+		return "", refusal
+	}
+	options.FinalNewline = true
+	o := j.print(copied, options)
+	return strings.TrimSuffix(o.text, "\n"), o.refusal
+}
+
+// marginOf returns the blanks that start offset's line.
+func marginOf(doc *syntax.Document, offset int) string {
+	line := doc.Line(offset).In(doc.Text())
+	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+}
+
+// indented puts margin before every line but the first and the empty ones.
+func indented(text, margin string) string {
+	lines := strings.Split(text, "\n")
+	for i := 1; i < len(lines); i++ {
+		if lines[i] != "" {
+			lines[i] = margin + lines[i]
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func hasOneMerge(n syntax.Node) bool {
+	merges := 0
+	for key := range n.Entries() {
+		if key.IsMergeKey() {
+			merges++
+		}
+	}
+	return merges == 1
+}
+
+func isOneLineScalar(n syntax.Node) bool {
+	tag, _ := n.Tag()
+	return n.Kind() == syntax.Scalar && n.Style() <= syntax.DoubleQuoted && tag == "" && !n.IsEmpty() && !strings.Contains(n.Text(), "\n")
+}
