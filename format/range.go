@@ -54,12 +54,27 @@ func wholeLines(doc *syntax.Document, span syntax.Span) syntax.Span {
 }
 
 // formatLines makes those edits of formatting the document that lie in lines. If
-// the new indentation does not fit the lines around, it keeps the old one.
+// they cannot stand alone, it takes in the collections around them, one by one.
 func (j job) formatLines(doc *syntax.Document, lines syntax.Span, startsOff bool) outcome {
-	for _, j.asIndented = range []bool{false, true} {
-		o := j.format(doc, startsOff)
-		if o.refusal != nil || lines.Len() == len(doc.Text()) {
+	const mostTries = 4 // each formats the whole document
+	wider, n := lines, doc.NodeBefore(lines.Start)
+	for range mostTries {
+		if o, fits := j.formatOnly(doc, wider, startsOff); fits {
 			return o
+		}
+		for tried := wider; wider == tried && n.Exists(); n = n.Parent() {
+			wider = wholeLines(doc, syntax.Span{Start: min(wider.Start, n.Span().Start), End: max(wider.End, n.Span().End)})
+		}
+	}
+	return refused(lines, "these lines cannot be formatted apart from those around them; select more, or format the file")
+}
+
+// formatOnly keeps the old indentation if the new one does not fit the other lines.
+func (j job) formatOnly(doc *syntax.Document, lines syntax.Span, startsOff bool) (o outcome, fits bool) {
+	for _, j.asIndented = range []bool{false, true} {
+		o = j.format(doc, startsOff)
+		if o.refusal != nil || lines.Len() == len(doc.Text()) {
+			return o, true
 		}
 		edits := slices.DeleteFunc(diff.Edits(doc.Text(), o.text), func(edit syntax.Edit) bool {
 			return edit.Start < lines.Start || edit.End > lines.End
@@ -67,8 +82,8 @@ func (j job) formatLines(doc *syntax.Document, lines syntax.Span, startsOff bool
 		text := syntax.Apply(doc.Text(), edits)
 		if len(edits) == 0 || j.verify(doc, text) == nil {
 			notices := slices.DeleteFunc(o.notices, func(n Notice) bool { return n.Kind != Skipped && !n.Touches(lines) })
-			return outcome{text: text, notices: notices}
+			return outcome{text: text, notices: notices}, true
 		}
 	}
-	return refused(lines, "these lines cannot be formatted apart from those around them; select more, or format the file")
+	return outcome{}, false
 }

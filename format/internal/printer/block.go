@@ -63,6 +63,10 @@ func (p *printer) blockValue(n syntax.Node, parent level, afterKey bool) {
 	}
 	l := level{entryColumn(n), p.indentOf(n, parent, afterKey)}
 	compact := !afterKey && !n.HasProperties() && !p.hasComment(entryStart(n.First()))
+	if p.AsIndented && n.Style() == syntax.Block {
+		_, belowDash := p.columnOf(n.Span().Start)
+		compact = compact && !belowDash
+	}
 	if compact {
 		p.indent(l.to - parent.to - 1)
 	}
@@ -72,7 +76,7 @@ func (p *printer) blockValue(n syntax.Node, parent level, afterKey bool) {
 func (p *printer) indentOf(n syntax.Node, parent level, afterKey bool) int {
 	inFlow := n.Style() == syntax.Flow
 	switch {
-	case p.AsIndented && !inFlow && (afterKey || n.Indent() >= parent.from+dashWidth):
+	case p.AsIndented && !inFlow:
 		return n.Indent() + parent.shift()
 	case !afterKey:
 		return parent.to + dashWidth
