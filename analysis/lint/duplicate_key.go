@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/edit"
@@ -58,26 +59,23 @@ type tableKey struct {
 	earlier int // the place of the last key before it with that reading, or -1
 }
 
-func (t *keyTable) reset() { t.keys, t.index = t.keys[:0], nil }
+// reset makes room for a map with the given number of keys.
+func (t *keyTable) reset(count int) {
+	const mostSearched = 24
+	t.keys, t.index = slices.Grow(t.keys[:0], count), nil
+	if count > mostSearched {
+		t.index = make(map[scalar.Reading]int, count)
+	}
+}
 
 // add returns the place of the last key with the same reading, or -1.
 func (t *keyTable) add(key syntax.Node, reading scalar.Reading) int {
-	const mostSearched = 24
-	if len(t.keys) == mostSearched {
-		t.index = make(map[scalar.Reading]int, 2*mostSearched)
-		for i, k := range t.keys {
-			t.index[k.reading] = i + 1
-		}
-	}
 	earlier := len(t.keys) - 1
 	if t.index != nil {
 		earlier, t.index[reading] = t.index[reading]-1, len(t.keys)+1
 	}
 	for earlier >= 0 && t.keys[earlier].reading != reading {
 		earlier--
-	}
-	if t.keys == nil {
-		t.keys = make([]tableKey, 0, 8)
 	}
 	t.keys = append(t.keys, tableKey{key, reading, earlier})
 	return earlier
@@ -107,7 +105,7 @@ func checkDuplicateKeys(p *pass, at site) {
 	if keysClearlyDiffer(at.Node, p.file.Reader) {
 		return
 	}
-	p.keys.reset()
+	p.keys.reset(at.Len())
 	for key, value := range at.Entries() {
 		reading, known := keyReading(key, p.file.Reader)
 		if !known || at.Style() == syntax.Block && value.Indicator() < 0 && key.Indicator() < 0 {

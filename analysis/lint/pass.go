@@ -2,6 +2,7 @@ package lint
 
 import (
 	"context"
+	"slices"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -36,6 +37,9 @@ func (r *reporter) report(f Finding) {
 		f.Severity = Information
 	case workspace.LevelHint:
 		f.Severity = Hint
+	}
+	if len(r.findings) == cap(r.findings) {
+		r.findings = slices.Grow(r.findings, len(r.findings)) // append grows a long list by only a quarter
 	}
 	r.findings = append(r.findings, f)
 }

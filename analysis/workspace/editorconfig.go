@@ -11,7 +11,7 @@ import (
 func (w *Workspace) applyEditorConfig(s *Settings, path string, recheck bool) {
 	var section editorconfig.Section
 	for dir := range upward(filepath.Dir(path)) {
-		config := w.editorConfigs.get(w, childPath(dir, editorconfig.DefaultName), recheck, parseEditorConfig)
+		config := w.editorConfigs.get(w, dir, recheck)
 		if config == nil {
 			continue
 		}

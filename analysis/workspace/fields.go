@@ -19,6 +19,7 @@ func overridableFields() []field {
 			width, valid := d.integer(name, n, leastIndent, mostIndent)
 			return when(valid, func(s *Settings, _ target) { s.Indent = width })
 		}},
+		switchField("indentLists", func(s *Settings, on bool) { s.IndentLists = &on }),
 		{"rules", (*decoder).rules},
 		{"reader", (*decoder).reader},
 		switchField("helm", func(s *Settings, on bool) { s.helm = &on }),

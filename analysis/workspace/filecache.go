@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 )
@@ -26,11 +27,14 @@ func (s stamp) fresh() bool {
 	return s.exists && time.Since(time.Unix(0, s.modified)) < 2*time.Second
 }
 
-// A fileCache remembers what was made of the small files that govern others,
-// and which of them are absent.
+// A fileCache remembers what was made of the small files of one name that
+// govern others, and which folders have none.
 type fileCache[T any] struct {
+	name  string
+	parse func(path string, c content) T
+
 	mu      sync.Mutex
-	entries map[string]cachedFile[T]
+	entries map[string]cachedFile[T] // by folder
 }
 
 type cachedFile[T any] struct {
@@ -51,15 +55,16 @@ func contentOf(path string) content {
 	return content{text: source.Text}
 }
 
-// get returns what parse makes of the file, and the zero value if it is absent.
+// get returns what parse makes of a folder's file, and the zero value if it is absent.
 // With recheck it looks for a change on disk, which invalidates the workspace.
-func (c *fileCache[T]) get(w *Workspace, path string, recheck bool, parse func(path string, c content) T) T {
+func (c *fileCache[T]) get(w *Workspace, dir string, recheck bool) T {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	old, known := c.entries[path]
+	old, known := c.entries[dir]
 	if known && !recheck {
 		return old.value
 	}
+	path := childPath(dir, c.name)
 	entry := cachedFile[T]{stamp: stampOf(path)}
 	if known && entry.stamp == old.stamp && !old.fresh {
 		return old.value
@@ -71,12 +76,12 @@ func (c *fileCache[T]) get(w *Workspace, path string, recheck bool, parse func(p
 	if !changed {
 		entry.value = old.value
 	} else if entry.stamp.exists {
-		entry.value = parse(path, entry.content)
+		entry.value = c.parse(path, entry.content)
 	}
 	if c.entries == nil {
 		c.entries = map[string]cachedFile[T]{}
 	}
-	c.entries[path] = entry
+	c.entries[dir] = entry
 	if known && changed {
 		w.Invalidate()
 	}
@@ -85,9 +90,13 @@ func (c *fileCache[T]) get(w *Workspace, path string, recheck bool, parse func(p
 
 // forget reports whether the path was known.
 func (c *fileCache[T]) forget(path string) bool {
+	if filepath.Base(path) != c.name {
+		return false
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	_, known := c.entries[path]
-	delete(c.entries, path)
+	dir := filepath.Dir(path)
+	_, known := c.entries[dir]
+	delete(c.entries, dir)
 	return known
 }

@@ -45,9 +45,7 @@ func (f *File) kindByPlace(recheck bool) (Kind, string) {
 	if name == settingsName {
 		return SettingsFile, ""
 	}
-	isChart := func(dir string) bool {
-		return f.Path != "" && f.Workspace.charts.get(f.Workspace, filepath.Join(dir, chartName), recheck, func(string, content) bool { return true })
-	}
+	isChart := func(dir string) bool { return f.Path != "" && f.Workspace.charts.get(f.Workspace, dir, recheck) }
 	nearestChart := func() string {
 		for above := range upward(dir) {
 			if isChart(above) {

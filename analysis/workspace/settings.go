@@ -49,6 +49,9 @@ type Settings struct {
 	// Indent is the width of block indentation that a document does not settle
 	// itself, or 0 if none is set.
 	Indent int
+	// IndentLists says whether a block list stands in from its key, where a
+	// document does not settle that itself. It is nil if it is not set.
+	IndentLists *bool
 	// LineBreak is for a file that has none yet: "\n" or "\r\n".
 	LineBreak string
 	// FinalNewline says to add a line break to a file that ends without one.
@@ -169,7 +172,7 @@ func (w *Workspace) resolveSettings(path string, folder, recheck bool) *Settings
 
 func (w *Workspace) nearestSettings(from string, recheck bool) (*layer, string) {
 	for dir := range upward(from) {
-		if found := w.settingsFiles.get(w, childPath(dir, settingsName), recheck, w.parseSettings); found != nil {
+		if found := w.settingsFiles.get(w, dir, recheck); found != nil {
 			return found, dir
 		}
 	}

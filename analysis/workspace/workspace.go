@@ -47,7 +47,7 @@ type Workspace struct {
 // New returns a workspace. It reads nothing until a file is opened.
 func New(options Options) *Workspace {
 	offline := os.Getenv("KYAML_OFFLINE")
-	return &Workspace{
+	w := &Workspace{
 		options:      options,
 		offline:      offline != "" && offline != "0" && offline != "false",
 		roots:        absoluteAll(options.Roots),
@@ -55,6 +55,10 @@ func New(options Options) *Workspace {
 		buffers:      map[string]*File{},
 		dependencies: map[string]stamp{},
 	}
+	w.settingsFiles.name, w.settingsFiles.parse = settingsName, w.parseSettings
+	w.editorConfigs.name, w.editorConfigs.parse = editorconfig.DefaultName, parseEditorConfig
+	w.charts.name, w.charts.parse = chartName, func(string, content) bool { return true }
+	return w
 }
 
 // Roots returns the project's folders as absolute paths.

@@ -60,7 +60,7 @@ func (b *batch) prepare(cmd *cobra.Command, arguments []string, usesSchemas bool
 			projects = append(projects, inputNamed(argument, b.stdinName).name)
 		}
 	}
-	postponeCollection()
+	tuneHeap(arguments)
 	b.cmd, b.workspace = cmd, newWorkspace(projects...)
 	b.outColors, b.errColors = report.NewPalette(b.color, cmd.OutOrStdout()), report.NewPalette(b.color, cmd.ErrOrStderr())
 	b.inputs = findInputs(cmd.Context(), b.workspace, arguments, b.stdinName)

@@ -30,7 +30,7 @@ func appendAnnotation(out []byte, f located) []byte {
 // appendEscaped keeps a file's text from ending the command or starting another.
 func appendEscaped(out []byte, text, also string) []byte {
 	for _, c := range []byte(text) {
-		if c == '%' || c == '\r' || c == '\n' || strings.IndexByte(also, c) >= 0 {
+		if c == '%' || c == '\r' || c == '\n' || also != "" && strings.IndexByte(also, c) >= 0 {
 			out = fmt.Appendf(out, "%%%02X", c)
 		} else {
 			out = append(out, c)

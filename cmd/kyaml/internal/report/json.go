@@ -3,7 +3,6 @@ package report
 import (
 	"encoding/json"
 	"strconv"
-	"strings"
 )
 
 // appendJSON is written out because reflection would cost more than the check
@@ -32,10 +31,17 @@ func appendJSON(out []byte, f located) []byte {
 func appendInt(out []byte, n int) []byte { return strconv.AppendInt(out, int64(n), 10) }
 
 func appendString(out []byte, text string) []byte {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
-		return strconv.AppendQuote(out, text) // Go and JSON agree on printable ASCII
+	if !isPrintableASCII(text) {
+		return appendValue(out, text)
 	}
-	return appendValue(out, text)
+	out = append(out, '"')
+	for _, c := range []byte(text) {
+		if c == '"' || c == '\\' {
+			out = append(out, '\\')
+		}
+		out = append(out, c)
+	}
+	return append(out, '"')
 }
 
 // appendValue takes only values that always encode.

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -94,18 +93,25 @@ func (p Palette) AppendExcerpt(out []byte, file *syntax.File, span syntax.Span, 
 	before, marked := cutBefore+Printable(strings.TrimPrefix(text[from:at], byteOrderMark)), Printable(text[at:end])
 
 	line := file.Position(span.Start, syntax.UTF8).Line + 1
-	out = append(p.append(out, faint, fmt.Sprintf("%5d |", line)), ' ')
+	number := strconv.Itoa(line)
+	out = append(p.append(out, faint, blankGutter(line)[len(number)+1:]+number+" |"), ' ')
 	out = append(out, before+marked+Printable(text[end:to])+cutAfter+"\n"...)
 	out = append(p.append(out, faint, blankGutter(line)+"|"), strings.Repeat(" ", 1+columns(before))...)
 	return append(p.append(out, tone, strings.Repeat("^", max(columns(marked), 1))), '\n')
 }
 
-func blankGutter(line int) string { return strings.Repeat(" ", max(len(strconv.Itoa(line)), 5)+1) }
+func blankGutter(line int) string {
+	width := len("99999 ")
+	for ; line > 99999; line /= 10 {
+		width++
+	}
+	return strings.Repeat(" ", width)
+}
 
 // Printable spells out whatever in a file's text or name could steer a terminal
 // or hide from the eye.
 func Printable(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+	if isPrintableASCII(text) {
 		return text
 	}
 	var out strings.Builder
@@ -123,6 +129,15 @@ func Printable(text string) string {
 		text = text[size:]
 	}
 	return out.String()
+}
+
+func isPrintableASCII(text string) bool {
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 // columns returns how wide a terminal draws printable text.

@@ -13,13 +13,23 @@ const headroom = 64 << 20
 // ballast is never touched, so it takes address space and no memory.
 var ballast []byte
 
+// tuneHeap suits the heap to a short run over the paths, unless the user has tuned it.
+func tuneHeap(paths []string) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	// Trees and findings take about five times the room of their text.
+	const growth, leastWorthwhile = 6, 16 << 20
+	if info, err := os.Stat(paths[0]); err == nil && growth*info.Size() >= leastWorthwhile {
+		useHugePages(min(growth*info.Size(), headroom))
+	}
+	postponeCollection()
+}
+
 // postponeCollection lets most runs end before their first garbage collection.
 // After one, a ballast keeps the headroom and the heap only doubles, which a
 // high GOGC would not ensure.
 func postponeCollection() {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return
-	}
 	usual := debug.SetGCPercent(100 * headroom / (4 << 20))
 	runtime.AddCleanup(new(*int), func(percent int) {
 		ballast = make([]byte, headroom)
