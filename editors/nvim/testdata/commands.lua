@@ -5,9 +5,9 @@ kit.wait_message('not attached')
 kit.equal(vim.fn.getcompletion('Kyaml conv', 'cmdline'), { 'convert', 'convert-folder' })
 kit.equal(vim.fn.getcompletion('Kyaml convert b', 'cmdline'), { 'block' })
 
-local block = 'a: b\n---\nports:\n  - name: web\n'
+local block = 'a: b\n---\nports:\n  - name: web\nopen: true\n'
 kit.edit('a.yaml', block)
-vim.cmd('3,4Kyaml convert')
+vim.cmd('3,5Kyaml convert')
 kit.wait_text('a: b\n---\n{\n  ports: [{\n    name: "web",\n')
 vim.cmd('Kyaml convert block')
 kit.wait_text('- name: web\n')

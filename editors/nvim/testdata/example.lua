@@ -1,5 +1,6 @@
 local kit = dofile(vim.env.KYAML_PLUGIN .. '/testdata/kit.lua')
 
+vim.cmd.argument() -- With -l, Neovim opens no file by itself.
 local findings = kit.findings(2)
 kit.contains(findings[1].message, 'Kubernetes reads `NO` as false')
 kit.contains(findings[2].message, '`1.20` as')

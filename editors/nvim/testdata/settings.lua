@@ -13,7 +13,7 @@ local formatter = require('conform.formatters.kyaml')
 local command = vim.tbl_map(function(arg)
   return arg == '$FILENAME' and 'b.kyaml' or arg
 end, { formatter.command, unpack(formatter.args) })
-kit.equal(vim.system(command, { stdin = '{a: 1}' }):wait().stdout, '---\n{\n  a: 1,\n}\n')
+kit.equal(vim.system(command, { stdin = '{a: 1}\n' }):wait().stdout, '---\n{\n  a: 1,\n}\n')
 
 local function health()
   vim.cmd('silent checkhealth kyaml')
