@@ -49,7 +49,7 @@ func BenchmarkWholeFile(b *testing.B) {
 	for name, feature := range map[string]func(*workspace.File){
 		"symbols": func(file *workspace.File) { Symbols(file, limit) },
 		"folds":   func(file *workspace.File) { Folds(file, limit) },
-		"links":   func(file *workspace.File) { Links(file, limit) },
+		"links":   func(file *workspace.File) { Links(b.Context(), file, limit) },
 		"tokens": func(file *workspace.File) {
 			Tokens(file, syntax.Span{End: file.Len()})(func(Token) bool { return true })
 		},

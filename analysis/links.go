@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,19 +19,19 @@ type Link struct {
 	Path string
 }
 
-// documentLinks holds the URLs of each document, and what may be relative paths.
-var documentLinks syntax.Cache[struct{}, []Link]
+// documentLinks holds the URLs of each document, and what may be paths. Its key
+// is the file's path, which a modeline's schema is relative to.
+var documentLinks syntax.Cache[string, []Link]
 
 // Links returns the file's first links, at most limit: URLs anywhere, and the
-// relative paths of files that exist.
-func Links(file *workspace.File, limit int) []Link {
+// relative paths of files that exist. If ctx ends it returns none.
+func Links(ctx context.Context, file *workspace.File, limit int) []Link {
+	documents, _ := documentLinks.Collect(ctx, file.File, file.Path, func(doc *syntax.Document) ([]Link, bool) {
+		found := findLinks(file, doc)
+		return found, len(found) > 0
+	})
 	var links []Link
-	for doc := range file.Documents() {
-		candidates, _ := documentLinks.Get(doc.Document, struct{}{}, findLinks)
-		if target, span, found := file.SchemaLink(doc.Document); found && !slices.ContainsFunc(candidates, func(l Link) bool { return l.Span.Touches(span) }) {
-			path, _, _ := strings.Cut(target, "#")
-			candidates = append([]Link{{Span: span, Path: path}}, candidates...)
-		}
+	for doc, candidates := range documents {
 		for _, link := range candidates {
 			// A path that leads nowhere counts too, which bounds the calls to stat.
 			if limit--; limit < 0 {
@@ -48,10 +49,14 @@ func Links(file *workspace.File, limit int) []Link {
 	return links
 }
 
-func findLinks(doc *syntax.Document) ([]Link, bool) {
+func findLinks(file *workspace.File, doc *syntax.Document) []Link {
 	links := append(findURLs(doc.Text()), findPaths(doc)...)
+	if target, span, found := file.SchemaLink(doc); found && !slices.ContainsFunc(links, func(l Link) bool { return l.Span.Touches(span) }) {
+		path, _, _ := strings.Cut(target, "#")
+		links = append(links, Link{Span: span, Path: path})
+	}
 	slices.SortFunc(links, func(a, b Link) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	return links, true
+	return links
 }
 
 func findURLs(text string) []Link {

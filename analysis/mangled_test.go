@@ -92,7 +92,7 @@ func (c *spanChecker) wholeFile() {
 	for _, fold := range Folds(c.file, 1000) {
 		c.require(fold.FirstLine >= 0 && fold.FirstLine < fold.LastLine && fold.LastLine <= lastLine, "fold %v", fold)
 	}
-	for _, link := range Links(c.file, 1000) {
+	for _, link := range Links(c.t.Context(), c.file, 1000) {
 		c.inFile("link", link.Span)
 	}
 	for _, span := range []syntax.Span{whole, {Start: whole.End / 3, End: whole.End / 2}} {

@@ -176,7 +176,7 @@ func (c markerCase) selection() string {
 }
 
 func (c markerCase) links() string {
-	return lines(Links(c.file, c.limit()), func(link Link) string {
+	return lines(Links(c.Context(), c.file, c.limit()), func(link Link) string {
 		if link.Path != "" {
 			return c.file.Slice(link.Span) + " -> " + c.relative(link.Path)
 		}

@@ -56,19 +56,24 @@ func (s *server) codeActions(ctx context.Context, doc document, params *protocol
 	if err != nil {
 		return nil, err
 	}
+	// Editors ask at each move of the cursor, which must not rewrite a large file.
+	defersBulk := doc.Len() > largeFile && len(params.Context.Only) == 0 && s.client.has("workspace.applyEdit")
 	offered := []any{}
 	for i, action := range actions {
 		if !isWanted(action.Kind, params.Context.Only) {
 			continue
 		}
 		address := toAny(actionAddress{string(doc.uri), doc.version, params.Range, i, action.Title})
+		command := protocol.Command{Title: action.Title, Command: applyActionCommand, Arguments: []protocol.LSPAny{address}}
 		if !s.client.takesActionLiterals() {
-			offered = append(offered, &protocol.Command{Title: action.Title, Command: applyActionCommand, Arguments: []protocol.LSPAny{address}})
+			offered = append(offered, &command)
 			continue
 		}
 		item := s.client.codeAction(doc, action)
 		if s.client.lists("textDocument.codeAction.resolveSupport.properties", "edit") {
 			item.Data = address
+		} else if defersBulk && (action.Kind == format.Rewrite || action.Kind == format.FixAll) {
+			item.Command = command
 		} else if edits, err := action.Edits(ctx); err == nil {
 			item.Edit = s.client.workspaceEdit("", doc.fileEdit(edits))
 		} else if s.client.has("textDocument.codeAction.disabledSupport") {

@@ -17,8 +17,8 @@ import (
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
-// largeFile is the size from which a file gets semantic tokens only by range,
-// and gives its memory back as soon as it is closed.
+// largeFile is the size from which a file is spared work that the user may never
+// see, and gives its memory back as soon as it is closed.
 const largeFile = 512 << 10
 
 // buffers are the files that the client has open.
@@ -31,6 +31,7 @@ type buffer struct {
 	latest document
 	closed bool
 	push   pushState
+	pull   pullState
 	// refusal is why the user was last told that the file cannot be formatted.
 	refusal string
 }
@@ -129,10 +130,10 @@ func (s *server) documentOf(file *workspace.File) document {
 
 type didOpenParams struct {
 	TextDocument struct {
-		URI        string `json:"uri"`
-		LanguageID string `json:"languageId"`
-		Version    int32  `json:"version"`
-		Text       string `json:"text"`
+		URI        string   `json:"uri"`
+		LanguageID string   `json:"languageId"`
+		Version    int32    `json:"version"`
+		Text       fileText `json:"text"`
 	} `json:"textDocument"`
 }
 
@@ -143,7 +144,7 @@ func (s *server) didOpen(params *didOpenParams) error {
 	}
 	s.close(keyOf(item.URI))
 	s.store(document{
-		File:    s.workspace.Open(pathOf(item.URI), item.LanguageID, item.Text),
+		File:    s.workspace.Open(pathOf(item.URI), item.LanguageID, string(item.Text)),
 		uri:     uri.URI(item.URI),
 		unit:    s.client.unit,
 		buffer:  &buffer{},

@@ -15,7 +15,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/typing"
 )
 
-// applyActionCommand stands for a code action where the client takes only commands.
+// applyActionCommand stands for a code action whose edits are computed when it is picked.
 const applyActionCommand = "kyaml.applyAction"
 
 // A command takes one object, whose uri names a file or a folder.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -15,7 +17,37 @@ import (
 // maxDiagnostics is how many findings of a buffer an editor is given.
 const maxDiagnostics = 1000
 
+// errSuperseded tells the client not to ask again, since it already has.
+var errSuperseded = &jsonrpc2.Error{
+	Code:    jsonrpc2.Code(protocol.LSPErrorCodesServerCancelled),
+	Message: "the findings of a later version have been asked for",
+	Data:    jsonrpc2.RawMessage(`{"retriggerRequest":false}`),
+}
+
+// pullState orders the requests for a large buffer's findings. The buffers'
+// lock does not guard it.
+type pullState struct {
+	turn   sync.Mutex
+	newest atomic.Int32 // of the versions that were asked about
+}
+
+func (p *pullState) want(version int32) {
+	for seen := p.newest.Load(); seen < version && !p.newest.CompareAndSwap(seen, version); {
+		seen = p.newest.Load()
+	}
+}
+
 func (s *server) pullDiagnostics(ctx context.Context, doc document, _ *protocol.DocumentDiagnosticParams) (any, error) {
+	if b := doc.buffer; b != nil && doc.Len() > largeFile {
+		// One document of this size may take longer to check than a key to press.
+		// Checks that ran side by side would pile up, each with its own findings.
+		b.pull.want(doc.version)
+		b.pull.turn.Lock()
+		defer b.pull.turn.Unlock()
+		if b.pull.newest.Load() > max(doc.version, 0) {
+			return nil, errSuperseded
+		}
+	}
 	items, err := s.diagnose(ctx, doc)
 	return &protocol.FullDocumentDiagnosticReport{Kind: string(protocol.DocumentDiagnosticReportKindFull), Items: items}, err
 }

@@ -183,3 +183,20 @@ func TestCompletionUsesSnippetsAndResolves(t *testing.T) {
 func TestPlainText(t *testing.T) {
 	want(t, "plain text", plainText("**a\\_b** is `c\\_**`\n```yaml\nd: \"\\\\ **\"\n```\n"), "a_b is `c\\_**`\nd: \"\\\\ **\"\n")
 }
+
+func TestLargeFileIsRewrittenOnlyWhenPicked(t *testing.T) {
+	e := start(t, literals, "workspace.applyEdit")
+	text := "a: NO\n---\nb: " + strings.Repeat("x", largeFile) + "\n"
+	doc := e.open("a.yaml", text)
+	actions := e.actions(doc, "NO")
+	want(t, "the quick fix", actions[0].Edit.of(doc)[0].Range.Start, position{0, 3})
+	rewrite := actions[slices.IndexFunc(actions, func(a codeAction) bool { return a.Kind == "refactor.rewrite" })]
+	if rewrite.Edit != nil {
+		t.Fatal("a rewrite was computed ahead")
+	}
+	call[any](e, "workspace/executeCommand", rewrite.Command)
+	wantText(t, "the text", applyEdits(text, e.appliedEdit().of(doc))[:40], "{\n  a: \"NO\",\n}\n")
+	if e.actions(doc, "NO", "refactor")[0].Edit == nil {
+		t.Error("a rewrite that was asked for has no edits")
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/lsp/internal/transport"
 )
 
@@ -223,62 +224,18 @@ func TestClientThatStopsReadingAndLeaves(t *testing.T) {
 	}
 }
 
-func manifests(bytes int) string {
-	const deployment = `---
-apiVersion: apps/v1
-kind: Deployment
-metadata:
-  name: app-%d
-spec:
-  selector:
-    matchLabels:
-      app: web
-  template:
-    metadata:
-      labels:
-        app: web
-    spec:
-      containers:
-      - name: web
-        image: "nginx:1.29" # é🍐
-        ports:
-        - containerPort: 80
-`
-	var text strings.Builder
-	for i := 0; text.Len() < bytes; i++ {
-		fmt.Fprintf(&text, deployment, i)
-	}
-	return text.String()
-}
-
-// The benchmarks include the client's share of each round trip.
-
-func BenchmarkKeystroke(b *testing.B) {
-	for _, bytes := range []int{10_000, 1_000_000, 10_000_000} {
-		for _, method := range []string{"diagnostic", "completion", "hover"} {
-			b.Run(fmt.Sprintf("%dKB/%s", bytes/1000, method), func(b *testing.B) {
-				e := start(b, pull)
-				doc := e.open("a.yaml", manifests(bytes))
-				typed, asked := e.find(doc, "app-20"), e.after(doc, "imag")
-				e.diagnostics(doc)
-				for n := 0; b.Loop(); n++ {
-					e.sendChanges(doc, object{"range": typed, "text": fmt.Sprint("web-2", n%10)})
-					if reply := e.request("textDocument/"+method, asked); reply.Error != nil {
-						b.Fatal(reply.Error)
-					}
-				}
-			})
+func TestSupersededCheckOfALargeFileIsDropped(t *testing.T) {
+	s := &server{folders: newFolders()}
+	file := workspace.New(workspace.Options{}).Open("", "", "a: NO\nb: "+strings.Repeat("x", largeFile))
+	old := document{File: file, buffer: &buffer{}, version: 1}
+	latest := old
+	latest.version = 2
+	for _, step := range []struct {
+		doc document
+		err error
+	}{{old, nil}, {latest, nil}, {old, errSuperseded}, {latest, nil}} {
+		if _, err := s.pullDiagnostics(t.Context(), step.doc, nil); !errors.Is(err, step.err) {
+			t.Errorf("version %d gave %v, want %v", step.doc.version, err, step.err)
 		}
-	}
-}
-
-func BenchmarkOpen(b *testing.B) {
-	e, text := start(b, pull), manifests(1_000_000)
-	doc := e.uri("a.yaml")
-	open := jsonOf(object{"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": object{"textDocument": object{"uri": doc, "text": text}}})
-	b.SetBytes(int64(len(text)))
-	for b.Loop() {
-		_ = e.sendBody(open)
-		e.diagnostics(doc)
 	}
 }

@@ -61,9 +61,9 @@ func (s *server) rename(ctx context.Context, doc document, params *protocol.Rena
 	return s.client.workspaceEdit("", doc.fileEdit(edits)), err
 }
 
-func (s *server) links(_ context.Context, doc document, _ *protocol.DocumentLinkParams) (any, error) {
+func (s *server) links(ctx context.Context, doc document, _ *protocol.DocumentLinkParams) (any, error) {
 	var links []protocol.DocumentLink
-	for _, link := range analysis.Links(doc.File, doc.Settings.MaxItems) {
+	for _, link := range analysis.Links(ctx, doc.File, doc.Settings.MaxItems) {
 		target := uri.URI(link.URL)
 		if link.Path != "" {
 			target = s.uriOf(link.Path)

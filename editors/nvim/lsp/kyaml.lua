@@ -39,6 +39,10 @@ return {
       table.insert(types, 'boolean')
     end
     vim.api.nvim_set_hl(0, '@lsp.type.boolean', { link = '@boolean', default = true })
+    -- Neovim 0.11 cannot be told to pull again when a setting or a schema changes, so the server pushes.
+    if params.capabilities.textDocument and not vim.tbl_get(params.capabilities, 'workspace', 'diagnostics', 'refreshSupport') then
+      params.capabilities.textDocument.diagnostic = nil
+    end
   end,
   ---@param filetype string
   ---@return string
