@@ -99,7 +99,11 @@ export class TemplateForm {
     const earlier = new Map(this.#fields.map((field) => [field.parameter.name, field]));
     const focused = this.#fields.find((field) => field.element.contains(document.activeElement));
     this.#fields = form.parameters.map((parameter) => {
-      const field = new Field(parameter, () => void this.#preview());
+      const field = new Field(parameter, () => {
+        // The fields now show what is still wrong; a report stays, since it tells what was deployed.
+        this.#outcome.querySelector(".failure")?.remove();
+        void this.#preview();
+      });
       const predecessor = earlier.get(parameter.name);
       if (predecessor) field.inherit(predecessor);
       return field;

@@ -35,9 +35,11 @@ await withPage({ viewport: { width: 1280, height: 800 } }, async (page) => {
   await step("errors show at their fields", async () => {
     await button("Deploy").click();
     await shows(errorOf("Team"), /Team needs a value/);
+    await shows(outcome, /One value needs attention/);
     assert.equal(await page.evaluate(() => document.activeElement.name), "TEAM");
     await field("Copies").fill("many");
     await shows(errorOf("Copies"), /whole number/);
+    assert.equal(await outcome.textContent(), "");
     await screenshot(page, "form-errors");
   });
 
@@ -77,7 +79,7 @@ await withPage({ viewport: { width: 1280, height: 800 } }, async (page) => {
   });
 
   await step("deploying again changes only what was changed", async () => {
-    await field("Greeting").fill("Velkommen! ようこそ");
+    await field("Greeting").fill("Velkommen til butikken vår!");
     await button("Deploy").click();
     await answer("Deploy");
     await shows(outcome.locator(".status"), /^unchanged\nupdated\nunchanged\nunchanged$/);

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import path from "node:path";
 import { eventually, screenshot, shows, step, stored, withPage } from "../../testdata/browser.mjs";
-import { completions, enter, findings, inEditor, open, run, set, text } from "./driver/client.mjs";
+import { completions, enter, findings, inEditor, open, run, set, text } from "./client.mjs";
 
 const { EDITOR_URL, KYAML, SCRATCH } = process.env;
 const project = path.join(SCRATCH, "project");
@@ -56,8 +56,7 @@ await withPage({ viewport: { width: 1280, height: 760 } }, async (page) => {
   };
 
   await step("VS Code starts", async () => {
-    const payload = ["driver", "other-server"].map((name) => ["extensionDevelopmentPath", `vscode-remote://${new URL(EDITOR_URL).host}${SCRATCH}/${name}`]);
-    await page.goto(`${EDITOR_URL}/?folder=${project}&payload=${encodeURIComponent(JSON.stringify(payload))}`);
+    await page.goto(`${EDITOR_URL}/?folder=${project}`);
     // Before this mark, saving may skip the formatter and quick fixes may be missing.
     await eventually(async () => assert.ok(await page.evaluate(() => performance.getEntriesByName("code/didCreateWorkbenchContributions/4").length)));
     await eventually(() => run("workbench.action.closeSidebar"));

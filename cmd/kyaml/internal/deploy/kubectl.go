@@ -44,7 +44,11 @@ func locateCluster(ctx context.Context, options Options) (Target, error) {
 		Server:    withoutPassword(config.Clusters[0].Cluster.Server),
 		namespace: cmp.Or(options.Namespace, current.Context.Namespace, "default"),
 	}
-	target.Description = fmt.Sprintf("Kubernetes context %q (%s), namespace %q", target.Context, target.Server, target.namespace)
+	role := "namespace"
+	if options.Namespace == "" {
+		role = "default namespace" // Objects may name others.
+	}
+	target.Description = fmt.Sprintf("Kubernetes context %q (%s), %s %q", target.Context, target.Server, role, target.namespace)
 	return target, nil
 }
 

@@ -126,7 +126,7 @@ func TestKubernetes(t *testing.T) {
 	t.Run("a partial failure hides passwords, and saved values make it safe to repeat", func(t *testing.T) {
 		saved := filepath.Join(t.TempDir(), "values.yaml")
 		o := kyaml.apply(t, withPassword, "-p", "NAME=partial", "-p", `OWNER=s3cret "word"`, "--save-values", saved)
-		o.has(t, 1, `context "private" \(https://127.0.0.1:\d+\), namespace "default".*created +Secret/partial.*failed +ConfigMap/partial.*Invalid value.*Not applied: ConfigMap/partial`)
+		o.has(t, 1, `context "private" \(https://127.0.0.1:\d+\), default namespace "default".*created +Secret/partial.*failed +ConfigMap/partial.*Invalid value.*Not applied: ConfigMap/partial`)
 		if strings.Contains(o.stdout+o.stderr, "s3cret") {
 			t.Errorf("a password shows:\n%+v", o)
 		}

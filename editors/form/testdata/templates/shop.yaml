@@ -1,4 +1,4 @@
-# The storefront, with a namespace, settings and a database password of its own.
+# The storefront, in a namespace of its own.
 apiVersion: v1
 kind: Namespace
 metadata:

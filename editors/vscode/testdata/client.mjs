@@ -1,4 +1,4 @@
-// What the test does through VS Code's API. Each function here runs inside driver.cjs.
+// What the test does through VS Code's API. Each function here runs inside extensions/driver.
 
 import { request } from "node:http";
 import { json } from "node:stream/consumers";
