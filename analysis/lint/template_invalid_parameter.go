@@ -17,6 +17,7 @@ var invalidParameterRule = Rule{
 	Bad:        "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: team-${FLOOR}\nparameters:\n  - name: FLOOR\n    type: integer\n    value: three\n",
 	Good:       "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: team-${FLOOR}\nparameters:\n  - name: FLOOR\n    type: integer\n    value: 3\n",
 	file:       checkParameters,
+	context:    parametersContext,
 	supersedes: []string{"ambiguous-scalar"},
 }
 

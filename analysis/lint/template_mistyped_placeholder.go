@@ -8,6 +8,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/template"
 	"github.com/kyaml/kyaml/analysis/typing"
+	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/schema"
 )
 
@@ -26,85 +27,99 @@ var mistypedPlaceholderRule = Rule{
 	file: checkPlaceholderTypes,
 }
 
-// A placeholderField is a placeholder in a place that does not take every type.
+// A placeholderField is a placeholder whose field may not take what it gives.
 type placeholderField struct {
 	template.Use
 	allowed schema.Types
+	whole   bool
 }
 
-type fieldsKey struct {
-	cacheKey
-	isHome bool
-}
-
-var placeholderFields syntax.Cache[fieldsKey, []placeholderField]
+var placeholderFields template.Digest[cacheKey, placeholderField]
 
 // checkPlaceholderTypes is a file hook because its fixes may edit the parameters list.
 func checkPlaceholderTypes(p *filePass) {
 	for t := range templatesIn(p.file) {
-		key := keyOf(p.file)
-		for d := range t.UsesByDocument() {
-			fields, _ := placeholderFields.Get(d.Document, fieldsKey{key, d.Index == t.Document.Index}, func(d *syntax.Document) (fields []placeholderField, _ bool) {
-				for _, use := range t.Uses(d) {
-					if allowed := t.FieldTypes(use.Node, typing.At(p.file, use.Node).Types()); allowed != schema.Any && allowed != 0 && d.Sound() {
-						fields = append(fields, placeholderField{use, allowed})
-					}
-				}
-				return fields, true
-			})
-			for _, field := range fields {
-				if parameter := t.Lookup(field.Name); parameter != nil && (field.Double || field.allowed != schema.String) {
-					if finding, found := field.check(t, d, parameter); found {
-						p.report(finding)
-					}
-				}
+		for d, field := range placeholderFields.Of(t, keyOf(p.file), func(d *syntax.Document) []placeholderField { return fieldsIn(p.file, t, d) }) {
+			parameter := t.Lookup(field.Name)
+			if parameter == nil {
+				continue
+			}
+			if finding, found := field.check(t, d, parameter); found {
+				p.report(finding)
 			}
 		}
 	}
 }
 
+func fieldsIn(file *workspace.File, t *template.Template, d *syntax.Document) (fields []placeholderField) {
+	if !d.Sound() {
+		return nil
+	}
+	for _, use := range t.Uses(d) {
+		allowed := t.FieldTypes(use.Node, typing.At(file, use.Node).Types())
+		if allowed != schema.Any && allowed != 0 && (use.Double || !allowed.Has(schema.String)) {
+			fields = append(fields, placeholderField{use, allowed, use.IsWhole()})
+		}
+	}
+	return fields
+}
+
+func (f placeholderField) wants() string {
+	return "this field takes " + (f.allowed &^ schema.Null).Phrase()
+}
+
 // check returns a finding in offsets of the file.
 func (f placeholderField) check(t *template.Template, d syntax.Placed, p *template.Parameter) (Finding, bool) {
 	span := f.Shift(d.Offset)
-	single, double := "${"+f.Name+"}", "${{"+f.Name+"}}"
-	wants := "this field takes " + (f.allowed &^ schema.Null).Phrase()
-	typ := p.TypeIn(f.allowed)
-	switch {
-	case !f.IsWhole():
-		return Finding{Span: span, Message: "text around a placeholder makes a string, but " + wants}, !f.Double && !f.allowed.Has(schema.String)
+	switch typ := p.TypeIn(f.allowed); {
 	case f.Double:
-		given := typeOfJSON(p.Default)
-		if p.Default == "" || given == schema.Null || f.allowed.Has(given) || f.Node.IsKey() {
-			return Finding{}, false
-		}
-		finding := Finding{Span: span, Message: fmt.Sprintf("%s reads its default as %s, but %s", code(double), given.Phrase(), wants)}
-		if f.allowed.Has(schema.String) {
-			finding.Fixes = []Fix{replaceFix("Write "+code(single), span, single).preferred()}
-		}
-		return finding, true
+		return f.checkJSON(span, p)
+	case !f.whole:
+		return Finding{Span: span, Message: "text around a placeholder makes a string, but " + f.wants()}, true
 	case typ == template.String:
+		double := "${{" + f.Name + "}}"
 		return Finding{
-			Span: span, Message: fmt.Sprintf("%s gives a string, but %s: write %s", code(single), wants, code(double)),
+			Span: span, Message: fmt.Sprintf("%s gives a string, but %s: write %s", code("${"+f.Name+"}"), f.wants(), code(double)),
 			Fixes: []Fix{replaceFix("Write "+code(double), span, double).preferred()},
-		}, !f.allowed.Has(schema.String)
+		}, true
+	default:
+		return f.checkParameter(span, t.Document, p, typ)
 	}
+}
+
+// checkJSON judges a ${{NAME}} by its default.
+func (f placeholderField) checkJSON(span syntax.Span, p *template.Parameter) (Finding, bool) {
+	if !f.whole || p.Default == "" || f.Node.IsKey() {
+		return Finding{}, false
+	}
+	given := typeOfJSON(p.Default)
+	if given == schema.Null || f.allowed.Has(given) {
+		return Finding{}, false
+	}
+	finding := Finding{Span: span, Message: fmt.Sprintf("%s reads its default as %s, but %s", code("${{"+f.Name+"}}"), given.Phrase(), f.wants())}
+	if single := "${" + f.Name + "}"; f.allowed.Has(schema.String) {
+		finding.Fixes = []Fix{replaceFix("Write "+code(single), span, single).preferred()}
+	}
+	return finding, true
+}
+
+// checkParameter judges a ${NAME} that must become a number or a boolean.
+func (f placeholderField) checkParameter(span syntax.Span, home syntax.Placed, p *template.Parameter, typ template.Type) (Finding, bool) {
 	misfit := misfitOf(p, typ)
 	if misfit == "" {
 		return Finding{}, false
 	}
-	home := t.Document
-	retype := newFix(fmt.Sprintf("Change the parameter's type to %s", code(string(typ))), func() []syntax.Edit {
-		return syntax.ShiftEdits(edit.Set(p.Node, edit.Entry{Key: "type", Value: edit.String(typ)}), home.Offset)
-	})
 	finding := Finding{
-		Span: span, Severity: Error, Message: fmt.Sprintf("%s %s, but %s", code(f.Name), misfit, wants),
+		Span: span, Severity: Error, Message: fmt.Sprintf("%s %s, but %s", code(f.Name), misfit, f.wants()),
 		Related: []Related{{p.NameNode().Content().Shift(home.Offset), "the parameter"}},
 	}
-	if p.Type == template.String && p.Default == "" || p.Type == template.String && fits(typ, p.Default) {
+	if p.Type == template.String && (p.Default == "" || fits(typ, p.Default)) {
 		finding.Severity = Warning // a value may still fit, though the form does not say how
 	}
-	if p.Type != "" && p.Node.Kind() == syntax.Map {
-		finding.Fixes = []Fix{retype}
+	if p.Type != "" && p.Type != template.Enum && p.Node.Kind() == syntax.Map {
+		finding.Fixes = []Fix{newFix("Change the parameter's type to "+code(string(typ)), func() []syntax.Edit {
+			return syntax.ShiftEdits(edit.Set(p.Node, edit.Entry{Key: "type", Value: edit.String(typ)}), home.Offset)
+		})}
 	}
 	return finding, true
 }
@@ -129,7 +144,7 @@ func misfitOf(p *template.Parameter, wanted template.Type) string {
 		if p.Default == "" || fits(wanted, p.Default) {
 			return ""
 		}
-		return "has a default of another type"
+		return "has " + typeOfJSON(p.Default).Phrase() + " as its default"
 	}
 	return "has the type " + code(string(p.Type))
 }

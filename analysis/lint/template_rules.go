@@ -26,22 +26,14 @@ func templatesIn(f *workspace.File) iter.Seq[*template.Template] {
 	}
 }
 
-// declaredUses yields the placeholders of the pass's document that name a parameter.
-func declaredUses(p *pass) iter.Seq2[*template.Template, template.Use] {
-	return func(yield func(*template.Template, template.Use) bool) {
-		t := template.For(p.file.File, syntax.Placed{Document: p.doc})
-		if t == nil || !t.Certain {
-			return
-		}
-		for _, use := range t.Uses(p.doc) {
-			if t.Lookup(use.Name) != nil && !yield(t, use) {
-				return
-			}
-		}
+// parametersContext tells the document rules that the last document's parameters
+// are no field. It leaves out their names, so that typing one rechecks no other document.
+func parametersContext(f *workspace.File) string {
+	if t := template.Of(f.File); t != nil && t.Certain {
+		return "template"
 	}
+	return ""
 }
-
-func parametersContext(f *workspace.File) string { return template.Fingerprint(f.File) }
 
 func removeParameterFix(title string, parameter *template.Parameter) Fix {
 	return newFix(title, func() []syntax.Edit { return []syntax.Edit{parameter.Removal()} })

@@ -1,7 +1,6 @@
 package template
 
 import (
-	"context"
 	"iter"
 	"strings"
 
@@ -134,7 +133,10 @@ type usesKey struct {
 	list  syntax.Node // only for the document that holds it
 }
 
-var documentUses, otherUses syntax.Cache[usesKey, []Use]
+var (
+	documentUses syntax.Cache[usesKey, []Use]
+	allUses      Digest[struct{}, Use]
+)
 
 // Uses returns the placeholders of a document that t serves, declared or not,
 // in order. The caller must not change them.
@@ -149,35 +151,7 @@ func (t *Template) Uses(d *syntax.Document) []Use {
 
 // AllUses yields the placeholders of every document that t serves, in order.
 func (t *Template) AllUses() iter.Seq2[syntax.Placed, Use] {
-	return func(yield func(syntax.Placed, Use) bool) {
-		for d, uses := range t.UsesByDocument() {
-			for _, use := range uses {
-				if !yield(d, use) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// UsesByDocument is [Template.AllUses] a document at a time. It leaves out the
-// documents with no placeholder, other than the one with the parameters.
-func (t *Template) UsesByDocument() iter.Seq2[syntax.Placed, []Use] {
-	return func(yield func(syntax.Placed, []Use) bool) {
-		if t.Shape == Trailing && t.Document.Index > 0 {
-			key := usesKey{stack: t.Stack}
-			found, _ := otherUses.Collect(context.Background(), t.file, key, func(d *syntax.Document) ([]Use, bool) {
-				uses := key.find(d)
-				return uses, len(uses) > 0
-			})
-			for d, uses := range found {
-				if d.Index < t.Document.Index && !yield(d, uses) {
-					return
-				}
-			}
-		}
-		yield(t.Document, t.Uses(t.Document.Document))
-	}
+	return allUses.Of(t, struct{}{}, t.Uses)
 }
 
 // UseAt returns the placeholder under a cursor at an offset of the document.

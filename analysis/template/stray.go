@@ -16,45 +16,26 @@ type Stray struct {
 	InScript bool
 }
 
-type straysKey struct {
-	fingerprint string
-	stack       bool
-	list        syntax.Node // only for the document that holds it
-}
-
-var documentStrays syntax.Cache[straysKey, []Stray]
+var documentStrays Digest[string, Stray]
 
 // Strays yields the undeclared placeholders in order. Those in scripts count only
 // if they nearly match a parameter and are no variable that their document sets.
 func (t *Template) Strays() iter.Seq2[syntax.Placed, Stray] {
-	return func(yield func(syntax.Placed, Stray) bool) {
-		for d := range t.UsesByDocument() {
-			key := straysKey{fingerprint: t.fingerprint, stack: t.Stack}
-			if d.Document == t.Document.Document {
-				key.list = t.List
-			}
-			strays, _ := documentStrays.Get(d.Document, key, func(d *syntax.Document) ([]Stray, bool) { return t.straysIn(d), true })
-			for _, stray := range strays {
-				if !yield(d, stray) {
-					return
-				}
-			}
-		}
-	}
+	return documentStrays.Of(t, t.allNames, t.straysIn)
 }
 
 func (t *Template) straysIn(d *syntax.Document) []Stray {
 	var strays []Stray
 	var names []string
+	var nearest map[string]string
 	var variables map[string]bool
 	var script scriptMemo
-	nearest := map[string]string{}
 	for _, use := range t.Uses(d) {
 		if t.Lookup(use.Name) != nil || inNestedTemplate(use.Node) {
 			continue
 		}
-		if names == nil {
-			names, variables = t.Names(), variablesOf(d)
+		if nearest == nil {
+			names, nearest = t.Names(), map[string]string{}
 		}
 		near, known := nearest[use.Name]
 		if !known {
@@ -62,7 +43,13 @@ func (t *Template) straysIn(d *syntax.Document) []Stray {
 			nearest[use.Name] = near
 		}
 		stray := Stray{use, near, script.holds(use.Node) && !use.IsWhole()}
-		if !stray.InScript || near != "" && !variables[use.Name] && !strings.EqualFold(near, use.Name) {
+		if stray.InScript && (near == "" || strings.EqualFold(near, use.Name)) {
+			continue
+		}
+		if stray.InScript && variables == nil {
+			variables = variablesOf(d)
+		}
+		if !stray.InScript || !variables[use.Name] {
 			strays = append(strays, stray)
 		}
 	}

@@ -48,9 +48,9 @@ type declaration struct {
 	// Parameters holds the entries that have a name, duplicates included.
 	Parameters []*Parameter
 
-	byName      map[string]*Parameter
-	fingerprint string
-	salvaged    bool // a syntax error hides whether List is at the top level
+	byName   map[string]*Parameter
+	allNames string // joined, as a key for caches
+	salvaged bool   // a syntax error hides whether List is at the top level
 }
 
 var declarations, openShiftTemplates syntax.Cache[struct{}, *declaration]
@@ -96,19 +96,6 @@ func For(file *syntax.File, d syntax.Placed) *Template {
 	}
 	declared, _ := declarations.Get(d.Document, struct{}{}, declare)
 	return &Template{declaration: declared, Document: d, Certain: true, file: file}
-}
-
-// Fingerprint sums up what one document's findings may take from a parameters
-// list in another, as a key for caches. It is "" where there is no such list.
-func Fingerprint(file *syntax.File) string {
-	switch t := trailing(file); {
-	case t == nil || !t.Certain:
-		return ""
-	case t.Stack:
-		return "stack " + t.fingerprint
-	default:
-		return t.fingerprint
-	}
 }
 
 // Lookup returns the parameter with the given name, or nil. Of duplicates, the
@@ -232,16 +219,15 @@ func declare(d *syntax.Document) (*declaration, bool) {
 		return nil, false
 	}
 	declared := &declaration{Shape: shape, List: list, byName: map[string]*Parameter{}, salvaged: salvaged}
-	var fingerprint strings.Builder
-	fingerprint.WriteString("parameters")
+	var names strings.Builder
 	for entry := range list.Items() {
 		if p := readParameter(entry, shape); p != nil {
 			declared.Parameters = append(declared.Parameters, p)
 			declared.byName[p.Name] = p
-			fingerprint.WriteString("\n" + p.Name + " " + string(p.Type))
+			names.WriteString(p.Name + "\n")
 		}
 	}
-	declared.fingerprint = fingerprint.String()
+	declared.allNames = names.String()
 	return declared, true
 }
 
