@@ -3,6 +3,7 @@ package lint
 import (
 	"encoding/json"
 	"fmt"
+	"strconv"
 
 	"github.com/kyaml/kyaml/analysis/edit"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -156,6 +157,9 @@ func fits(typ template.Type, value string) bool {
 
 // typeOfJSON returns the type that ${{NAME}} gives a value.
 func typeOfJSON(text string) schema.Types {
+	if number, err := strconv.Atoi(text); err == nil && strconv.Itoa(number) == text {
+		return schema.Integer // the usual case, without decoding
+	}
 	var value any
 	if json.Unmarshal([]byte(text), &value) != nil {
 		return schema.String

@@ -2,7 +2,7 @@ package template
 
 import (
 	"fmt"
-	"regexp"
+	regexpsyntax "regexp/syntax"
 	"slices"
 	"strings"
 
@@ -271,7 +271,7 @@ func (c *checker) checkConstraints(p *Parameter) {
 	case p.Type != Enum && options.Exists():
 		c.report(options, Harmless, "`options` must be a list, and applies only to `type: enum`")
 	}
-	if _, err := regexp.Compile(p.Pattern); err != nil {
+	if _, err := regexpsyntax.Parse(p.Pattern, regexpsyntax.Perl); err != nil {
 		c.report(p.Node.Lookup("pattern"), Fatal, "the pattern is invalid: %s", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
 	}
 	for _, name := range []string{"minimum", "maximum"} {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -50,6 +51,7 @@ type Parameter struct {
 	Node     syntax.Node // the entry
 
 	unchecked bool // oc process knows no types or bounds
+	matcher   func() (*regexp.Regexp, error)
 }
 
 func readParameter(entry syntax.Node, shape Shape) *Parameter {
@@ -104,6 +106,7 @@ func readParameter(entry syntax.Node, shape Shape) *Parameter {
 	} else if !p.Optional && (p.Type == Integer || p.Type == Number || p.Type == Boolean || p.Type == Enum) {
 		p.Required = true
 	}
+	p.matcher = sync.OnceValues(func() (*regexp.Regexp, error) { return regexp.Compile("^(?:" + p.Pattern + ")$") })
 	return p
 }
 
@@ -179,7 +182,7 @@ func (p *Parameter) Check(value string) error {
 		return err
 	}
 	// A pattern that does not compile is a fault of the list, not of the value.
-	if pattern, err := regexp.Compile("^(?:" + p.Pattern + ")$"); err == nil && !pattern.MatchString(value) {
+	if pattern, err := p.matcher(); err == nil && !pattern.MatchString(value) {
 		return fmt.Errorf("must match the pattern %s", p.Pattern)
 	}
 	return nil

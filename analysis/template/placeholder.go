@@ -166,8 +166,12 @@ func (t *Template) UseAt(d *syntax.Document, offset int) (found Use, ok bool) {
 }
 
 func (k usesKey) find(d *syntax.Document) []Use {
-	var uses []Use
-	text, filled := d.Text(), k.filledSpans(d)
+	text := d.Text()
+	most := strings.Count(text, "$")
+	if most == 0 {
+		return nil
+	}
+	uses, filled := make([]Use, 0, min(most, len(text)/len("${A}"))), k.filledSpans(d)
 	for p := range Placeholders(text) {
 		for len(filled) > 0 && filled[0].End <= p.Start {
 			filled = filled[1:]

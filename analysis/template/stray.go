@@ -26,22 +26,13 @@ func (t *Template) Strays() iter.Seq2[syntax.Placed, Stray] {
 
 func (t *Template) straysIn(d *syntax.Document) []Stray {
 	var strays []Stray
-	var names []string
-	var nearest map[string]string
 	var variables map[string]bool
 	var script scriptMemo
 	for _, use := range t.Uses(d) {
 		if t.Lookup(use.Name) != nil || inNestedTemplate(use.Node) {
 			continue
 		}
-		if nearest == nil {
-			names, nearest = t.Names(), map[string]string{}
-		}
-		near, known := nearest[use.Name]
-		if !known {
-			near, _ = spell.Nearest(use.Name, names)
-			nearest[use.Name] = near
-		}
+		near := t.nearestTo(use.Name)
 		stray := Stray{use, near, script.holds(use.Node) && !use.IsWhole()}
 		if stray.InScript && (near == "" || strings.EqualFold(near, use.Name)) {
 			continue
@@ -54,6 +45,16 @@ func (t *Template) straysIn(d *syntax.Document) []Stray {
 		}
 	}
 	return strays
+}
+
+// nearestTo returns the parameter that a name may misspell, or "".
+func (t *Template) nearestTo(name string) string {
+	if near, known := t.nearest.Load(name); known {
+		return near.(string)
+	}
+	near, _ := spell.Nearest(name, t.Names())
+	t.nearest.Store(strings.Clone(name), near) // a copy, lest it keep its document alive
+	return near
 }
 
 // inNestedTemplate reports whether n is in a Template that the template makes,

@@ -9,6 +9,7 @@ import (
 	"context"
 	"iter"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/edit"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -49,8 +50,9 @@ type declaration struct {
 	Parameters []*Parameter
 
 	byName   map[string]*Parameter
-	allNames string // joined, as a key for caches
-	salvaged bool   // a syntax error hides whether List is at the top level
+	nearest  sync.Map // of undeclared names, which scripts repeat
+	allNames string   // joined, as a key for caches
+	salvaged bool     // a syntax error hides whether List is at the top level
 }
 
 var declarations, openShiftTemplates syntax.Cache[struct{}, *declaration]

@@ -13,21 +13,23 @@ import (
 
 // withoutList returns a filled trailing-block template without its parameters,
 // and without empty documents.
-func (t *Template) withoutList(filled *syntax.File) string {
-	var out strings.Builder
-	out.Grow(filled.Len())
+func (t *Template) withoutList(filled *syntax.File) *syntax.File {
+	var rest strings.Builder
+	kept := 0 // the leading documents that stay, and so need no parsing
 	for d := range filled.Documents() {
 		isHome := d.Index == t.source.Document.Index
 		switch {
 		case !hasContent(d.Document):
-			writeComments(&out, d.Document, slices.Collect(d.Comments()))
+			writeComments(&rest, d.Document, slices.Collect(d.Comments()))
+		case !isHome && kept == d.Offset:
+			kept = d.Span().End
 		case !isHome:
-			out.WriteString(d.Text())
+			rest.WriteString(d.Text())
 		case d.Root().Len() > 1:
-			out.WriteString(syntax.Apply(d.Text(), []syntax.Edit{edit.Remove(d.Root().Get("parameters"))}))
+			rest.WriteString(syntax.Apply(d.Text(), []syntax.Edit{edit.Remove(d.Root().Get("parameters"))}))
 		}
 	}
-	return out.String()
+	return filled.Edit(syntax.Edit{Span: syntax.Span{Start: kept, End: filled.Len()}, Text: rest.String()})
 }
 
 func writeComments(out *strings.Builder, d *syntax.Document, comments []syntax.Span) {

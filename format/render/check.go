@@ -29,15 +29,17 @@ func (f Finding) String() string {
 // Check returns the manifest's errors and warnings, such as those of its schemas,
 // under the settings of the template's file. The only error is the context's.
 func (r *Result) Check(ctx context.Context) ([]Finding, error) {
-	file := r.template.file.WithText(r.text)
-	found, err := lint.Check(ctx, file)
+	found, err := lint.Check(ctx, r.file)
 	var findings []Finding
 	for _, f := range found {
 		if f.Severity > lint.Warning || isAboutLayout(f.Rule) {
 			continue
 		}
-		d := file.DocumentAt(f.Start)
+		d := r.file.DocumentAt(f.Start)
 		n := d.NodeAt(f.Start - d.Offset)
+		if r.isPreview && (strings.Contains(n.Value(), mask) || strings.Contains(n.Value(), generatedMask)) {
+			continue // the fault may be the mask's
+		}
 		message := r.Mask(f.Message)
 		// A message may hold a password in a shortened or respelled form.
 		if r.Mask(n.Value()) != n.Value() {

@@ -17,7 +17,7 @@ import (
 
 // A filling is what takes a slot's place.
 type filling struct {
-	slot
+	*slot
 	text     string // as written
 	value    string // what a scalar must decode to
 	isScalar bool
@@ -28,7 +28,8 @@ type filling struct {
 func (t *Template) fill(values map[string]string) (*syntax.File, error) {
 	fillings := make([]filling, 0, len(t.slots))
 	edits := make([]syntax.Edit, 0, len(t.slots))
-	for _, s := range t.slots {
+	for i := range t.slots {
+		s := &t.slots[i]
 		if f, changed := t.fillSlot(s, values); changed {
 			fillings = append(fillings, f)
 			edits = append(edits, syntax.Edit{Span: s.node.Content().Shift(s.doc.Offset), Text: f.text + headerComment(s.node)})
@@ -68,7 +69,7 @@ func (t *Template) checkSize(values map[string]string) error {
 	return nil
 }
 
-func (t *Template) fillSlot(s slot, values map[string]string) (filling, bool) {
+func (t *Template) fillSlot(s *slot, values map[string]string) (filling, bool) {
 	// Docker reads $ in values, but not in keys.
 	escape := func(value string) string {
 		if t.source.Stack && !s.node.IsKey() {
@@ -108,9 +109,11 @@ func (t *Template) takesJSON(n syntax.Node) bool {
 	return t.source.Shape == template.Trailing || n.Parent() != root && n.Parent() != root.Get("labels")
 }
 
-func stringFilling(s slot, value string) filling { return filling{s, scalar.Quote(value), value, true} }
+func stringFilling(s *slot, value string) filling {
+	return filling{s, scalar.Quote(value), value, true}
+}
 
-func jsonFilling(s slot, text string, escape func(string) string) filling {
+func jsonFilling(s *slot, text string, escape func(string) string) filling {
 	var value any
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
@@ -174,13 +177,14 @@ func (t *Template) compare(filled *syntax.File, fillings []filling) (nulls []int
 	if filled.NumDocuments() != t.file.NumDocuments() {
 		return nil, errors.New("internal error: the values would change the number of documents")
 	}
+	keyed := map[syntax.Node]filling{} // the maps that had a key filled
 	for len(fillings) > 0 {
 		before := fillings[0].doc
 		after, id := filled.Document(before.Index), 0
 		if !after.Sound() {
 			return nil, t.unfit(before, after)
 		}
-		keyed := map[syntax.Node]filling{}
+		clear(keyed)
 		for old := range before.Nodes() {
 			n := after.Node(id)
 			id++

@@ -12,7 +12,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/template"
 )
 
-const mask = "********"
+const mask, generatedMask = "********", "<generated>"
 
 // A shorter password is hidden only where it is a whole word, lest "a" blot out every message.
 const leastMaskedAnywhere = 6

@@ -47,7 +47,7 @@ func objectsOf(t *testing.T, text string) (objects []any) {
 func TestRefactoringsKeepTheManifest(t *testing.T) {
 	job, _ := FindBase("job")
 	stack, _ := FindBase("stack")
-	block, _ := format.Restyle(t.Context(), job.Text, 0, format.Block)
+	block, _ := restyle(t.Context(), fileOf(job.Text), format.Block)
 	done := map[string]int{}
 	for _, text := range []string{
 		job.Text, block, stack.Text,

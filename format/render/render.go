@@ -12,6 +12,7 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/template"
+	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/format"
 )
 
@@ -39,9 +40,10 @@ type Result struct {
 	// Errors lists what a [Template.Preview] left unfilled.
 	Errors ValueErrors
 
-	template *Template
-	text     string // the manifest before it was restyled
-	secrets  []string
+	template  *Template
+	file      *workspace.File // the manifest before it was restyled
+	secrets   []string
+	isPreview bool
 }
 
 // Render fills the template. A parameter that values does not name takes its
@@ -60,12 +62,16 @@ func (t *Template) Preview(ctx context.Context, values map[string]string, output
 	b := t.bind(values)
 	for name, value := range b.values {
 		if slices.Contains(b.generated, name) {
-			b.values[name] = "<generated>"
+			b.values[name] = generatedMask
 		} else if value != "" && t.source.Lookup(name).Control() == template.Password {
 			b.values[name] = mask
 		}
 	}
-	return t.render(ctx, b, output)
+	r, err := t.render(ctx, b, output)
+	if err == nil {
+		r.isPreview = true
+	}
+	return r, err
 }
 
 func (t *Template) render(ctx context.Context, b binding, output Output) (*Result, error) {
@@ -80,12 +86,13 @@ func (t *Template) render(ctx context.Context, b binding, output Output) (*Resul
 	if err != nil {
 		return nil, errors.New(r.Mask(err.Error()))
 	}
+	r.file = new(*t.file) // with the template's path, settings and reader
 	if t.source.Shape == template.OpenShift {
 		a := t.assemble(filled)
-		r.text, r.Warnings = a.out.String(), append(r.Warnings, a.warnings...)
+		r.file.File, r.Warnings = syntax.Parse(a.out.String(), syntax.YAML), append(r.Warnings, a.warnings...)
 		r.Message = t.message(b.values)
 	} else {
-		r.text = t.withoutList(filled)
+		r.file.File = t.withoutList(filled)
 	}
 	r.Manifest, err = r.write(ctx, output)
 	if refusal, refused := errors.AsType[*format.Refusal](err); refused {
@@ -110,9 +117,9 @@ func (t *Template) message(values map[string]string) string {
 func (r *Result) write(ctx context.Context, output Output) (string, error) {
 	switch output {
 	case KYAML, "":
-		return format.Restyle(ctx, r.text, r.template.file.Reader, format.KYAML)
+		return restyle(ctx, r.file, format.KYAML)
 	case YAML:
-		return format.Restyle(ctx, r.text, r.template.file.Reader, format.Block)
+		return restyle(ctx, r.file, format.Block)
 	case JSON:
 		// oc process leaves a List among the objects as it is.
 		objects, err := r.objects(r.template.source.Shape == template.Trailing)
@@ -122,6 +129,24 @@ func (r *Result) write(ctx context.Context, output Output) (string, error) {
 		return listOf(objects)
 	}
 	return "", fmt.Errorf("%q is no output: use kyaml, yaml or json", output)
+}
+
+// restyle fails with a [*format.Refusal] where the style cannot hold a document.
+func restyle(ctx context.Context, file *workspace.File, style format.Style) (string, error) {
+	result, err := format.Format(ctx, file, style)
+	if err != nil {
+		return "", err
+	}
+	return result.Text(), unsupported(result.Notices)
+}
+
+func unsupported(notices []format.Notice) error {
+	for _, notice := range notices {
+		if notice.Kind == format.Unsupported {
+			return &format.Refusal{Span: notice.Span, Message: notice.Message}
+		}
+	}
+	return nil
 }
 
 func listOf(objects []json.RawMessage) (string, error) {
@@ -149,7 +174,7 @@ func (r *Result) Objects() ([]json.RawMessage, error) {
 
 func (r *Result) objects(flatten bool) ([]json.RawMessage, error) {
 	var objects []json.RawMessage
-	for d := range syntax.Parse(r.text, syntax.YAML).Documents() {
+	for d := range r.file.Documents() {
 		if !hasContent(d.Document) {
 			continue
 		}
@@ -158,7 +183,7 @@ func (r *Result) objects(flatten bool) ([]json.RawMessage, error) {
 			nodes = flattened(d.Root())
 		}
 		for _, n := range nodes {
-			object, err := format.JSON(n, r.template.file.Reader)
+			object, err := format.JSON(n, r.file.Reader)
 			if err != nil {
 				return nil, err
 			}
@@ -183,7 +208,7 @@ func flattened(n syntax.Node) []syntax.Node {
 
 // Stack returns the text for docker stack deploy. Like the manifest, it has $$
 // for each $ that a value brought, and the author's own as they were written.
-func (r *Result) Stack() string { return r.text }
+func (r *Result) Stack() string { return r.file.Text() }
 
 // ValuesFile returns the values as a file for [ReadValues], to render the same
 // manifest again. It holds the passwords.

@@ -183,7 +183,7 @@ func TestSizeLimit(t *testing.T) {
 // largeTemplate repeats the objects of the web application up to 100 KB.
 func largeTemplate(b *testing.B, shape string) string {
 	base, _ := FindBase("webapp")
-	text, _ := format.Restyle(b.Context(), base.Text, 0, format.Block)
+	text, _ := restyle(b.Context(), fileOf(base.Text), format.Block)
 	if shape == "kyaml" {
 		text = base.Text
 	}
@@ -198,22 +198,29 @@ func largeTemplate(b *testing.B, shape string) string {
 	return strings.Repeat(objects, 100<<10/len(objects)) + list
 }
 
-// BenchmarkRender times the whole way from a template's text to its manifest.
+// BenchmarkRender times the whole way from a template's text to its manifest, and
+// then filling alone, as a form does for each change of a value.
 func BenchmarkRender(b *testing.B) {
+	ws := workspace.New(workspace.Options{})
 	for _, shape := range []string{"kyaml", "block", "openshift"} {
-		b.Run(shape, func(b *testing.B) {
-			text, ws := largeTemplate(b, shape), workspace.New(workspace.Options{})
-			b.SetBytes(int64(len(text)))
-			b.ReportAllocs()
-			for b.Loop() {
-				template, err := Open(ws.Open("", "", text))
-				if err == nil {
-					_, err = template.Render(b.Context(), map[string]string{"NAME": "shop"}, KYAML)
+		text := largeTemplate(b, shape)
+		opened := mustOpen(b, text)
+		run := func(name string, open func() (*Template, error)) {
+			b.Run(shape+"/"+name, func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				b.ReportAllocs()
+				for b.Loop() {
+					template, err := open()
+					if err == nil {
+						_, err = template.Render(b.Context(), map[string]string{"NAME": "shop"}, KYAML)
+					}
+					if err != nil {
+						b.Fatal(err)
+					}
 				}
-				if err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
+			})
+		}
+		run("text", func() (*Template, error) { return Open(ws.Open("", "", text)) })
+		run("opened", func() (*Template, error) { return opened, nil })
 	}
 }

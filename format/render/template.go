@@ -21,6 +21,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/format"
+	"github.com/kyaml/kyaml/schema"
 )
 
 // ErrNotTemplate is the error for a file that is neither shape of template.
@@ -201,15 +202,13 @@ func (t *Template) expandAliases() error {
 	}
 	options := format.ConvertOptions{To: format.KYAML, Ambiguous: format.KeepSpelled, ExpandAliases: true}
 	expanded, err := format.Convert(context.Background(), t.file, options)
+	if err == nil {
+		err = unsupported(expanded.Notices)
+	}
 	if refusal, refused := errors.AsType[*format.Refusal](err); refused {
 		return t.errorAt(refusal.Start, refusal.Message)
 	} else if err != nil {
 		return err
-	}
-	for _, notice := range expanded.Notices {
-		if notice.Kind == format.Unsupported {
-			return t.errorAt(notice.Start, notice.Message)
-		}
 	}
 	t.file = t.file.WithText(expanded.Text())
 	if t.source = template.Of(t.file.File); t.source == nil {
@@ -234,18 +233,49 @@ func (t *Template) needsExpanding(d syntax.Placed) bool {
 	return false
 }
 
+// A typedUse is a placeholder with the types that its field takes.
+type typedUse struct {
+	template.Use
+	whole   bool
+	allowed schema.Types
+}
+
+// A fieldsKey is all that the choice of schemas depends on.
+type fieldsKey struct {
+	path       string
+	settings   *workspace.Settings
+	generation uint64
+}
+
+var documentFields template.Digest[fieldsKey, typedUse]
+
+func (t *Template) fieldsIn(d *syntax.Document) []typedUse {
+	uses := t.source.Uses(d)
+	fields := make([]typedUse, len(uses))
+	for i, use := range uses {
+		fields[i] = typedUse{use, use.IsWhole(), schema.String}
+		if fields[i].whole && !use.Double && t.source.Shape == template.Trailing {
+			fields[i].allowed = t.source.FieldTypes(use.Node, typing.At(t.file, use.Node).Types())
+		}
+	}
+	return fields
+}
+
 func (t *Template) findSlots() {
-	for d, use := range t.source.AllUses() {
-		p := t.source.Lookup(use.Name)
-		if p == nil || len(t.slots) > 0 && t.slots[len(t.slots)-1].node == use.Node {
+	key := fieldsKey{t.file.Path, t.file.Settings, t.file.Workspace.Generation()}
+	count := 0
+	for range t.source.AllUses() {
+		count++
+	}
+	t.slots = make([]slot, 0, count)
+	for d, f := range documentFields.Of(t.source, key, t.fieldsIn) {
+		p := t.source.Lookup(f.Name)
+		if p == nil || len(t.slots) > 0 && t.slots[len(t.slots)-1].node == f.Node {
 			continue
 		}
-		s := slot{doc: d, node: use.Node, typ: template.String}
-		if use.IsWhole() {
-			s.whole, s.json = p, use.Double
-			if !s.json && t.source.Shape == template.Trailing {
-				s.typ = p.TypeIn(t.source.FieldTypes(use.Node, typing.At(t.file, use.Node).Types()))
-			}
+		s := slot{doc: d, node: f.Node, typ: template.String}
+		if f.whole {
+			s.whole, s.json, s.typ = p, f.Double, p.TypeIn(f.allowed)
 		}
 		t.slots = append(t.slots, s)
 	}
