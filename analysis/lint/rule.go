@@ -4,6 +4,7 @@ package lint
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,8 +21,8 @@ type Rule struct {
 	// Bad is a file with the mistake, and Good the same file without it. A test
 	// checks both, under ExamplePath if the rule needs a certain kind of file.
 	Bad, Good, ExamplePath string
-	// ExampleValues is the chart's values.yaml, for examples under templates/.
-	ExampleValues string
+	// ExampleFiles holds, by name, the other files that the examples need.
+	ExampleFiles map[string]string
 
 	// applies says whether to run the node and document hooks on a document.
 	applies func(*pass) bool
@@ -94,10 +95,15 @@ func (r Rule) Markdown() string {
 	if r.ExamplePath != "" {
 		where = ", in `" + r.ExamplePath + "`"
 	}
-	for _, example := range [][2]string{{"Given this `values.yaml`", r.ExampleValues}, {"Reported" + where, r.Bad}, {"Corrected", r.Good}} {
-		if example[1] != "" {
-			text += fmt.Sprintf("\n%s:\n\n```yaml\n%s\n```\n", example[0], strings.Trim(example[1], "\n"))
-		}
+	for _, name := range slices.Sorted(maps.Keys(r.ExampleFiles)) {
+		text += captioned("Given this `"+name+"`", r.ExampleFiles[name])
 	}
-	return text
+	return text + captioned("Reported"+where, r.Bad) + captioned("Corrected", r.Good)
+}
+
+func captioned(caption, example string) string {
+	if example == "" {
+		return ""
+	}
+	return fmt.Sprintf("\n%s:\n\n```yaml\n%s\n```\n", caption, strings.Trim(example, "\n"))
 }

@@ -66,7 +66,9 @@ func TestExamples(t *testing.T) {
 				path := filepath.Join(dir, cmp.Or(rule.ExamplePath, "example.yaml"))
 				if chart, _, found := strings.Cut(rule.ExamplePath, "templates/"); found {
 					writeFile(t, filepath.Join(dir, chart, "Chart.yaml"), "apiVersion: v2\nname: example\nversion: 1.0.0\n")
-					writeFile(t, filepath.Join(dir, chart, "values.yaml"), rule.ExampleValues)
+				}
+				for name, text := range rule.ExampleFiles {
+					writeFile(t, filepath.Join(dir, name), text)
 				}
 				findings := check(t, workspace.New(workspace.Options{Roots: []string{dir}}).Open(path, "", text))
 				if got := slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == rule.Name }); got != want {
