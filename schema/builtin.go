@@ -31,15 +31,24 @@ func Builtin(kind Kind) *Schema {
 func Envelope(kind Kind) (s *Schema, field string) {
 	switch kind {
 	case Kind{"v1", "List"}:
-		return ofStruct(reflect.TypeFor[metav1.List]()), "items"
+		return ofStruct(reflect.TypeFor[list]()), "items"
 	case Kind{"template.openshift.io/v1", "Template"}, Kind{"v1", "Template"}:
 		return ofStruct(reflect.TypeFor[template]()), "objects"
 	}
 	if name, isList := strings.CutSuffix(kind.Name, "List"); isList && indexOf(Kind{kind.APIVersion, name}) >= 0 {
-		return ofStruct(reflect.TypeFor[metav1.List]()), "items"
+		return ofStruct(reflect.TypeFor[list]()), "items"
 	}
 	return nil, ""
 }
+
+// A list never reaches the server: kubectl sends its items, and ignores its metadata.
+type list struct {
+	metav1.TypeMeta
+	Metadata runtime.RawExtension   `json:"metadata"`
+	Items    []runtime.RawExtension `json:"items"`
+}
+
+func (list) SwaggerDoc() map[string]string { return metav1.List{}.SwaggerDoc() }
 
 type template struct {
 	metav1.TypeMeta

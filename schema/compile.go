@@ -21,6 +21,7 @@ func Compile(uri string, load func(uri string) (any, error)) (*Schema, error) {
 		embedded: map[uintptr]*unit{},
 		dialects: map[string]dialect{},
 		compiled: map[uintptr]*Schema{},
+		watch:    new(stopwatch),
 	}
 	root, err := c.follow(uri, &unit{base: &url.URL{}, dialect: dialect{draft: undeclared}})
 	if err != nil {
@@ -51,6 +52,7 @@ type compiler struct {
 	dialects map[string]dialect
 	compiled map[uintptr]*Schema
 	queue    []located
+	watch    *stopwatch
 	err      error
 }
 
@@ -98,7 +100,7 @@ func (c *compiler) fill(s *Schema, k keywords, u *unit) {
 	// Up to draft 7, a $ref hides the keywords beside it.
 	if d > draft7 || k.text("$ref") == "" {
 		if !u.dialect.noValidation {
-			s.readValidation(k, d)
+			s.readValidation(k, d, c.watch)
 		}
 		c.readEntries(s, k, u)
 		c.readItems(s, k, u)
@@ -152,7 +154,7 @@ func (c *compiler) readEntries(s *Schema, k keywords, u *unit) {
 	patterns := k.child("patternProperties")
 	for _, source := range slices.Sorted(maps.Keys(patterns)) {
 		if value := c.schemaOf(patterns[source], u); value != nil {
-			s.withObject().patterns = append(s.withObject().patterns, patternProperty{&pattern{source: source}, value})
+			s.withObject().patterns = append(s.withObject().patterns, patternProperty{&pattern{source: source, watch: c.watch}, value})
 		}
 	}
 	if additional := c.schemaOf(k["additionalProperties"], u); additional != nil {

@@ -32,7 +32,7 @@ func CustomResource(definition any, version string) *Schema {
 		prunes = spec["preserveUnknownFields"] == false
 	}
 	k := body.child("openAPIV3Schema")
-	s := structural(k, prunes && k != nil)
+	s := structural(k, prunes && k != nil, new(stopwatch))
 	s.title = spec.child("names").text("kind")
 	s.addObjectFields()
 	if status := s.object.properties["status"]; status != nil && subresources.has("status") {
@@ -52,15 +52,15 @@ func AnyObject() *Schema {
 const quantityPattern = `^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|`
 
 // structural compiles Kubernetes' dialect of OpenAPI, which has no references.
-func structural(k keywords, prunes bool) *Schema {
+func structural(k keywords, prunes bool, watch *stopwatch) *Schema {
 	s := &Schema{kubernetes: true, nullable: k.isTrue("nullable"), format: k.text("format")}
 	s.readNotes(k)
-	s.readValidation(k, draft4)
+	s.readValidation(k, draft4, watch)
 	s.title = ""
 	if items := k.child("items"); items != nil {
-		s.items = structural(items, prunes && !k.isTrue("x-kubernetes-preserve-unknown-fields"))
+		s.items = structural(items, prunes && !k.isTrue("x-kubernetes-preserve-unknown-fields"), watch)
 	}
-	s.readStructuralObject(k, prunes)
+	s.readStructuralObject(k, prunes, watch)
 	if k.isTrue("x-kubernetes-embedded-resource") {
 		s.addObjectFields()
 	}
@@ -73,20 +73,20 @@ func structural(k keywords, prunes bool) *Schema {
 	}
 	branches := func(name string) (all []*Schema) {
 		for _, branch := range k.list(name) {
-			all = append(all, structural(asKeywords(branch), false))
+			all = append(all, structural(asKeywords(branch), false, watch))
 		}
 		return all
 	}
 	if k.has("allOf") || k.has("anyOf") || k.has("oneOf") || k.has("not") {
 		s.logic = &logic{allOf: branches("allOf"), anyOf: branches("anyOf"), oneOf: branches("oneOf")}
 		if not := k.child("not"); not != nil {
-			s.logic.not = structural(not, false)
+			s.logic.not = structural(not, false, watch)
 		}
 	}
 	return s
 }
 
-func (s *Schema) readStructuralObject(k keywords, prunes bool) {
+func (s *Schema) readStructuralObject(k keywords, prunes bool, watch *stopwatch) {
 	properties := k.child("properties")
 	if properties == nil && k.text("type") != "object" && s.object == nil {
 		return
@@ -96,14 +96,14 @@ func (s *Schema) readStructuralObject(k keywords, prunes bool) {
 		o.properties = make(map[string]*Schema, len(properties))
 	}
 	for name, property := range properties {
-		o.properties[name] = structural(asKeywords(property), prunes)
+		o.properties[name] = structural(asKeywords(property), prunes, watch)
 	}
 	o.required = slices.DeleteFunc(o.required, func(name string) bool {
 		return o.properties[name] != nil && o.properties[name].hasDefault
 	})
 	switch additional := k.child("additionalProperties"); {
 	case additional != nil:
-		o.additional = structural(additional, prunes)
+		o.additional = structural(additional, prunes, watch)
 	case prunes && !k.isTrue("x-kubernetes-preserve-unknown-fields") && !k.isTrue("additionalProperties"):
 		o.additional = nothing
 	}

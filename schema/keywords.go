@@ -95,7 +95,7 @@ func (s *Schema) readNotes(k keywords) {
 }
 
 // readValidation reads the keywords that hold no schema.
-func (s *Schema) readValidation(k keywords, d draft) {
+func (s *Schema) readValidation(k keywords, d draft, watch *stopwatch) {
 	allowed := typeNamed(k.text("type"))
 	for _, name := range k.texts("type") {
 		allowed |= typeNamed(name)
@@ -130,7 +130,7 @@ func (s *Schema) readValidation(k keywords, d draft) {
 		l.below, l.maximum = l.maximum, nil
 	}
 	if source := k.text("pattern"); source != "" {
-		l.pattern = &pattern{source: source}
+		l.pattern = &pattern{source: source, watch: watch}
 	}
 	if cmp.Or(l.minimum, l.maximum, l.above, l.below, l.multipleOf) != nil || cmp.Or(l.length, l.items, l.entries) != (count{}) || l.unique || l.pattern != nil {
 		s.limits = new(l)

@@ -41,20 +41,26 @@ type located struct {
 	unit  *unit
 }
 
+const officialHost = "://json-schema.org/"
+
+// draftAt returns the draft that a URI belongs to, and its name there.
+func draftAt(uri string) (draft, string) {
+	for d, name := range [...]string{draft4: "draft-04", draft6: "draft-06", draft7: "draft-07", draft2019: "draft/2019-09", draft2020: "draft/2020-12"} {
+		if name != "" && strings.Contains(uri, officialHost+name) {
+			return draft(d), name
+		}
+	}
+	return undeclared, ""
+}
+
 func (c *compiler) dialectOf(k keywords, inherited dialect) dialect {
 	uri := k.text("$schema")
 	if uri == "" {
 		return inherited
 	}
-	if _, name, official := strings.Cut(uri, "://json-schema.org/"); official {
-		for prefix, d := range map[string]draft{
-			"draft-04": draft4, "draft-06": draft6, "draft-07": draft7, "draft/2019-09": draft2019, "draft/2020-12": draft2020,
-		} {
-			if strings.HasPrefix(name, prefix) {
-				return dialect{draft: d}
-			}
-		}
-		return dialect{draft: undeclared}
+	if strings.Contains(uri, officialHost) {
+		d, _ := draftAt(uri)
+		return dialect{draft: d}
 	}
 	// A metaschema of the author's own. One that cannot be read changes nothing.
 	uri = strings.TrimSuffix(uri, "#")
@@ -77,7 +83,13 @@ func (c *compiler) fetch(uri string) (any, error) {
 	if c.fetched++; c.fetched > maxDocuments {
 		return nil, fmt.Errorf("it refers to more than %d documents", maxDocuments)
 	}
-	return c.load(uri)
+	value, err := c.load(uri)
+	if err != nil {
+		if standIn := standInMetaschema(uri); standIn != nil {
+			return standIn, nil
+		}
+	}
+	return value, err
 }
 
 // document returns the unit at a URI with no fragment, and loads it if need be.

@@ -197,7 +197,8 @@ func (v *validator) checkEntries(s *Schema, n Node, entries []Child, evaluated m
 		return true
 	}
 	ok := v.checkRequired(s, n, entries)
-	swallows := s.kubernetes && o.isFreeForm() && v.holder != nil
+	// Where the values are maps, as under a CRD's properties, any name is meant.
+	swallows := s.kubernetes && o.isFreeForm() && o.additional.rejected.Has(Object) && v.holder != nil
 	for i := 0; i < len(entries) && v.going(ok); i++ {
 		entry, named := entries[i], false
 		if property := o.properties[entry.Name]; property != nil {

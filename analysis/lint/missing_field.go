@@ -16,7 +16,7 @@ var missingFieldRule = Rule{
 	Summary:  "A map lacks a field that its schema requires.",
 	Doc: "The fix adds the field for you to fill in, or gives a workload the selector of its pod template's labels.\n" +
 		"Kustomize patches, a chart's extra values files and maps that a Helm action adds to are not asked for required\n" +
-		"fields, and a CRD's field with a default is never missing.",
+		"fields, and a CRD's field with a default is never missing. An object with no name gets a warning.",
 	Bad:  "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: http\n",
 	Good: "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: http\n      port: 80\n",
 }
@@ -108,12 +108,12 @@ func (in *inspection) checkName() {
 	if s.Schema == nil || in.scrambled || metadata.Lookup("name").Exists() || metadata.Lookup("generateName").Exists() {
 		return
 	}
-	envelope, _ := schema.Envelope(s.Kind)
 	isRequest := strings.HasSuffix(s.Kind.Name, "Review") || s.Kind.Name == "TokenRequest"
-	if envelope != nil || isRequest || s.Choice.Schema != nil || typing.IsVague(s.Node) || typing.IsVague(metadata) || in.isPartial() {
+	if in.isEnvelope() || isRequest || s.Choice.Schema != nil || typing.IsVague(s.Node) || typing.IsVague(metadata) || in.isPartial() {
 		return
 	}
-	f := Finding{Rule: missingFieldRule.Name, Span: mark(s.Node), Message: "This " + s.Kind.Name + " needs the field `metadata.name`"}
+	// Only a warning: the object may be an excerpt, or get its name from a tool.
+	f := Finding{Rule: missingFieldRule.Name, Severity: Warning, Span: mark(s.Node), Message: "This " + s.Kind.Name + " needs the field `metadata.name`"}
 	holder, entry := metadata, edit.Entry{Key: "name", Value: edit.String("")}
 	switch {
 	case metadata.Kind() == syntax.Map:

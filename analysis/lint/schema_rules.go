@@ -105,6 +105,12 @@ func (in *inspection) maySearch() bool {
 	return in.searches >= 0
 }
 
+// isEnvelope reports whether the subject is a List or a Template.
+func (in *inspection) isEnvelope() bool {
+	envelope, _ := schema.Envelope(in.subject.Kind)
+	return envelope != nil && in.subject.Choice.Schema == nil
+}
+
 // isPartial reports whether the subject is merged into something else before it
 // is used. It may look at the disk.
 func (in *inspection) isPartial() bool {

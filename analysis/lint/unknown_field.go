@@ -23,6 +23,9 @@ func (in *inspection) reportUnknownField(key syntax.Node, problem schema.Problem
 	in.scrambled = true
 	name, holder := problem.Names[0], key.Parent()
 	f := Finding{Rule: "unknown-field", Span: head(key), Message: "Unknown field " + code(name)}
+	if in.isEnvelope() {
+		f.Severity = Warning // only its objects reach the server
+	}
 	if holder.Parent().Exists() && in.searches > 0 {
 		f.Message += " in " + code(shortPath(holder))
 	}

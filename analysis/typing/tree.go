@@ -1,6 +1,7 @@
 package typing
 
 import (
+	"sort"
 	"strconv"
 	"strings"
 
@@ -122,7 +123,27 @@ func IsVague(n syntax.Node) bool {
 			return true
 		}
 	}
-	return !n.Document().Sound()
+	return !n.Document().Sound() || endsAtElse(n)
+}
+
+// endsAtElse reports whether Helm's other branch follows a collection, so that what
+// comes after their end may add to either.
+func endsAtElse(n syntax.Node) bool {
+	doc := n.Document()
+	next := n.ID() + n.Size()
+	if doc.Dialect() != syntax.Helm || next >= doc.Root().Size() {
+		return false
+	}
+	actions := doc.Actions()
+	for _, a := range actions[sort.Search(len(actions), func(i int) bool { return actions[i].Start >= n.Span().End }):] {
+		if a.Start >= doc.Node(next).Span().Start {
+			break
+		}
+		if a.Keyword == "else" {
+			return true
+		}
+	}
+	return false
 }
 
 // nameOf gives a key's name as it is spelled, unless it is no field of the value.

@@ -117,9 +117,10 @@ func (all definitions) add(found []*Definition) {
 	}
 }
 
-// Definition finds a custom kind among the CRDs that the settings name, and then
-// in the workspace. If there is none, the error says why one may have been
-// missed. Outside a live workspace, the first call reads all the roots.
+// Definition finds a custom kind among the CRDs that the settings name, then in
+// the workspace, and then among those that [SaveCRDs] keeps. If there is none, the
+// error says why one may have been missed. Outside a live workspace, the first
+// call reads all the roots.
 func (f *File) Definition(kind schema.Kind) (*Definition, error) {
 	if f.Path == "" {
 		if d := f.Workspace.schemas.index.unsaved(f.File)[kind]; d != nil {
@@ -127,18 +128,23 @@ func (f *File) Definition(kind schema.Kind) (*Definition, error) {
 		}
 	}
 	var failure error
-	for _, source := range f.Settings.CRDs {
+	from := func(source string) *Definition {
 		named, err := produce(f, "crds", source, (*product).definitions)
-		switch {
-		case named[kind] != nil:
-			return named[kind], nil
-		case errors.Is(err, errPending):
-			failure = cmp.Or(failure, ErrIndexing)
-		case err != nil:
-			failure = cmp.Or(failure, fmt.Errorf("the CRDs at %s: %w", source, err))
+		failure = cmp.Or(failure, crdFailure(source, err))
+		return named[kind]
+	}
+	for _, source := range f.Settings.CRDs {
+		if d := from(source); d != nil {
+			return d, nil
 		}
 	}
 	d, complete := f.Workspace.schemas.index.find(f.Workspace, kind)
+	if d == nil {
+		pulled, err := f.pulled()
+		if failure = cmp.Or(failure, err); pulled[kind] != "" {
+			d = from(pulled[kind])
+		}
+	}
 	switch {
 	case d != nil:
 		return d, nil
@@ -148,7 +154,18 @@ func (f *File) Definition(kind schema.Kind) (*Definition, error) {
 	return nil, failure
 }
 
-// CustomKinds lists the served kinds that [File.Definition] knows, in no order.
+func crdFailure(source string, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, errPending):
+		return ErrIndexing
+	}
+	return fmt.Errorf("the CRDs at %s: %w", source, err)
+}
+
+// CustomKinds lists the kinds that [File.Definition] knows, in no order, but for
+// those known not to be served.
 func (f *File) CustomKinds() []schema.Kind {
 	all := f.Workspace.schemas.index.all(f.Workspace)
 	for _, source := range f.Settings.CRDs {
@@ -158,7 +175,13 @@ func (f *File) CustomKinds() []schema.Kind {
 	if f.Path == "" {
 		maps.Copy(all, f.Workspace.schemas.index.unsaved(f.File))
 	}
-	maps.DeleteFunc(all, func(_ schema.Kind, d *Definition) bool { return d.Unserved })
+	pulled, _ := f.pulled()
+	for kind := range pulled {
+		if _, known := all[kind]; !known {
+			all[kind] = nil
+		}
+	}
+	maps.DeleteFunc(all, func(_ schema.Kind, d *Definition) bool { return d != nil && d.Unserved })
 	return slices.Collect(maps.Keys(all))
 }
 

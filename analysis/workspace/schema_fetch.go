@@ -16,10 +16,11 @@ import (
 )
 
 const (
-	maxDownload     = 16 << 20
-	downloadTimeout = 20 * time.Second
-	cacheLifetime   = 24 * time.Hour
+	maxDownload   = 16 << 20
+	cacheLifetime = 24 * time.Hour
 )
+
+var downloadTimeout = 20 * time.Second
 
 // ErrOffline is the cause when a URL is not in the cache and may not be fetched.
 var ErrOffline = errors.New("it is not in the cache, and kyaml is offline")
@@ -158,12 +159,21 @@ func writeCache(address, text string) {
 	if !found || os.MkdirAll(filepath.Dir(path), 0o700) != nil {
 		return
 	}
+	_ = putWhole(path, text, 0o600)
+}
+
+// putWhole makes or replaces a file of our own, which no reader sees half written.
+func putWhole(path, text string, mode os.FileMode) error {
 	temporary, err := os.CreateTemp(filepath.Dir(path), "partial-*")
 	if err != nil {
-		return
+		return err
 	}
 	_, err = temporary.WriteString(text)
-	if errors.Join(err, temporary.Close()) != nil || os.Rename(temporary.Name(), path) != nil {
+	if err = errors.Join(err, temporary.Chmod(mode), temporary.Close()); err == nil {
+		err = os.Rename(temporary.Name(), path)
+	}
+	if err != nil {
 		_ = os.Remove(temporary.Name())
 	}
+	return err
 }

@@ -1,0 +1,122 @@
+package workspace
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/schema"
+)
+
+// A cluster's CRDs are kept as JSON, so that they are neither checked nor
+// formatted. A cluster may have thousands, so a listing says which file to read.
+const (
+	pulledFolder  = ".kyaml/crds"
+	pulledListing = "kinds.json"
+)
+
+type pulledKind struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	CRD        string `json:"crd"`
+}
+
+// isCRDName also keeps a name from leading out of the folder.
+func isCRDName(name string) bool {
+	matched, _ := regexp.MatchString(`^[a-z0-9-]+(\.[a-z0-9-]+)+$`, name)
+	return matched
+}
+
+// SaveCRDs keeps a cluster's CustomResourceDefinitions, given as decoded JSON, for
+// the files below dir, and returns the folder that holds them. It replaces those
+// of the same names and leaves the others.
+func SaveCRDs(dir string, crds []map[string]any) (folder string, err error) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("%s is not a folder", dir)
+	}
+	folder = filepath.Join(dir, pulledFolder)
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return "", plainly(folder+" cannot be made", err)
+	}
+	kinds := []pulledKind{}
+	if old, err := os.ReadFile(filepath.Join(folder, pulledListing)); err == nil {
+		_ = json.Unmarshal(old, &kinds) // a damaged listing starts afresh
+	}
+	for _, crd := range crds {
+		metadata, _ := crd["metadata"].(map[string]any)
+		name, _ := metadata["name"].(string)
+		if !isCRDName(name) {
+			return "", fmt.Errorf("the cluster sent a CRD with the invalid name %q", name)
+		}
+		// The rest describes this cluster, and may hold its addresses and certificates.
+		spec, _ := crd["spec"].(map[string]any)
+		delete(spec, "conversion")
+		text, err := saveJSON(filepath.Join(folder, name+".json"), map[string]any{
+			"apiVersion": crd["apiVersion"], "kind": crdKind, "metadata": map[string]any{"name": name}, "spec": spec,
+		})
+		if err != nil {
+			return "", err
+		}
+		kinds = slices.DeleteFunc(kinds, func(k pulledKind) bool { return k.CRD == name })
+		for _, d := range definitionsIn(syntax.Parse(text, syntax.YAML)) {
+			kinds = append(kinds, pulledKind{d.Kind.APIVersion, d.Kind.Name, name})
+		}
+	}
+	slices.SortFunc(kinds, func(a, b pulledKind) int { return a.kind().Compare(b.kind()) })
+	_, err = saveJSON(filepath.Join(folder, pulledListing), kinds)
+	return folder, err
+}
+
+func (k pulledKind) kind() schema.Kind { return schema.Kind{APIVersion: k.APIVersion, Name: k.Kind} }
+
+func saveJSON(path string, value any) (string, error) {
+	encoded, err := json.MarshalIndent(value, "", "  ")
+	text := string(encoded) + "\n"
+	if err == nil {
+		err = putWhole(path, text, 0o644)
+	}
+	if err != nil {
+		return "", plainly(path+" cannot be written", err)
+	}
+	return text, nil
+}
+
+// pulled gives the file of each kind that was saved for f's folder or one above it.
+func (f *File) pulled() (map[schema.Kind]string, error) {
+	dir := filepath.Dir(f.Path)
+	if f.Path == "" {
+		roots := f.Workspace.Roots()
+		if len(roots) == 0 {
+			return nil, nil
+		}
+		dir = roots[0]
+	}
+	for dir := range upward(dir) {
+		if listing := filepath.Join(dir, pulledFolder, pulledListing); f.Workspace.Depend(listing) != nil {
+			files, err := produce(f, "pulled", listing, (*product).pulled)
+			return files, crdFailure(listing, err)
+		}
+	}
+	return nil, nil
+}
+
+func (p *product) pulled(listing string) (map[schema.Kind]string, error) {
+	text, err := p.text(listing)
+	if err != nil {
+		return nil, err
+	}
+	var kinds []pulledKind
+	if json.Unmarshal([]byte(text), &kinds) != nil {
+		return nil, errors.New("the listing is damaged, so run `kyaml schema pull` again")
+	}
+	files := map[schema.Kind]string{}
+	for _, k := range kinds {
+		files[k.kind()] = filepath.Join(filepath.Dir(listing), filepath.Base(k.CRD)+".json")
+	}
+	return files, nil
+}
