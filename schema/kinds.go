@@ -7,6 +7,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/version"
 
@@ -18,9 +19,11 @@ type Kind struct{ APIVersion, Name string }
 
 // Compare orders kinds by name, and then with the most stable version first.
 func (k Kind) Compare(other Kind) int {
+	if k.Name != other.Name {
+		return strings.Compare(k.Name, other.Name)
+	}
 	last := func(apiVersion string) string { return apiVersion[strings.LastIndexByte(apiVersion, '/')+1:] }
 	return cmp.Or(
-		strings.Compare(k.Name, other.Name),
 		version.CompareKubeAwareVersionStrings(last(other.APIVersion), last(k.APIVersion)),
 		cmp.Compare(len(k.APIVersion), len(other.APIVersion)),
 		strings.Compare(k.APIVersion, other.APIVersion),
@@ -101,8 +104,14 @@ func LifecycleOf(kind Kind) (Lifecycle, bool) {
 	return Lifecycle{}, false
 }
 
+var servedKinds sync.Map // a Release to its []Kind
+
 // Kinds lists the built-in kinds that a release serves, in [Kind.Compare]'s order.
+// The caller must not change them.
 func Kinds(r Release) []Kind {
+	if known, found := servedKinds.Load(r); found {
+		return known.([]Kind)
+	}
 	var served []Kind
 	for _, k := range kube.Kinds() {
 		kind := Kind{k.APIVersion, k.Name}
@@ -111,6 +120,8 @@ func Kinds(r Release) []Kind {
 		}
 	}
 	slices.SortFunc(served, Kind.Compare)
+	served = slices.Clip(served)
+	servedKinds.Store(r, served)
 	return served
 }
 

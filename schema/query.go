@@ -71,7 +71,7 @@ func first(s *Schema, own func(*Schema) string) string {
 // Types returns the types that a value may have: [Any] if nothing is known.
 // Kubernetes takes null for any field, which is not counted here.
 func (s *Schema) Types() Types {
-	if s != nil && s.logic == nil {
+	if s.isSimple() {
 		return s.ownTypes()
 	}
 	return (&folder[Types]{
@@ -96,48 +96,58 @@ func (s *Schema) ownTypes() Types {
 // Field returns the place of a map's value, or nil if the schema does not
 // describe or does not allow that key.
 func (s *Schema) Field(name string) *Schema {
-	return s.child(Object, func(s *Schema) *Schema {
-		o := s.entries()
-		if o == nil {
-			return nil
+	if s.isSimple() {
+		return allowed(s.field(name))
+	}
+	return s.child(func(s *Schema) *Schema { return s.field(name) })
+}
+
+// isSimple reports whether a schema applies no other in place, as most do not.
+func (s *Schema) isSimple() bool { return s != nil && s.logic == nil }
+
+func (s *Schema) field(name string) *Schema {
+	o := s.entries()
+	if s.rejected.Has(Object) {
+		return nothing
+	} else if o == nil {
+		return nil
+	}
+	found := o.properties[name]
+	for _, p := range o.patterns {
+		if matched, _ := p.pattern.match(name); matched {
+			found = allOf(found, p.schema)
 		}
-		found := o.properties[name]
-		for _, p := range o.patterns {
-			if matched, _ := p.pattern.match(name); matched {
-				found = allOf(found, p.schema)
-			}
-		}
-		return cmp.Or(found, o.additional)
-	})
+	}
+	return cmp.Or(found, o.additional)
 }
 
 // Item returns the place of a list's item.
 func (s *Schema) Item(index int) *Schema {
-	return s.child(Array, func(s *Schema) *Schema { return s.item(index) })
+	if s.isSimple() {
+		return allowed(s.item(index))
+	}
+	return s.child(func(s *Schema) *Schema { return s.item(index) })
 }
 
 func (s *Schema) item(index int) *Schema {
+	if s.rejected.Has(Array) {
+		return nothing
+	}
 	if s.limits != nil && index >= 0 && index < len(s.limits.prefix) {
 		return s.limits.prefix[index]
 	}
 	return s.items
 }
 
-func (s *Schema) child(holder Types, own func(*Schema) *Schema) *Schema {
-	found := (&folder[*Schema]{
-		own: func(s *Schema) *Schema {
-			if s.rejected.Has(holder) {
-				return nothing
-			}
-			return own(s)
-		},
-		both:   allOf,
-		either: anyOf,
-	}).fold(s)
-	if found == nothing {
+func (s *Schema) child(own func(*Schema) *Schema) *Schema {
+	return allowed((&folder[*Schema]{own: own, both: allOf, either: anyOf}).fold(s))
+}
+
+func allowed(s *Schema) *Schema {
+	if s == nothing {
 		return nil
 	}
-	return found
+	return s
 }
 
 func allOf(a, b *Schema) *Schema {

@@ -57,8 +57,8 @@ func (in *inspection) findHome(key syntax.Node) (best home, found bool) {
 		if n != from && in.hasRoom(n, key) && (!found || cmp.Or(cmp.Compare(up+down, best.up+best.down), cmp.Compare(gap(h), gap(best))) < 0) {
 			best, found = h, true
 		}
-		for _, value := range n.Entries() {
-			if value.Kind() == syntax.Seq {
+		for name, value := range n.Entries() {
+			if value.Kind() == syntax.Seq && (n.ID() > 0 || name.Value() != "parameters") {
 				value = nearestItem(value, key)
 			}
 			if visits > 0 && (value.Kind() == syntax.Map || value.IsEmpty()) {

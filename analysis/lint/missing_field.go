@@ -16,7 +16,8 @@ var missingFieldRule = Rule{
 	Summary:  "A map lacks a field that its schema requires.",
 	Doc: "The fix adds the field for you to fill in, or gives a workload the selector of its pod template's labels.\n" +
 		"Kustomize patches, a chart's extra values files and maps that a Helm action adds to are not asked for required\n" +
-		"fields, and a CRD's field with a default is never missing. An object with no name gets a warning.",
+		"fields, and a CRD's field with a default is never missing. An object with no name, `apiVersion` or `kind`\n" +
+		"gets a warning.",
 	Bad:  "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: http\n",
 	Good: "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: http\n      port: 80\n",
 }

@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kyaml/kyaml/.ci/testenv"
+	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
@@ -29,7 +30,7 @@ func TestVerdictsAgreeWithAnAPIServer(t *testing.T) {
 	paths := slices.Concat(testenv.YAMLFiles(t, "corpus", "manifests"), testenv.YAMLFiles(t, "corpus", "crds"))
 	cluster, root := testenv.StartCluster(t), testenv.Data(t, "corpus", "crds")
 	for _, path := range paths {
-		if filepath.Base(filepath.Dir(path)) == "definitions" && !strings.Contains(path, "vap") {
+		if filepath.Base(filepath.Dir(path)) == "definitions" {
 			if _, err := cluster.Kubectl("", "create", "--filename", path); err != nil {
 				t.Fatal(err)
 			}
@@ -131,6 +132,8 @@ func (c comparison) compare(group, where, text string, object map[string]any) bo
 		if ours != "" {
 			c.Errorf("%s: the server accepts it, but we report %s", where, ours)
 		}
+	case strings.Contains(text, "$patch") || mistyped && typing.HasPlaceholder(text):
+		c.counts[group+" meant for Kustomize or envsubst"]++
 	case unknown != nil || mistyped:
 		c.counts[group+" refused for a field or a type"]++
 		for _, field := range unknown {
@@ -145,9 +148,6 @@ func (c comparison) compare(group, where, text string, object map[string]any) bo
 		c.counts[group+" refused otherwise, by both"]++
 	default:
 		c.counts[group+" refused otherwise, by the server alone"]++
-		if os.Getenv("SHOW") != "" {
-			c.Logf("ALONE %s: %s", where, refusal)
-		}
 	}
 	return refusal == ""
 }

@@ -51,6 +51,8 @@ func checkSchemas(p *pass) {
 			in.checkKind()
 			in.checkName()
 			in.checkWorkload()
+		} else {
+			in.checkIdentity()
 		}
 	}
 }

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"errors"
+	"path/filepath"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -26,7 +27,11 @@ func (in *inspection) checkSource() {
 	if span.Len() == 0 {
 		span = in.doc.Line(in.subject.Node.Span().Start)
 	}
-	in.reportUnavailable(span, "Cannot load the schema "+c.Source+": "+c.Err.Error(), c.Err)
+	source := c.Source
+	if relative, err := filepath.Rel(filepath.Dir(in.file.Path), source); err == nil && filepath.IsAbs(source) && len(relative) < len(source) {
+		source = relative
+	}
+	in.reportUnavailable(span, "Cannot load the schema "+source+": "+c.Err.Error(), c.Err)
 }
 
 func (in *inspection) reportUnavailable(span syntax.Span, message string, cause error) {

@@ -35,6 +35,8 @@ func (in *inspection) reportWrongType(n syntax.Node, place *schema.Schema) {
 	switch {
 	case want == 0:
 		f.Message = label(n) + " is not allowed here"
+	case got == schema.Float && want.Has(schema.Integer) && !want.Has(schema.String):
+		f.Message = label(n) + " must be a whole number"
 	case n.IsEmpty():
 		f.Message = label(n) + " is empty, and must be " + want.Phrase()
 	case n.Kind() == syntax.Alias || n.HasProperties() || n.IsKey():

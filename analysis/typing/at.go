@@ -8,6 +8,7 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/template"
 	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/schema"
 )
@@ -18,7 +19,7 @@ type places struct {
 	subjects []Subject
 
 	mu          sync.Mutex
-	collections map[syntax.Node]*schema.Schema
+	collections map[int32]*schema.Schema // by node ID
 }
 
 type placesKey struct {
@@ -45,7 +46,7 @@ func At(f *workspace.File, n syntax.Node) *schema.Schema {
 		return nil
 	}
 	p := placesOf(f, n.Document())
-	if root := &p.subjects[0]; root.Schema == nil && root.Kind.Name == "" {
+	if root := &p.subjects[0]; root.Schema == nil && root.Kind.Name == "" && !root.tree.hidden[1].Exists() {
 		return nil
 	}
 	if n.IsKey() {
@@ -60,13 +61,13 @@ func (p *places) at(n syntax.Node) *schema.Schema {
 	if !n.IsCollection() {
 		return p.declared(n)
 	}
-	s, known := p.collections[n]
+	s, known := p.collections[int32(n.ID())]
 	if !known {
 		if p.collections == nil {
-			p.collections = map[syntax.Node]*schema.Schema{}
+			p.collections = map[int32]*schema.Schema{}
 		}
 		s = p.declared(n).Narrow(p.subjects[0].tree, idOf(n))
-		p.collections[n] = s
+		p.collections[int32(n.ID())] = s
 	}
 	return s
 }
@@ -79,8 +80,10 @@ func (p *places) declared(n syntax.Node) *schema.Schema {
 	}
 	parent, key := n.Parent(), n.Key()
 	switch {
-	case !parent.Exists() || n.IsKey() || key.Exists() && key == p.subjects[0].tree.hidden[1]:
+	case !parent.Exists() || n.IsKey():
 		return nil
+	case key.Exists() && key == p.subjects[0].tree.hidden[1]:
+		return template.ListSchema(parent)
 	case key.IsMergeKey(), parent.Kind() == syntax.Seq && parent.Key().IsMergeKey():
 		return p.at(parent)
 	case parent.Kind() == syntax.Seq:

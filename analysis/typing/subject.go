@@ -138,7 +138,7 @@ func Release(f *workspace.File) schema.Release {
 // Kinds lists the built-in kinds that the file's Kubernetes version serves and
 // the custom ones known so far, by name, each with its best version first.
 func Kinds(f *workspace.File) []schema.Kind {
-	kinds := append(schema.Kinds(Release(f)), f.CustomKinds()...)
+	kinds := slices.Concat(schema.Kinds(Release(f)), f.CustomKinds())
 	kinds = append(kinds, schema.Kind{APIVersion: "v1", Name: "List"}, schema.Kind{APIVersion: "template.openshift.io/v1", Name: "Template"})
 	slices.SortFunc(kinds, schema.Kind.Compare)
 	return slices.Compact(kinds)
