@@ -99,7 +99,7 @@ func keysFor(p probe, n syntax.Node, place *schema.Schema) []keyChoice {
 	}
 	slices.SortStableFunc(keys, func(a, b keyChoice) int { return cmp.Compare(a.rank(), b.rank()) })
 	if len(keys) == 0 && place.Types().Has(schema.Object) {
-		keys = slices.Concat(objectKeys(p, n), conventionalKeys(p, n), siblingKeys(n))
+		keys = slices.Concat(objectKeys(p, n), conventionalKeys(p, n), ruleKeys(p, n), siblingKeys(n))
 	}
 	if len(keys) == 0 {
 		return nil

@@ -24,7 +24,9 @@ type source struct {
 }
 
 // sources lists the sources in the order in which they are asked.
-func sources() [3]*source { return [...]*source{&helmSource, &templateSource, &yamlSource} }
+func sources() [4]*source {
+	return [...]*source{&ruleSource, &helmSource, &templateSource, &yamlSource}
+}
 
 // A cursor is a place in a file.
 type cursor struct {
