@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -57,7 +58,7 @@ func wholeLines(doc *syntax.Document, span syntax.Span) syntax.Span {
 // they cannot stand alone, it takes in the collections around them, one by one.
 func (j job) formatLines(doc *syntax.Document, lines syntax.Span, startsOff bool) outcome {
 	const mostTries = 4 // each formats the whole document
-	wider, n := lines, doc.NodeBefore(lines.Start)
+	wider, n := lines, cmp.Or(doc.NodeBefore(lines.Start), doc.Root())
 	for range mostTries {
 		if o, fits := j.formatOnly(doc, wider, startsOff); fits {
 			return o

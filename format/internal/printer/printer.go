@@ -144,9 +144,16 @@ func Node(n syntax.Node, options Options) (syntax.Edit, error) {
 		p.space()
 		p.kyamlNode(n, column+kyamlWidth, column) // YAML wants even the closing bracket deeper than the key
 	}
-	if p.commentEndsLine(n.Span().End) {
-		p.commentsBefore(p.comments[p.next].End, fixed(column))
+	end := n.Span().End
+	if p.commentEndsLine(end) {
+		p.comment(fixed(column))
+	}
+	if p.line.inScalar { // what followed n must not become part of its text
+		if p.reaches(p.passed(end), p.next, anySpaces) {
+			p.comment(fixed(column))
+		}
+		end = p.doc.Line(end).End
 	}
 	p.alignComments()
-	return syntax.Edit{Span: syntax.Span{Start: start, End: p.passed(n.Span().End)}, Text: string(p.out[kept:])}, p.err
+	return syntax.Edit{Span: syntax.Span{Start: start, End: p.passed(end)}, Text: string(p.out[kept:])}, p.err
 }
