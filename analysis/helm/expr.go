@@ -245,3 +245,12 @@ func IsFieldName(key string) bool {
 	p := exprParser{text: key}
 	return key != "" && !isDigit(key[0]) && p.name(0).Text == key
 }
+
+// EndOfCall returns the end of e with the arguments that are written after it.
+func (e *Expr) EndOfCall() int {
+	end := e.End
+	for _, argument := range e.Args {
+		end = max(end, argument.End)
+	}
+	return end
+}

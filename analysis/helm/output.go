@@ -35,7 +35,7 @@ func (d Default) isEmpty() bool {
 // Defaults returns the scalars that an expression of s may give with the chart's
 // own values: several in a range, and none where that is not known.
 func (c *Chart) Defaults(s *Statement, e *Expr) []Default {
-	if e = e.Bare(); e == nil {
+	if e = e.Bare(); e == nil || s.scope.typeTested {
 		return nil
 	}
 	if text, isString := e.Literal(); isString {

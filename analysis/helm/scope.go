@@ -40,8 +40,9 @@ func (p Path) To(field string) Path {
 
 // A scope is what the dot and the variables stand for.
 type scope struct {
-	dot, root Path
-	variables *Binding
+	dot, root  Path
+	variables  *Binding
+	typeTested bool // a condition around it asks for some value's type
 }
 
 // A Binding is a variable.
@@ -101,6 +102,9 @@ func (s *Statement) enter() (body, otherwise scope) {
 		path = path.To(Each)
 	}
 	otherwise = s.bind(path)
+	for e := range s.Expr.All() {
+		otherwise.typeTested = otherwise.typeTested || slices.Contains([]string{"kindIs", "kindOf", "typeIs", "typeIsLike", "typeOf"}, e.Calls())
+	}
 	if body = otherwise; word == "range" || word == "with" {
 		body.dot = path
 	}

@@ -26,7 +26,7 @@ func (p *parser) blockNode(parent int, h head, emptyAt int, allows setting) {
 			if p.tabbed {
 				p.guessChildIndent(parent)
 			}
-			if p.indent <= parent && (p.indent < parent || allows&flushLists == 0 || !p.atIndicator('-')) {
+			if p.indent <= parent && (p.indent < parent || allows&flushLists == 0 || !p.atIndicator('-')) && !p.atFlushHeader(parent) {
 				p.addEmpty(h, emptyAt)
 				return
 			}

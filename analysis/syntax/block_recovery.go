@@ -48,6 +48,9 @@ func (p *parser) valueWithoutColon(key *record, indent int) {
 		p.pos += len(":" + noBreakSpace)
 		p.failOnce(span, "A no-break space (U+00A0) follows the colon of "+name+"; use an ordinary space").
 			cure("Replace it with a space", Edit{Span{span.End + 1, p.pos}, " "})
+	case strings.HasPrefix(span.In(p.src), "//"):
+		p.pos = lineEnd(p.src, p.pos)
+		p.reportForeign(Span{span.Start, p.pos})
 	case c == ':':
 		p.failOnce(span, "Missing space after the colon of "+name).cure("Add a space", Insert(p.pos+1, " "))
 		p.pos++
@@ -134,10 +137,11 @@ func (p *parser) trailingText(value int) {
 	p.advance()
 }
 
+var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
 // quoteIt gives a problem the fix that quotes a span, if it is on this line.
 func (p *parser) quoteIt(problem *Problem, span Span) {
 	if span.Start >= p.line {
-		text := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(span.In(p.src))
-		problem.cure("Quote the value", Edit{span, `"` + text + `"`})
+		problem.cure("Quote the value", Edit{span, `"` + escaper.Replace(span.In(p.src)) + `"`})
 	}
 }

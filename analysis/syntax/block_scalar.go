@@ -24,6 +24,20 @@ func readBlockHeader(text string) blockHeader {
 	return h
 }
 
+// atFlushHeader reports, as a problem, a | or > below its key and no deeper,
+// which only Kubernetes takes for the key's value.
+func (p *parser) atFlushHeader(parent int) bool {
+	if c := p.peek(); c != '|' && c != '>' || p.indent != parent {
+		return false
+	}
+	header := Span{p.pos, p.pos + readBlockHeader(p.src[p.pos:]).length}
+	if !isLineOver(p.src, header.End) {
+		return false
+	}
+	p.report(Nonstandard, header, excerpt(header.In(p.src))+" needs more indentation than its key; move it to the end of the key's line")
+	return true
+}
+
 func (p *parser) blockScalar(parent int, h head) {
 	src, start, s := p.src, p.pos, literalScalar
 	if src[start] == '>' {
@@ -78,7 +92,8 @@ func (p *parser) detectIndent(parent, at int) int {
 			if spaces <= parent {
 				break
 			}
-			if widest.Len() > spaces {
+			// A masked action looks like a blank line.
+			if widest.Len() > spaces && p.dialect != Helm {
 				p.fail(widest, "This blank line has more spaces than the text below it; remove them").
 					cure("Remove the spaces", Edit{Span: widest})
 			}

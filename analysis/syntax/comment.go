@@ -16,20 +16,22 @@ func (d *Document) Comments() iter.Seq[Span] {
 			if kind := r.shape.kind(); kind == Map || kind == Seq {
 				continue
 			}
-			if hash < int(r.end) {
+			end := int(r.end)
+			if hash < end {
 				content := Node{d, int32(id)}.Content()
 				gap := Span{done, content.Start}
 				if r.shape == literalScalar || r.shape == foldedScalar {
 					gap.End = lineEnd(d.src, content.Start) // the header may have a comment
+					end = max(end, gap.End)
 				}
 				if !d.commentsIn(gap, yield) {
 					return
 				}
-				if hash = strings.IndexByte(d.src[r.end:], '#'); hash >= 0 {
-					hash += int(r.end)
+				if hash = strings.IndexByte(d.src[end:], '#'); hash >= 0 {
+					hash += end
 				}
 			}
-			done = int(r.end)
+			done = end
 		}
 		if hash >= 0 {
 			d.commentsIn(Span{done, len(d.src)}, yield)

@@ -104,8 +104,12 @@ func (p *parser) flowCollection(outer *flowLevel, h head) {
 
 // toNextEntry moves from after an opener or a comma to the next entry or the end.
 func (p *parser) toNextEntry(level *flowLevel, end *int) {
-	for p.flowAdvance(); is(p.peek(), flowByte) && p.skipStrayPunctuation(level); p.flowAdvance() {
-		*end = p.pos
+	for p.flowAdvance(); ; p.flowAdvance() {
+		if c := p.peek(); is(c, flowByte) && p.skipStrayPunctuation(level) {
+			*end = p.pos
+		} else if c != '/' || !p.skipSlashComment(level) {
+			return
+		}
 	}
 }
 

@@ -61,6 +61,18 @@ func (p *parser) skipStrayPunctuation(level *flowLevel) bool {
 	return true
 }
 
+// skipSlashComment reports and skips a // comment. YAML would take it for the
+// start of the next entry, which nobody means in brackets that span lines.
+func (p *parser) skipSlashComment(level *flowLevel) bool {
+	if p.line == level.line || p.flow.failed || !strings.HasPrefix(p.src[p.pos:], "// ") {
+		return false
+	}
+	start := p.pos
+	p.pos = lineEnd(p.src, start)
+	p.reportForeign(Span{start, p.pos})
+	return true
+}
+
 // isStrayCloser reports whether a closing bracket stands where an entry would.
 func (p *parser) isStrayCloser(level *flowLevel) bool {
 	return p.fresh && level.firstEntry > level.line && p.indent > p.levelIndent(level) && p.indent == p.indentOfLine(level.firstEntry) &&

@@ -21,6 +21,7 @@ func (p *parser) document() (marker int) {
 	case lastDirective.Len() > 0:
 		p.fail(lastDirective, "A directive needs a `---` line after it")
 	}
+	p.foreignLines()
 	if marker < 0 && p.atEnd() {
 		return marker
 	}
@@ -62,6 +63,37 @@ func (p *parser) directives() (last Span) {
 	return last
 }
 
+// foreignLines skips what was pasted above a root in brackets: a Markdown
+// fence, or comments of another language.
+func (p *parser) foreignLines() {
+	isForeign := func(at int) bool { return strings.HasPrefix(p.src[at:], "//") || strings.HasPrefix(p.src[at:], fence) }
+	root := p.pos
+	for isForeign(root) {
+		root = skipTrivia(p.src, lineEnd(p.src, root), len(p.src))
+	}
+	// Without a key below them, the lines could be one unquoted string.
+	if !p.fresh || root == len(p.src) || p.src[root] != '{' && p.src[root] != '[' || p.pos == root || !strings.Contains(p.src[root:], ": ") {
+		return
+	}
+	for p.pos < root {
+		p.reportForeign(Span{p.pos, lineEnd(p.src, p.pos)})
+		p.pos = lineEnd(p.src, p.pos)
+		p.advance()
+	}
+}
+
+const fence = "```"
+
+// reportForeign reports a line that is a Markdown fence or a // comment.
+func (p *parser) reportForeign(line Span) {
+	if strings.HasPrefix(line.In(p.src), fence) {
+		p.failOnce(line, "This is a Markdown code fence, not YAML; remove the line").
+			cure("Remove the line", Edit{Span: Span{p.line, skipBreak(p.src, lineEnd(p.src, line.Start))}})
+		return
+	}
+	p.failOnce(line, "`//` starts no comment in YAML; write `#`").cure("Write `#`", Edit{Span{line.Start, line.Start + len("//")}, "#"})
+}
+
 func isVersion(word string) bool {
 	major, minor, _ := strings.Cut(word, ".")
 	return major != "" && minor != "" && strings.Trim(major+minor, "0123456789") == ""
@@ -81,6 +113,9 @@ func (p *parser) secondRoot() {
 		if skipTrivia(p.src, p.pos+1, len(p.src)) == len(p.src) {
 			problem.cure("Remove "+excerpt(string(c)), Edit{Span: problem.Span})
 		}
+		p.skipToEnd()
+	case strings.HasPrefix(p.src[p.pos:], fence) && p.pos == p.line:
+		p.reportForeign(span)
 		p.skipToEnd()
 	case c == '%' && p.pos == p.line:
 		p.report(Dropped, span, "A directive needs a `...` line before it, to end the document above").

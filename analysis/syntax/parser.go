@@ -13,6 +13,7 @@ type parser struct {
 	src      string // the document up to its end marker
 	nodes    []record
 	problems []Problem
+	dialect  Dialect
 	reuser   *reuser
 	handles  []string // declared with %TAG
 	flow     flowState
@@ -49,7 +50,7 @@ const (
 
 // parse fills in a document whose text is set. It returns scratch for the next one.
 func (d *Document) parse(scratch []record, r *reuser) []record {
-	p := parser{src: d.src, nodes: scratch[:0], reuser: r, faultyLine: -1}
+	p := parser{src: d.src, nodes: scratch[:0], dialect: d.place.dialect, reuser: r, faultyLine: -1}
 	owned := r != nil || len(d.src) > largeDocument
 	if r != nil {
 		p.nodes = make([]record, 0, len(r.old.nodes)+16)

@@ -107,9 +107,8 @@ func (p *parser) reportColonInValue(id int, value Span, colon int) {
 func (p *parser) checkPlainText(span Span) {
 	first := p.src[span.Start : span.Start+1]
 	switch {
-	case strings.HasPrefix(span.In(p.src), "```") && span.Start == p.line:
-		p.failOnce(span, "This is a Markdown code fence, not YAML; remove the line").
-			cure("Remove the line", Edit{Span: Span{span.Start, skipBreak(p.src, lineEnd(p.src, span.Start))}})
+	case strings.HasPrefix(span.In(p.src), fence) && span.Start == p.line:
+		p.reportForeign(span)
 	case !strings.Contains("-?:", first):
 		p.quoteIt(p.failOnce(span, "Unquoted text cannot start with "+excerpt(first)+"; quote it"), span)
 	case !isAt(p.src, span.Start+1, spaceByte):

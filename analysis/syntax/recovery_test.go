@@ -16,6 +16,12 @@ var mistakes = []struct{ text, says, cured string }{
 	{"a: 1\n«image:nginx:1\nb: 2\n", "Missing space after the colon", "a: 1\nimage: nginx:1\nb: 2\n"},
 	{"a: 1\n«b:\u00a02\n", "no-break space", "a: 1\nb: 2\n"},
 	{"«```yaml\na: 1\n", "code fence", "a: 1\n"},
+	{"«```json\n{\n  \"a\": 1,\n  \"b\": 2\n}\n", "code fence", "{\n  \"a\": 1,\n  \"b\": 2\n}\n"},
+	{"{\n  a: 1,\n}\n«```\n", "code fence", "{\n  a: 1,\n}\n"},
+	{"«// note: this\n{\n  a: 1,\n}\n", "starts no comment", "# note: this\n{\n  a: 1,\n}\n"},
+	{"a: 1\n«// note\nb: 2\n", "starts no comment", "a: 1\n# note\nb: 2\n"},
+	{"{\n  a: 1, «// one, two\n  b: 2,\n}\n", "starts no comment", "{\n  a: 1, # one, two\n  b: 2,\n}\n"},
+	{"a:\n«|\n  text\nb: 2\n", "more indentation than its key", ""},
 	{"a: 1\n«MODE=fast\n", "instead of `=`", "a: 1\nMODE: fast\n"},
 	{"l:\n  - a\n  «-b\n  - c\n", "Missing space after the dash", "l:\n  - a\n  - b\n  - c\n"},
 	{"l:\n- a\n«-b\n- c\n", "Missing space after the dash", "l:\n- a\n- b\n- c\n"},
@@ -110,7 +116,7 @@ func TestOneMistakeGivesOneProblem(t *testing.T) {
 func TestLaterLinesKeepTheirPlace(t *testing.T) {
 	for _, c := range mistakes {
 		text := strings.Replace(c.text, "«", "", 1) + "last: end\n"
-		if strings.ContainsAny(text[:1], "{-") {
+		if strings.ContainsAny(text[:1], "{-") || strings.Contains(text, "\n{") {
 			continue
 		}
 		if got := Parse(text, YAML).Document(0).Root().Get("last").Value(); got != "end" {

@@ -62,7 +62,11 @@ func (d *Document) markTemplated(a Action) {
 	}
 }
 
+// Each problem costs a search of its line, which may be very long.
+const maxHelmProblems = 100
+
 func (d *Document) dropUncertainProblems() {
+	d.problems = d.problems[:min(len(d.problems), maxHelmProblems)]
 	first := slices.IndexFunc(d.problems, d.dependsOnAction)
 	if first < 0 {
 		return

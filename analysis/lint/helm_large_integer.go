@@ -1,0 +1,75 @@
+package lint
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/helm"
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/typing"
+	"github.com/kyaml/kyaml/schema"
+)
+
+var largeIntegerRule = Rule{
+	Name:     "large-integer",
+	Severity: Warning,
+	Summary:  "A Helm action prints an integer of a million or more, which comes out as `1e+06`.",
+	Doc: "Helm holds every number of a values file as a float. With `maxBytes: 1000000`, `{{ .Values.maxBytes | quote }}` gives\n" +
+		"`\"1e+06\"`, which few programs take for an integer. Where the action is the whole value of a numeric field, Kubernetes\n" +
+		"still reads the right number, and the finding is information.\n\n" +
+		"The fix passes the value through `int64`.",
+	Bad:           "limit: {{ .Values.maxBytes | quote }}\n",
+	Good:          "limit: {{ .Values.maxBytes | int64 | quote }}\n",
+	ExampleValues: "maxBytes: 1000000\n",
+	ExamplePath:   helmExample,
+	file:          onEachStatement(checkLargeIntegers),
+}
+
+var floatVerb = regexp.MustCompile(`%[-+# 0-9.]*[eEfFgG]`)
+
+func checkLargeIntegers(p actionPass, s *helm.Statement) {
+	if s.Prints() {
+		checkPrintedNumber(p, s, s.Expr)
+	}
+	for e := range s.Expr.All() {
+		if !slices.Contains([]string{"quote", "squote", "toString", "print", "println", "printf", "cat"}, e.Calls()) || len(e.Args) == 0 {
+			continue
+		}
+		if format, _ := e.Args[0].Literal(); !floatVerb.MatchString(format) {
+			for _, argument := range e.Args {
+				checkPrintedNumber(p, s, argument)
+			}
+		}
+	}
+}
+
+func printsExponent(d helm.Default) bool {
+	return d.IsNumber() && math.Abs(d.Number()) < math.MaxInt64 && d.Number() == math.Trunc(d.Number()) && strings.Contains(d.Printed(), "e")
+}
+
+func checkPrintedNumber(p actionPass, s *helm.Statement, printed *helm.Expr) {
+	defaults := p.chart.Defaults(s, printed)
+	i := slices.IndexFunc(defaults, printsExponent)
+	if i < 0 {
+		return
+	}
+	d, e := defaults[i], defaults[i].From
+	edits := []syntax.Edit{syntax.Insert(e.EndOfCall(), " | int64")}
+	if !e.Leads && !e.Piped {
+		edits = []syntax.Edit{syntax.Insert(e.Start, "(int64 "), syntax.Insert(e.End, ")")}
+	}
+	f := Finding{
+		Span:    e.Span,
+		Message: nameOf(d) + " is " + strconv.FormatFloat(d.Number(), 'f', 0, 64) + ", which Helm prints as " + code(d.Printed()),
+		Fixes:   []Fix{newFix("Pass it through `int64`", func() []syntax.Edit { return edits }).preferred()},
+	}
+	if n := wholeValue(s); n.Exists() && printed == s.Expr {
+		if allowed := typing.At(p.file, n).Types(); allowed != schema.Any && allowed.Has(schema.Integer) {
+			f.Severity = Information
+		}
+	}
+	p.reportIn(s.Doc, f)
+}

@@ -1,0 +1,101 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/helm"
+	"github.com/kyaml/kyaml/analysis/spell"
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/typing"
+)
+
+var unknownValueRule = Rule{
+	Name:     "unknown-value",
+	Severity: Warning,
+	Summary:  "A Helm action names a value that nearly matches a real one.",
+	Doc: "Helm prints nothing for a misspelt value, and an `if` on it is never true. A chart need not declare every value that it\n" +
+		"takes, so a path is reported only when it is a slip away from one in `values.yaml` or in Helm's own objects, and neither\n" +
+		"a comment in `values.yaml` nor `values.schema.json` names it. The fix writes the near name.\n\n" +
+		"The rule also reports `.Values`, `.Release` and the like inside a `with` or `range`, where the dot is no longer the root.\n" +
+		"That fix writes `$.Values`.",
+	Bad:           "replicas: {{ .Values.replicaCont }}\n",
+	Good:          "replicas: {{ .Values.replicaCount }}\n",
+	ExampleValues: "replicaCount: 2\n",
+	ExamplePath:   helmExample,
+	file:          onEachStatement(checkValuePaths),
+}
+
+func checkValuePaths(p actionPass, s *helm.Statement) {
+	for e := range s.Expr.All() {
+		for i, field := range e.Fields {
+			owner := s.PathTo(e, i)
+			if owner == nil || field.Text == "" || len(p.chart.Lookup(owner.To(field.Text))) > 0 {
+				continue
+			}
+			if i == 0 && e.Kind == helm.Dot && owner.InValues() && helm.IsRootField(field.Text) {
+				reportLostRoot(p, s, e, owner)
+			} else if near, found := nearValue(p, owner, field.Text); found {
+				p.reportIn(s.Doc, Finding{
+					Span:    field.Span,
+					Message: "There is no " + code(owner.To(field.Text).String()) + "; did you mean " + code(near) + "?",
+					Fixes:   []Fix{replaceFix("Write "+code(near), field.Span, near).preferred()},
+				})
+			}
+			if !slices.ContainsFunc(helm.Fields(owner), func(b helm.Builtin) bool { return b.Name == field.Text }) {
+				break
+			}
+		}
+	}
+}
+
+func reportLostRoot(p actionPass, s *helm.Statement, e *helm.Expr, dot helm.Path) {
+	written := e.In(s.Doc.Text())
+	p.reportIn(s.Doc, Finding{
+		Span:    e.Span,
+		Message: "The dot is " + code(dot.String()) + " here, not the root: write " + code("$"+written),
+		Fixes:   []Fix{replaceFix("Write "+code("$"+written), syntax.Span{Start: e.Start, End: e.Start}, "$").preferred()},
+	})
+}
+
+// nearValue returns the member of owner that an absent name misspells.
+func nearValue(p actionPass, owner helm.Path, name string) (string, bool) {
+	var names []string
+	for _, field := range helm.Fields(owner) {
+		names = append(names, field.Name)
+	}
+	if slices.Contains(names, name) {
+		return "", false
+	}
+	if !owner.InValues() {
+		return spell.Nearest(name, names)
+	}
+	owners := p.chart.Lookup(owner)
+	for _, v := range owners {
+		for key := range v.MergedEntries() {
+			if helm.IsFieldName(key.Value()) {
+				names = append(names, key.Value())
+			}
+		}
+	}
+	near, found := spell.Nearest(name, names)
+	return near, found && !slices.ContainsFunc(owners, func(v helm.Value) bool { return isOptionalIn(v, name) })
+}
+
+// isOptionalIn reports whether a map's schema, or a comment in or after it, has an entry of that name.
+func isOptionalIn(v helm.Value, name string) bool {
+	doc, span := v.Document(), v.Span()
+	span.End = skipGap(doc, span.End)
+	if v.Key.Exists() {
+		span.Start = min(span.Start, v.Key.Span().Start)
+	} else if v.Node == doc.Root() {
+		span.Start = 0
+	}
+	for line := range strings.Lines(span.In(doc.Text())) {
+		_, comment, _ := strings.Cut(line, "#")
+		if strings.HasPrefix(strings.TrimLeft(comment, "#- \t"), name+":") {
+			return true
+		}
+	}
+	return typing.At(v.File, v.Node).Names(name)
+}
