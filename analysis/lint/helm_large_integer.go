@@ -21,11 +21,11 @@ var largeIntegerRule = Rule{
 		"`\"1e+06\"`, which few programs take for an integer. Where the action is the whole value of a numeric field, Kubernetes\n" +
 		"still reads the right number, and the finding is information.\n\n" +
 		"The fix passes the value through `int64`.",
-	Bad:           "limit: {{ .Values.maxBytes | quote }}\n",
-	Good:          "limit: {{ .Values.maxBytes | int64 | quote }}\n",
-	ExampleValues: "maxBytes: 1000000\n",
-	ExamplePath:   helmExample,
-	file:          onEachStatement(checkLargeIntegers),
+	Bad:          "limit: {{ .Values.maxBytes | quote }}\n",
+	Good:         "limit: {{ .Values.maxBytes | int64 | quote }}\n",
+	ExampleFiles: map[string]string{"chart/values.yaml": "maxBytes: 1000000\n"},
+	ExamplePath:  helmExample,
+	file:         onEachStatement(checkLargeIntegers),
 }
 
 var floatVerb = regexp.MustCompile(`%[-+# 0-9.]*[eEfFgG]`)
@@ -62,7 +62,7 @@ func checkPrintedNumber(p actionPass, s *helm.Statement, printed *helm.Expr) {
 		edits = []syntax.Edit{syntax.Insert(e.Start, "(int64 "), syntax.Insert(e.End, ")")}
 	}
 	f := Finding{
-		Span:    e.Span,
+		Span:    syntax.Span{Start: e.Start, End: e.EndOfCall()},
 		Message: nameOf(d) + " is " + strconv.FormatFloat(d.Number(), 'f', 0, 64) + ", which Helm prints as " + code(d.Printed()),
 		Fixes:   []Fix{newFix("Pass it through `int64`", func() []syntax.Edit { return edits }).preferred()},
 	}

@@ -19,11 +19,11 @@ var unknownValueRule = Rule{
 		"a comment in `values.yaml` nor `values.schema.json` names it. The fix writes the near name.\n\n" +
 		"The rule also reports `.Values`, `.Release` and the like inside a `with` or `range`, where the dot is no longer the root.\n" +
 		"That fix writes `$.Values`.",
-	Bad:           "replicas: {{ .Values.replicaCont }}\n",
-	Good:          "replicas: {{ .Values.replicaCount }}\n",
-	ExampleValues: "replicaCount: 2\n",
-	ExamplePath:   helmExample,
-	file:          onEachStatement(checkValuePaths),
+	Bad:          "replicas: {{ .Values.replicaCont }}\n",
+	Good:         "replicas: {{ .Values.replicaCount }}\n",
+	ExampleFiles: map[string]string{"chart/values.yaml": "replicaCount: 2\n"},
+	ExamplePath:  helmExample,
+	file:         onEachStatement(checkValuePaths),
 }
 
 func checkValuePaths(p actionPass, s *helm.Statement) {

@@ -18,11 +18,11 @@ var unquotedActionRule = Rule{
 		"`tag: {{ .Values.tag }}` gives 1.2. The rule also reports a string that is not YAML once pasted, such as `*/5 * * * *`,\n" +
 		"and a number or boolean in a field that takes only strings. It is silent where the field takes what is read.\n\n" +
 		"The fix adds `| quote`. It is safe when the field takes only strings.",
-	Bad:           "tag: {{ .Values.tag }}\n",
-	Good:          "tag: {{ .Values.tag | quote }}\n",
-	ExampleValues: "tag: \"1.20\"\n",
-	ExamplePath:   helmExample,
-	file:          onEachStatement(checkUnquotedAction),
+	Bad:          "tag: {{ .Values.tag }}\n",
+	Good:         "tag: {{ .Values.tag | quote }}\n",
+	ExampleFiles: map[string]string{"chart/values.yaml": "tag: \"1.20\"\n"},
+	ExamplePath:  helmExample,
+	file:         onEachStatement(checkUnquotedAction),
 }
 
 func checkUnquotedAction(p actionPass, s *helm.Statement) {
