@@ -89,8 +89,10 @@ func checkAgainstReference(t fataler, document string) {
 		return
 	}
 	for _, text := range []string{document, want.String()} {
-		if got, err := Restyle(background, text, scalar.Kubernetes, KYAML); err != nil || got != want.String() {
-			t.Fatalf("%q gives\n%q, %v; want\n%q", text, got, err, want.String())
+		f := open(strings.TrimSuffix(text, "\n") + "\n")
+		f.Reader = scalar.Kubernetes
+		if got, err := Format(background, f, KYAML); err != nil || got.Text() != want.String() {
+			t.Fatalf("%q gives\n%q, %v; want\n%q", text, got.Text(), err, want.String())
 		}
 	}
 }

@@ -2,11 +2,25 @@ package format
 
 import (
 	"cmp"
+	"path/filepath"
+	"strings"
 
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/format/internal/printer"
 )
+
+// dashesOf returns the place for dashes, if a file's settings or its name give one.
+func dashesOf(f *workspace.File) printer.Dashes {
+	switch indented := f.Settings.IndentLists; {
+	case indented != nil && *indented:
+		return printer.Indented
+	case indented != nil, strings.HasPrefix(filepath.Base(f.Path), "kustomization."):
+		return printer.BelowKey
+	}
+	return 0
+}
 
 // followCustom makes the choices of block style that KYAML keeps no trace of, as
 // most files of the document's kind make them.

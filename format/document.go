@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/scalar"
@@ -30,12 +29,9 @@ func newJob(f *workspace.File, style Style) job {
 		style:        style,
 		reader:       f.Reader,
 		namedKYAML:   f.NamedKYAML(),
-		indentation:  printer.Indentation{Map: min(f.Settings.Indent, widestIndent)},
+		indentation:  printer.Indentation{Map: min(f.Settings.Indent, widestIndent), Dashes: dashesOf(f)},
 		lineBreak:    f.Settings.LineBreak,
 		finalNewline: f.Settings.FinalNewline,
-	}
-	if strings.HasPrefix(filepath.Base(f.Path), "kustomization.") { // it need not name its kind
-		j.indentation.Dashes = printer.BelowKey
 	}
 	if first := f.Document(0); strings.ContainsAny(first.Text(), "\r\n") {
 		j.lineBreak = first.LineBreak()
@@ -78,8 +74,8 @@ func obstacle(doc *syntax.Document) (outcome, bool) {
 }
 
 // format formats one document, which may start inside a "fmt off" stretch.
-func (j job) format(doc *syntax.Document, startsOff bool) outcome {
-	stretches := offStretches(doc, startsOff)
+func (j job) format(doc *syntax.Document, toggles []toggle, startsOff bool) outcome {
+	stretches := stretchesBetween(toggles, startsOff, len(doc.Text()))
 	if len(stretches) == 1 && stretches[0].Len() == len(doc.Text()) {
 		return outcome{text: doc.Text()}
 	}

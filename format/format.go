@@ -8,8 +8,8 @@ package format
 import (
 	"cmp"
 	"context"
+	"unique"
 
-	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
@@ -24,7 +24,14 @@ const (
 	Block Style = "block"
 )
 
-var formatted syntax.Cache[job, outcome]
+// formatted has an entry for every document, so its key and value are one word each.
+var formatted syntax.Cache[unique.Handle[job], *draft]
+
+// A draft is what becomes of a document that starts with formatting on.
+type draft struct {
+	outcome
+	toggles []toggle
+}
 
 // Format formats a whole file. After an edit it works only on the documents that
 // changed. The error is a [*Refusal] or the context's.
@@ -32,41 +39,44 @@ func Format(ctx context.Context, f *workspace.File, style Style) (Result, error)
 	if f.Dialect() == syntax.Helm {
 		return helmResult(f), nil
 	}
-	return newJob(f, cmp.Or(style, Style(f.Settings.Style))).formatFile(ctx, f.File)
-}
-
-func (j job) formatFile(ctx context.Context, f *syntax.File) (Result, error) {
-	format := func(doc *syntax.Document) (outcome, bool) {
-		o := j.format(doc, false)
-		return o, o.text != doc.Text() || o.notices != nil || o.refusal != nil
-	}
-	outcomes, err := formatted.Collect(ctx, f, j, format)
+	j := newJob(f, cmp.Or(style, Style(f.Settings.Style)))
+	key := unique.Make(j)
+	drafts, err := formatted.Collect(ctx, f.File, key, j.draft)
 	if err != nil {
 		return Result{}, err
 	}
-	off, err := documentsStartingOff(ctx, f)
-	if err != nil {
-		return Result{}, err
-	}
-	result, lastDone := Result{file: f}, false
-	last := f.Document(f.NumDocuments() - 1)
-	add := func(d syntax.Placed, o outcome) error {
-		if off.has(d.Index) {
-			o = j.format(d.Document, true)
+	result, off, done := Result{file: f.File}, false, 0
+	add := func(d syntax.Placed, draft *draft) error {
+		o := draft.outcome
+		if off {
+			o = j.format(d.Document, draft.toggles, true)
 		}
+		off, done = endsOff(draft.toggles, off), d.Index+1
 		return result.add(d, o)
 	}
-	for d, o := range outcomes {
-		if err := add(d, o); err != nil {
+	for d, draft := range drafts {
+		if err := add(d, draft); err != nil {
 			return Result{}, err
 		}
-		lastDone = d.Index == last.Index
 	}
-	if !lastDone { // a blank line that may end any other document must not end the file
-		o, _ := formatted.Get(last.Document, j, format)
-		err = add(last, o)
+	if done < f.NumDocuments() { // a blank line that may end any other document must not end the file
+		last := f.Document(f.NumDocuments() - 1)
+		if draft, _ := formatted.Get(last.Document, key, j.draft); draft != nil {
+			err = add(last, draft)
+		}
 	}
 	return result, err
+}
+
+// draft also reports whether there is anything to tell of the document.
+func (j job) draft(doc *syntax.Document) (*draft, bool) {
+	toggles := togglesOf(doc)
+	o := j.format(doc, toggles, false)
+	tells := o.text != doc.Text() || o.notices != nil || o.refusal != nil || toggles != nil
+	if !tells && o.blankTail == 0 {
+		return nil, false
+	}
+	return &draft{o, toggles}, tells
 }
 
 func helmResult(f *workspace.File) Result {
@@ -74,18 +84,4 @@ func helmResult(f *workspace.File) Result {
 		Kind:    Skipped,
 		Message: "left as it is: this is a Helm template, and what its actions print depends on the text around them",
 	}}}
-}
-
-// Restyle formats a text that belongs to no workspace, such as a filled template.
-// It fails where the style cannot hold a document.
-func Restyle(ctx context.Context, text string, reader scalar.Reader, style Style) (string, error) {
-	j := job{style: style, reader: reader, lineBreak: "\n", finalNewline: true}
-	result, err := j.formatFile(ctx, syntax.Parse(text, syntax.YAML))
-	if err != nil {
-		return "", err
-	}
-	if err := result.unsupported(); err != nil {
-		return "", err
-	}
-	return result.Text(), nil
 }

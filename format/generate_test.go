@@ -260,3 +260,14 @@ func (g *generator) flowCollection(indent, depth int) {
 	g.flowGap(indent)
 	g.WriteString(brackets[1:])
 }
+
+// scraps strings a few tokens together. Many of the results are not YAML.
+func scraps(seed uint64) string {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 2))}
+	for range 2 + g.IntN(10) {
+		g.WriteString(g.pick("\n", "\n", "\n", "\n ", "\n  ", " ", " ", "\t", "\r\n", "- ", "- ", "-", "? ", ": ", ":", "a: ", "b: ", "a", "b", "1", "null", ",", ", ",
+			"[", "]", "{", "}", "[]", "{}", "[a]", "{a: b}", "''", `"a"`, `"a\n"`, `"\n b"`, "'", " #c", "#d\n", "|", "|+", ">-", "|1", "|\n x", "&x ", "&x", "*x", "! ", "!t ",
+			"!!str ", "!!null ", "<<: ", "---", "---\n", "...\n", "%YAML 1.1\n", byteOrderMark, "\u0085"))
+	}
+	return g.String() + g.pick("\n", "\n", "")
+}

@@ -1,8 +1,6 @@
 package format
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,11 +10,7 @@ import (
 
 func openInChart(t *testing.T, name, text string) *workspace.File {
 	t.Helper()
-	chart := t.TempDir()
-	if err := os.WriteFile(filepath.Join(chart, "Chart.yaml"), []byte("apiVersion: v2\nname: shop\n"), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	return testWorkspace.Open(filepath.Join(chart, name), "", text)
+	return openBeside(t, "Chart.yaml", "apiVersion: v2\nname: shop\n", name, text)
 }
 
 func TestHelmTemplatesStayByteForByte(t *testing.T) {

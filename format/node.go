@@ -73,4 +73,3 @@ func (j job) printNode(n syntax.Node, options printer.Options) outcome {
 	}
 	return outcome{text: text}
 }
-

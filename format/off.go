@@ -31,10 +31,14 @@ func togglesOf(doc *syntax.Document) []toggle {
 }
 
 // offStretches returns the parts of a document that must stay byte for byte.
-func offStretches(doc *syntax.Document, off bool) []syntax.Span {
+func offStretches(doc *syntax.Document, startsOff bool) []syntax.Span {
+	return stretchesBetween(togglesOf(doc), startsOff, len(doc.Text()))
+}
+
+func stretchesBetween(toggles []toggle, off bool, end int) []syntax.Span {
 	var stretches []syntax.Span
 	start := 0
-	for _, t := range togglesOf(doc) {
+	for _, t := range toggles {
 		if t.off && !off {
 			start = t.offset
 		} else if !t.off && off {
@@ -43,9 +47,16 @@ func offStretches(doc *syntax.Document, off bool) []syntax.Span {
 		off = t.off
 	}
 	if off {
-		stretches = append(stretches, syntax.Span{Start: start, End: len(doc.Text())})
+		stretches = append(stretches, syntax.Span{Start: start, End: end})
 	}
 	return stretches
+}
+
+func endsOff(toggles []toggle, startsOff bool) bool {
+	if len(toggles) == 0 {
+		return startsOff
+	}
+	return toggles[len(toggles)-1].off
 }
 
 // offDocuments lists the documents with toggles, and whether each ends off.
@@ -61,11 +72,11 @@ var lastToggles syntax.Cache[struct{}, bool]
 func documentsStartingOff(ctx context.Context, f *syntax.File) (offDocuments, error) {
 	found, err := lastToggles.Collect(ctx, f, struct{}{}, func(doc *syntax.Document) (off, has bool) {
 		toggles := togglesOf(doc)
-		return len(toggles) > 0 && toggles[len(toggles)-1].off, len(toggles) > 0
+		return endsOff(toggles, false), len(toggles) > 0
 	})
 	var docs offDocuments
-	for d, endsOff := range found {
-		docs = append(docs, offDocument{d.Index, endsOff})
+	for d, off := range found {
+		docs = append(docs, offDocument{d.Index, off})
 	}
 	return docs, err
 }

@@ -20,19 +20,27 @@ import (
 
 var seeds = flag.Uint64("seeds", 1000, "how many generated files each property is tried on")
 
-// eachGenerated tries a property on a share of the seeds, and reports each
-// failure on the smallest text that it can find.
+// eachGenerated tries a property on the files of a share of the seeds.
 func eachGenerated(t *testing.T, share uint64, check func(t fataler, f *workspace.File)) {
-	const mostFailures = 8
-	failures := 0
-	for seed := uint64(0); seed < *seeds/share && failures < mostFailures; seed++ {
+	tryEach(t, *seeds/share, func(seed uint64) string {
 		text := generate(seed)
 		if !isSound(open(text).File) {
 			t.Fatalf("seed %d: the generator wrote invalid YAML: %q", seed, text)
 		}
-		if failureOn(text, check) != "" {
-			failures++
-			t.Errorf("seed %d: %s", seed, failureOn(shrink(text, check), check))
+		return text
+	}, check)
+}
+
+// tryEach reports each failure on the smallest text that it can find.
+func tryEach(t *testing.T, count uint64, textOf func(seed uint64) string, check func(fataler, *workspace.File)) {
+	const mostFailures = 40
+	failures := map[string]bool{}
+	for seed := uint64(0); seed < count && len(failures) < mostFailures; seed++ {
+		if text := textOf(seed); failureOn(text, check) != "" {
+			if failure := failureOn(shrink(text, check), check); !failures[failure] {
+				failures[failure] = true
+				t.Errorf("seed %d: %s", seed, failure)
+			}
 		}
 	}
 }
@@ -196,7 +204,7 @@ func addSeeds(f *testing.F) {
 		f.Add(generate(seed))
 	}
 	for _, text := range []string{"a: 1\n", "- a # c\n- - b\n", "---\n{a: [{b: c}], # d\n}\n", "a: &a |+\n  x\n\nb: *a\n", "? [a]\n: !t\n...\n",
-		"%YAML 1.1\n--- >\n a\n", "{\n\t\"a\": [1,2]\n}", "a:  1\n# kyaml: fmt off\nb:  2\n# kyaml: fmt on\n"} {
+		"%YAML 1.1\n--- >\n a\n", "{\n\t\"a\": [1,2]\n}", " - |+1\n ", "a:  1\n# kyaml: fmt off\nb:  2\n# kyaml: fmt on\n"} {
 		f.Add(text)
 	}
 }
@@ -207,31 +215,41 @@ func mayRefuse(err error) bool {
 	return ok && !strings.Contains(refusal.Message, "bug in kyaml") && !strings.Contains(refusal.Message, "internal error")
 }
 
+func checkAnyFormat(t fataler, f *workspace.File) {
+	for _, style := range allStyles {
+		if _, err := Format(background, f, style); !mayRefuse(err) {
+			checkFormat(t, f, style)
+		}
+	}
+}
+
+func checkAnyConvert(t fataler, f *workspace.File) {
+	for _, to := range []Style{KYAML, Block} {
+		options := ConvertOptions{To: to, Ambiguous: KeepSpelled, SortKeys: true, ExpandAliases: f.Len()%2 == 0}
+		if _, err := Convert(background, f, options); !mayRefuse(err) {
+			converted := mustConvert(t, f, options).Text()
+			checkSameValues(t, f, converted)
+			checkSameCommentSet(t, f, converted)
+		}
+	}
+}
+
+// TestScraps reaches the corners of YAML that no generator of sensible files does.
+func TestScraps(t *testing.T) {
+	tryEach(t, *seeds*20, scraps, func(t fataler, f *workspace.File) {
+		checkAnyFormat(t, f)
+		checkAnyConvert(t, f)
+	})
+}
+
 func FuzzFormat(f *testing.F) {
 	addSeeds(f)
-	f.Fuzz(func(t *testing.T, text string) {
-		file := open(text)
-		for _, style := range allStyles {
-			if _, err := Format(background, file, style); !mayRefuse(err) {
-				checkFormat(t, file, style)
-			}
-		}
-	})
+	f.Fuzz(func(t *testing.T, text string) { checkAnyFormat(t, open(text)) })
 }
 
 func FuzzConvert(f *testing.F) {
 	addSeeds(f)
-	f.Fuzz(func(t *testing.T, text string) {
-		file := open(text)
-		for _, to := range []Style{KYAML, Block} {
-			options := ConvertOptions{To: to, Ambiguous: KeepSpelled, SortKeys: true, ExpandAliases: len(text)%2 == 0}
-			if _, err := Convert(background, file, options); !mayRefuse(err) {
-				converted := mustConvert(t, file, options).Text()
-				checkSameValues(t, file, converted)
-				checkSameCommentSet(t, file, converted)
-			}
-		}
-	})
+	f.Fuzz(func(t *testing.T, text string) { checkAnyConvert(t, open(text)) })
 }
 
 // FuzzEditor tries a cursor and a selection in any text, half typed ones too.

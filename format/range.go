@@ -73,7 +73,7 @@ func (j job) formatLines(doc *syntax.Document, lines syntax.Span, startsOff bool
 // formatOnly keeps the old indentation if the new one does not fit the other lines.
 func (j job) formatOnly(doc *syntax.Document, lines syntax.Span, startsOff bool) (o outcome, fits bool) {
 	for _, j.asIndented = range []bool{false, true} {
-		o = j.format(doc, startsOff)
+		o = j.format(doc, togglesOf(doc), startsOff)
 		if o.refusal != nil || lines.Len() == len(doc.Text()) {
 			return o, true
 		}

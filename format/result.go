@@ -20,19 +20,6 @@ type Result struct {
 // Changed reports whether the formatted text differs from the file's.
 func (r Result) Changed() bool { return len(r.changes) > 0 }
 
-// Refused reports whether a notice is of the kind [Unsupported].
-func (r Result) Refused() bool { return r.unsupported() != nil }
-
-// unsupported returns the first notice of that kind as a refusal.
-func (r Result) unsupported() error {
-	for _, notice := range r.Notices {
-		if notice.Kind == Unsupported {
-			return &Refusal{notice.Span, notice.Message}
-		}
-	}
-	return nil
-}
-
 // Text returns the whole formatted text.
 func (r Result) Text() string {
 	text := r.file.Text()

@@ -92,10 +92,12 @@ func (p *printer) indentOf(n syntax.Node, parent level, afterKey bool) int {
 func (p *printer) blockCollection(n syntax.Node, l level, holder int, compact bool) {
 	if n.Kind() == syntax.Map {
 		for key, value := range n.Entries() {
-			if !compact {
-				p.startLine(entryStart(key), l)
+			if !p.copiesEntry(key, value, l, compact) {
+				if !compact {
+					p.startLine(entryStart(key), l)
+				}
+				p.blockEntry(n, key, value, l)
 			}
-			p.blockEntry(n, key, value, l)
 			compact = false
 		}
 	} else {
@@ -110,9 +112,34 @@ func (p *printer) blockCollection(n syntax.Node, l level, holder int, compact bo
 	}
 	if l.inFlow() {
 		p.commentsBefore(n.Span().End, l)
-	} else {
+	} else if p.next < len(p.comments) {
 		p.foot(n.Span().End, holder, l)
 	}
+}
+
+// copiesEntry writes an entry whose first line is tidy already in one piece, and
+// reports whether it is such a one. Most are.
+func (p *printer) copiesEntry(key, value syntax.Node, l level, compact bool) bool {
+	span, src := key.Span(), p.src
+	if p.Layout != Tidy || l.from != l.to || key.Kind() != syntax.Scalar || key.HasProperties() || key.Indicator() >= 0 ||
+		value.Indicator() != span.End || p.hasComment(span.End) {
+		return false
+	}
+	if !compact {
+		span.Start -= l.from + len("\n")
+		if span.Start < 1 || src[span.Start] != '\n' || src[span.Start-1] <= ' ' || len(p.out) == 0 {
+			return false
+		}
+		p.line = lineState{}
+	}
+	span.End += len(":")
+	if text := value.Span(); text.Start == span.End+1 && src[span.End] == ' ' && value.Style() <= syntax.DoubleQuoted && !value.HasProperties() {
+		p.write(src[span.Start:text.End])
+	} else {
+		p.write(span.In(src))
+		p.blockValue(value, l, true)
+	}
+	return true
 }
 
 // liftAboveDash returns the offset before which comments go above the dash of

@@ -28,11 +28,16 @@ func (p *printer) blockScalar(n syntax.Node, parent level) {
 	if at := strings.IndexByte(text, '\n'); at >= 0 && parent.shift() == 0 {
 		p.write(text[at:])
 	} else if at >= 0 {
-		for line := range strings.SplitSeq(text[at+1:], "\n") {
+		for line := range strings.Lines(text[at+1:]) {
 			p.writeByte('\n')
-			if len(line) > n.Indent() || strings.TrimLeft(line, " ") != "" {
+			line, ended := strings.CutSuffix(line, "\n")
+			// Blanks that end the file are a line only as long as some remain.
+			if len(line) > n.Indent() || strings.TrimLeft(line, " ") != "" || !ended && content.End == len(p.src) {
 				p.shiftedLine(line, parent.shift())
 			}
+		}
+		if strings.HasSuffix(text, "\n") {
+			p.writeByte('\n')
 		}
 	}
 	p.floor = content.End
