@@ -1,0 +1,140 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/kyaml/kyaml/schema"
+)
+
+var widgetKind = schema.Kind{APIVersion: "example.com/v1", Name: "Widget"}
+
+func widgetCRD(sizeType string) string {
+	return `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.example.com}
+spec:
+  group: example.com
+  names: {kind: Widget}
+  versions: [{name: v1, schema: {openAPIV3Schema: {properties: {size: {type: ` + sizeType + `}}}}}]
+`
+}
+
+// sizeType says what a file's definition of Widget makes of size, or why there is none.
+func sizeType(f *File) string {
+	d, err := f.Definition(widgetKind)
+	if d == nil {
+		return fmt.Sprint("none: ", err)
+	}
+	return d.Schema().Field("size").Types().String()
+}
+
+func TestTheIndexFollowsEdits(t *testing.T) {
+	dir := folderWith(t, map[string]string{"crds/widget.yaml": widgetCRD("integer")})
+	w, path := New(Options{Roots: []string{dir}, Live: true}), filepath.Join(dir, "crds", "widget.yaml")
+	f := w.Open(filepath.Join(dir, "a.yaml"), "", "")
+	after := func(what, want string, change func()) {
+		t.Helper()
+		sizeType(f)
+		before := w.Generation()
+		change()
+		expectEqual(t, "the generation rises after "+what, w.Generation() > before, true)
+		expectEqual(t, "after "+what, sizeType(f), want)
+	}
+	expectEqual(t, "at first", sizeType(f), "none: "+ErrIndexing.Error())
+	after("indexing", "integer", func() { expectEqual(t, "the error", w.Index(t.Context(), nil), nil) })
+	after("an edit", "string", func() { w.SetBuffer(w.Open(path, "", widgetCRD("string"))) })
+	after("closing", "integer", func() { w.DropBuffer(path) })
+	after("a write", "boolean", func() {
+		putFile(t, path, widgetCRD("boolean"))
+		w.ChangedOnDisk(path)
+	})
+	after("removing the folder", "none: <nil>", func() {
+		expectEqual(t, "the error", os.RemoveAll(filepath.Dir(path)), nil)
+		w.ChangedOnDisk(filepath.Dir(path))
+	})
+}
+
+func TestCRDsInSettingsOutrankTheRest(t *testing.T) {
+	url := serveSchemas(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, widgetCRD("boolean")) })
+	for source, want := range map[string]string{"../vendor/a.yaml": "string", "../vendor": "string", "../v*/*.yaml": "string", url: "boolean", "absent": "integer"} {
+		dir := folderWith(t, map[string]string{
+			"vendor/a.yaml": widgetCRD("string"), "app/crd.yaml": widgetCRD("integer"), "app/" + settingsName: "crds: [\"" + source + "\"]\n",
+		})
+		w := New(Options{Roots: []string{filepath.Join(dir, "app")}})
+		expectEqual(t, source, sizeType(w.Open(filepath.Join(dir, "app", "a.yaml"), "", "")), want)
+	}
+}
+
+func TestSavedCRDsServeTheFilesBelow(t *testing.T) {
+	dir := folderWith(t, map[string]string{".gitignore": ".kyaml/\n"})
+	w := New(Options{Roots: []string{filepath.Join(dir, "app")}, Live: true})
+	f := w.Open(filepath.Join(dir, "app", "a.yaml"), "", "")
+	expectEqual(t, "the error", w.Index(t.Context(), nil), nil)
+	expectEqual(t, "at first", sizeType(f), "none: <nil>")
+	for _, want := range []string{"integer", "string"} {
+		var crd map[string]any
+		expectEqual(t, "the error", yaml.Unmarshal([]byte(widgetCRD(want)), &crd), nil)
+		if _, err := SaveCRDs(dir, []map[string]any{crd}); err != nil {
+			t.Fatal(err)
+		}
+		w.poll()
+		expectEqual(t, "after a pull", sizeType(f), want)
+		expectEqual(t, "the kinds", f.CustomKinds(), []schema.Kind{widgetKind})
+	}
+	_, err := SaveCRDs(dir, []map[string]any{{"metadata": map[string]any{"name": "../out.side"}}})
+	expectEqual(t, "a name that is a path", fmt.Sprint(err), `the cluster sent a CRD with the invalid name "../out.side"`)
+}
+
+func largeWorkspace(t testing.TB, files int) string {
+	dir := t.TempDir()
+	write := func(name, text string) {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for i := range files - 1 {
+		write(fmt.Sprintf("team%d/app%d.yaml", i%100, i), "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\n")
+	}
+	write("zone/crd.yaml", widgetCRD("integer"))
+	return dir
+}
+
+func TestIndexingALargeWorkspace(t *testing.T) {
+	const files, stopAt = 20_000, 100
+	dir := largeWorkspace(t, files)
+	w := New(Options{Roots: []string{dir}, Live: true})
+	f := w.Open(filepath.Join(dir, "a.yaml"), "", "")
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	reached := 0
+	err := w.Index(ctx, func(done, total int) {
+		if reached = done; done == stopAt {
+			// The index stands still here, so an answer that waited for it would never come.
+			expectEqual(t, "during indexing", sizeType(f), "none: "+ErrIndexing.Error())
+			expectEqual(t, "the total", total, files)
+			cancel()
+		}
+	})
+	expectEqual(t, "cancelled", errors.Is(err, context.Canceled), true)
+	expectEqual(t, "the files read", reached, stopAt)
+	expectEqual(t, "the second run's error", w.Index(t.Context(), nil), nil)
+	expectEqual(t, "after the second run", sizeType(f), "integer")
+}
+
+func BenchmarkIndex(b *testing.B) {
+	dir := largeWorkspace(b, 20_000)
+	for b.Loop() {
+		if err := New(Options{Roots: []string{dir}, Live: true}).Index(b.Context(), nil); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
