@@ -82,6 +82,7 @@ func ofStruct(t reflect.Type) *Schema {
 func (o *object) readStruct() {
 	o.properties = make(map[string]*Schema, o.goType.NumField())
 	o.addFields(o.goType)
+	o.lookup = newLookup(o.properties)
 	if status := o.properties["status"]; status != nil && o.properties["metadata"] != nil {
 		status.dropped = true
 	}

@@ -112,7 +112,7 @@ func (s *Schema) field(name string) *Schema {
 	} else if o == nil {
 		return nil
 	}
-	found := o.properties[name]
+	found := o.property(name)
 	for _, p := range o.patterns {
 		if matched, _ := p.pattern.match(name); matched {
 			found = allOf(found, p.schema)

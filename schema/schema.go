@@ -43,6 +43,7 @@ type object struct {
 	// A built-in type is read from its Go struct on first use.
 	goType reflect.Type
 	once   sync.Once
+	lookup lookup
 }
 
 type patternProperty struct {

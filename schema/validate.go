@@ -182,6 +182,12 @@ func (v *validator) checkChild(holder, s *Schema, child Child, t Types) bool {
 	if v.levels == 0 {
 		return true
 	}
+	// Most values are scalars of which only the type is asked.
+	if s.enum == nil && s.limits == nil && s.logic == nil && s.format == "" && s.deprecation == "" && s.rejected&(Object|Array) == Object|Array {
+		if !s.rejected.Has(v.tree.Type(child.Value)) {
+			return true
+		}
+	}
 	base, outer, dropped := v.base, v.holder, v.dropped
 	v.base, v.holder, v.dropped = len(v.applying), holder.object, dropped || s.dropped
 	v.levels--
@@ -201,7 +207,7 @@ func (v *validator) checkEntries(s *Schema, n Node, entries []Child, evaluated m
 	swallows := s.kubernetes && o.isFreeForm() && o.additional.rejected.Has(Object) && v.holder != nil
 	for i := 0; i < len(entries) && v.going(ok); i++ {
 		entry, named := entries[i], false
-		if property := o.properties[entry.Name]; property != nil {
+		if property := o.property(entry.Name); property != nil {
 			ok, named = v.checkChild(s, property, entry, Object) && ok, true
 		}
 		for _, p := range o.patterns {
@@ -214,7 +220,7 @@ func (v *validator) checkEntries(s *Schema, n Node, entries []Child, evaluated m
 		}
 		if !named && o.additional != nil {
 			fits := v.checkChild(s, o.additional, entry, Object)
-			if fits && swallows && v.holder.properties[entry.Name] != nil {
+			if fits && swallows && v.holder.property(entry.Name) != nil {
 				v.note(Problem{Fault: Swallowed, Node: entry.Key})
 			}
 			ok, named = ok && fits, true
@@ -232,7 +238,7 @@ func (v *validator) checkRequired(s *Schema, n Node, entries []Child) bool {
 		v.steps -= len(entries) / 16
 		at := indexOfName(entries, name)
 		if at >= 0 {
-			field := s.object.properties[name]
+			field := s.object.property(name)
 			if !s.kubernetes || field == nil || field.nullable || v.tree.Type(entries[at].Value) != Null {
 				continue
 			}

@@ -29,10 +29,13 @@ var deprecatedAPIRule = Rule{
 }
 
 var unreleasedAPIRule = Rule{
-	Name:     "unreleased-api",
-	Severity: Warning,
-	Summary:  "This `apiVersion` of the kind came after the version of Kubernetes that `kubernetesVersion` names.",
-	Doc:      "The fix writes a version that the release serves, if there is one.",
+	Name:         "unreleased-api",
+	Severity:     Warning,
+	Summary:      "This `apiVersion` of the kind came after the version of Kubernetes that `kubernetesVersion` names.",
+	Doc:          "The fix writes a version that the release serves, if there is one.",
+	Bad:          "apiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata:\n  name: shop\n",
+	Good:         "apiVersion: policy/v1beta1\nkind: PodDisruptionBudget\nmetadata:\n  name: shop\n",
+	ExampleFiles: map[string]string{".kyaml.yaml": "kubernetesVersion: \"1.20\"\n"},
 }
 
 func (in *inspection) checkKind() {

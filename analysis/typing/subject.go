@@ -35,7 +35,7 @@ type Subject struct {
 
 // Subjects lists the subjects of a document in the order of the text.
 func Subjects(f *workspace.File, d *syntax.Document) []Subject {
-	root := Subject{Node: d.Root(), tree: &tree{doc: d, reader: f.Reader}}
+	root := Subject{Node: d.Root(), tree: newTree(d, f.Reader)}
 	root.identify(f)
 	root.Choice = f.SchemaFor(d, root.Schema != nil)
 	root.tree.hidden[0] = root.Choice.Key

@@ -16,6 +16,12 @@ type tree struct {
 	reader scalar.Reader
 	// hidden holds the top-level keys that are not part of the value.
 	hidden [2]syntax.Node
+	// literal says that the text has no placeholder or action, which saves a look at each key.
+	literal bool
+}
+
+func newTree(d *syntax.Document, reader scalar.Reader) *tree {
+	return &tree{doc: d, reader: reader, literal: d.Dialect() != syntax.Helm && !strings.Contains(d.Text(), "$")}
 }
 
 func (t *tree) node(n schema.Node) syntax.Node {
@@ -187,7 +193,12 @@ func (t *tree) AppendChildren(dst []schema.Child, id schema.Node) []schema.Child
 	}
 	start := len(dst)
 	for key, value := range n.Entries() {
-		name, known := nameOf(key)
+		name, known := "", true
+		if t.literal && key.IsPlain() {
+			name = key.Value()
+		} else {
+			name, known = nameOf(key)
+		}
 		if name == "<<" && key.IsMergeKey() {
 			return t.appendMerged(dst[:start], n)
 		}

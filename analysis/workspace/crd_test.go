@@ -95,16 +95,20 @@ func TestSavedCRDsServeTheFilesBelow(t *testing.T) {
 
 func largeWorkspace(t testing.TB, files int) string {
 	dir := t.TempDir()
-	write := func(name, text string) {
-		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
-			t.Fatal(err)
+	err := os.WriteFile(filepath.Join(dir, "zone.yaml"), []byte(widgetCRD("integer")), 0o644)
+	// A hard link is made much faster than a file.
+	const perFolder = 200
+	for i := 0; i < files-1 && err == nil; i++ {
+		first := filepath.Join(dir, fmt.Sprint("team", i/perFolder), "app.yaml")
+		if i%perFolder == 0 {
+			err = errors.Join(os.Mkdir(filepath.Dir(first), 0o755), os.WriteFile(first, []byte("apiVersion: v1\nkind: Namespace\n"), 0o644))
+		} else {
+			err = os.Link(first, filepath.Join(filepath.Dir(first), fmt.Sprint(i, ".yaml")))
 		}
 	}
-	for i := range files - 1 {
-		write(fmt.Sprintf("team%d/app%d.yaml", i%100, i), "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\n")
+	if err != nil {
+		t.Fatal(err)
 	}
-	write("zone/crd.yaml", widgetCRD("integer"))
 	return dir
 }
 

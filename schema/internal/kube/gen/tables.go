@@ -16,9 +16,10 @@ import (
 // mayBeAbsent lists fields that the source calls required, though the API server
 // takes their zero value.
 var mayBeAbsent = []string{
-	"CSIDriver.spec", "CSINode.spec", "CSINodeSpec.drivers", "HTTPHeader.value",
-	"ISCSIPersistentVolumeSource.lun", "ISCSIVolumeSource.lun", "LimitRangeSpec.limits", "PodFailurePolicy.rules",
-	"ResourcePool.generation", "SleepAction.seconds", "Sysctl.value", "TokenRequest.audience",
+	"CSIDriver.spec", "CSINode.spec", "CSINodeSpec.drivers", "Event.involvedObject", "HTTPHeader.value",
+	"ISCSIPersistentVolumeSource.lun", "ISCSIVolumeSource.lun", "LimitRangeSpec.limits", "ManagedFieldsEntry.operation",
+	"PodFailurePolicy.rules", "PreferredSchedulingTerm.preference", "ResourcePool.generation",
+	"ScaleIOPersistentVolumeSource.secretRef", "ScaleIOVolumeSource.secretRef", "SleepAction.seconds", "Sysctl.value", "TokenRequest.audience",
 }
 
 // unmarkedEnums lists types that lack the marker, though the API server takes
