@@ -3,6 +3,7 @@ package syntax
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Parse parses a whole text.
@@ -31,11 +32,14 @@ func unparsed(text string, ends []int, first bool) []*Document {
 	return docs
 }
 
+var scratches = sync.Pool{New: func() any { return new([]record) }}
+
 func parseAll(docs []*Document) []*Document {
 	inParallel((len(docs)+groupSize-1)/groupSize, func(job int) {
-		var scratch []record
+		scratch := scratches.Get().(*[]record)
+		defer scratches.Put(scratch)
 		for _, d := range docs[job*groupSize : min((job+1)*groupSize, len(docs))] {
-			scratch = d.parse(scratch, nil)
+			*scratch = d.parse(*scratch, nil)
 		}
 	})
 	return docs
