@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 	"errors"
-	"sync"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
@@ -25,16 +24,13 @@ const (
 // requests are those that are running.
 type requests struct {
 	running, commands chan struct{}
-
-	mu      sync.Mutex
-	cancels map[jsonrpc2.ID]context.CancelFunc
+	cancellers[jsonrpc2.ID]
 }
 
 func newRequests() requests {
 	return requests{
 		running:  make(chan struct{}, maxRunning),
 		commands: make(chan struct{}, maxCommands),
-		cancels:  map[jsonrpc2.ID]context.CancelFunc{},
 	}
 }
 
@@ -47,23 +43,11 @@ func (r *requests) admit(ctx context.Context, id jsonrpc2.ID, method string) (co
 		}
 	}
 	slots <- struct{}{}
-	ctx, cancel := context.WithCancel(ctx)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.cancels[id] = cancel
+	ctx, end := r.begin(ctx, id)
 	return ctx, func() {
-		r.cancel(id)
+		end()
 		<-slots
 	}, nil
-}
-
-func (r *requests) cancel(id jsonrpc2.ID) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if cancel, found := r.cancels[id]; found {
-		cancel()
-		delete(r.cancels, id)
-	}
 }
 
 func (s *server) cancelRequest(params *protocol.CancelParams) error {

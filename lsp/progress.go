@@ -4,40 +4,19 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"go.lsp.dev/protocol"
 )
 
 // tasks are the long jobs that the user can see and cancel.
 type tasks struct {
-	mu      sync.Mutex
-	count   int
-	cancels map[protocol.ProgressToken]context.CancelFunc
+	cancellers[protocol.ProgressToken]
+	count atomic.Int64
 }
 
 func (t *tasks) newToken() protocol.ProgressToken {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.count++
-	return protocol.String(fmt.Sprint("kyaml-", t.count))
-}
-
-func (t *tasks) add(token protocol.ProgressToken, cancel context.CancelFunc) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.cancels == nil {
-		t.cancels = map[protocol.ProgressToken]context.CancelFunc{}
-	}
-	t.cancels[token] = cancel
-}
-
-func (t *tasks) cancel(token protocol.ProgressToken) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if cancel, found := t.cancels[token]; found {
-		cancel()
-		delete(t.cancels, token)
-	}
+	return protocol.String(fmt.Sprint("kyaml-", t.count.Add(1)))
 }
 
 func (s *server) cancelTask(params *protocol.WorkDoneProgressCancelParams) error {
@@ -54,9 +33,8 @@ func (s *server) withProgress(ctx context.Context, token protocol.ProgressToken,
 	if !granted {
 		token = s.tasks.newToken()
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	s.tasks.add(token, cancel)
-	defer s.tasks.cancel(token)
+	ctx, end := s.tasks.begin(ctx, token)
+	defer end()
 	if !granted && s.client.has("window.workDoneProgress") {
 		granted = s.ask(protocol.MethodWindowWorkDoneProgressCreate, &protocol.WorkDoneProgressCreateParams{Token: token}, nil)
 	}
@@ -69,11 +47,11 @@ func (s *server) withProgress(ctx context.Context, token protocol.ProgressToken,
 	}
 	send(protocol.WorkDoneProgressBegin{Kind: "begin", Title: title, Cancellable: new(true), Percentage: new(uint32)})
 	defer func() {
-		end := protocol.WorkDoneProgressEnd{Kind: "end"}
+		last := protocol.WorkDoneProgressEnd{Kind: "end"}
 		if ctx.Err() != nil {
-			end.Message = new("Cancelled")
+			last.Message = new("Cancelled")
 		}
-		send(end)
+		send(last)
 	}()
 
 	var mu sync.Mutex

@@ -145,3 +145,15 @@ func TestWindowsPaths(t *testing.T) {
 		want(t, path, windows.spell(path, folders), spelled)
 	}
 }
+
+func TestLimitIsOneFindingUntilAnEditLiftsIt(t *testing.T) {
+	e := start(t, pull)
+	deep := strings.Repeat("[", 2000) + strings.Repeat("]", 2000)
+	doc := e.open("a.yaml", "a:  "+deep+"\n")
+	items := e.diagnostics(doc)
+	want(t, "findings", codes(items), []string{"syntax"})
+	wantText(t, "the message", items[0].Message, "1,000")
+	want(t, "edits", call[[]textEdit](e, "textDocument/formatting", about(doc, nil)), []textEdit{})
+	e.replace(doc, deep, "NO")
+	want(t, "findings afterwards", codes(e.diagnostics(doc)), []string{"ambiguous-scalar"})
+}

@@ -48,6 +48,20 @@ func TestMainJob(t *testing.T) {
 	hx.awaitFile("flow.kyaml", "---\n{\n  a: \"b\",\n}\n")
 }
 
+func TestSchemaCompletion(t *testing.T) {
+	const pod = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: NO\nspec:\n  containers:\n    - name: web\n"
+	hx := startHelix(t, map[string]string{"pod.yaml": pod}, "pod.yaml")
+	hx.await("● ")
+	hx.keys("g", "e", "A", "Enter", "ports")
+	hx.await("ports property")
+	hx.keys("Tab", "Enter")
+	hx.await("- containerPort:")
+	hx.keys("80", "Escape")
+	hx.await("NOR ")
+	hx.keys(":write", "Enter")
+	hx.awaitFile("pod.yaml", pod+"      ports:\n        - containerPort: 80\n")
+}
+
 type helix struct {
 	t               *testing.T
 	socket, project string

@@ -25,6 +25,16 @@ kit.contains(client:request_sync('completionItem/resolve', item, 60000).result.d
 vim.lsp.util.apply_text_edits({ item.textEdit }, vim.api.nvim_get_current_buf(), client.offset_encoding)
 kit.save_until('team.yaml', 'apiVersion: v1\nkind: Namespace\nmetadata:\n  name: ${TEAM}\n' .. parameters)
 
+kit.edit('pod.kyaml', '---\n{\n  apiVersion: "v1",\n  kind: "Pod",\n  spec: {\n    \n  },\n}\n')
+at = { textDocument = vim.lsp.util.make_text_document_params(), position = { line = 5, character = 4 } }
+item = client:request_sync('textDocument/completion', at, 60000).result.items[1]
+vim.wo.virtualedit = 'onemore'
+vim.api.nvim_win_set_cursor(0, { 6, 4 })
+vim.snippet.expand(item.textEdit.newText)
+vim.snippet.stop()
+kit.contains(kit.text(), '  spec: {\n    containers: [{\n      name: "",\n    }],\n  },\n')
+vim.bo.modified = false
+
 kit.edit('flow.kyaml', '{a: b}\n')
 kit.save_until('flow.kyaml', '---\n{\n  a: "b",\n}\n')
 
