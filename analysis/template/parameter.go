@@ -188,10 +188,11 @@ func (p *Parameter) Check(value string) error {
 	return nil
 }
 
-// Normalize writes a boolean's value as true or false, and leaves others as spelled.
+// Normalize writes a boolean as true or false and an integer as its digits, and
+// leaves other values as spelled.
 func (p *Parameter) Normalize(value string) string {
-	if truth, ok := parseBoolean(value); ok && p.Type == Boolean && !p.unchecked {
-		return strconv.FormatBool(truth)
+	if literal, err := p.Type.Literal(value); err == nil && p.Type != Number && !p.unchecked {
+		return literal
 	}
 	return value
 }
@@ -234,6 +235,9 @@ func (t Type) Literal(value string) (string, error) {
 	}
 	if digits := strings.TrimLeft(value, "+-"); len(digits) > 1 && digits[0] == '0' && '0' <= digits[1] && digits[1] <= '9' {
 		return "", errors.New("must be written without leading zeros, which some readers take for octal")
+	}
+	if before, fraction, _ := strings.Cut(value, "."); t == Integer && strings.Trim(fraction, "0") == "" {
+		value = before // 2.0, as spreadsheets and some JSON writers have it
 	}
 	whole, err := strconv.ParseInt(value, 10, 64)
 	switch {

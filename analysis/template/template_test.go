@@ -63,6 +63,8 @@ func TestCheck(t *testing.T) {
 		{"type: integer", "-12", ""},
 		{"type: integer", "", "needs a value"},
 		{"type: integer, required: false", "", ""},
+		{"type: integer", "2.00", ""},
+		{"type: integer", ".0", "must be a whole number"},
 		{"type: integer", "1.5", "must be a whole number"},
 		{"type: integer", "1_000", "must be a whole number"},
 		{"type: integer", "0755", "must be written without leading zeros, which some readers take for octal"},

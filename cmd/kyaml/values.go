@@ -92,6 +92,9 @@ func (v *valueFlags) read(cmd *cobra.Command) (map[string]string, error) {
 		if err != nil {
 			return nil, err
 		}
+		if len(read) == 0 {
+			warnOfTemplate(cmd, in.name+" holds no values")
+		}
 		maps.Copy(values, read)
 	}
 	for i, pair := range v.pairs {

@@ -139,6 +139,9 @@ func (t *Template) checkObjects() error {
 			return t.errorAt(home.Offset+home.Root().Span().Start, "an OpenShift Template needs a list of `objects`")
 		}
 	}
+	if t.source.Shape == template.Trailing && resemblesOpenShift(home.Root()) {
+		return t.errorAt(home.Offset+home.Root().Span().Start, "an OpenShift Template needs exactly `apiVersion: template.openshift.io/v1` and `kind: Template`")
+	}
 	for d, object := range t.objects() {
 		at := d.Offset + object.Span().Start
 		if count++; object.Resolve().Kind() != syntax.Map {
@@ -149,6 +152,13 @@ func (t *Template) checkObjects() error {
 		}
 	}
 	return nil
+}
+
+// resemblesOpenShift catches a Template with a slip in its header, which would
+// otherwise be filled and printed as one object.
+func resemblesOpenShift(root syntax.Node) bool {
+	return root.Get("objects").Kind() == syntax.Seq &&
+		(strings.EqualFold(root.Get("kind").Value(), "Template") || strings.HasPrefix(root.Get("apiVersion").Value(), "template.openshift.io"))
 }
 
 // objects yields the root of each object that the template makes.

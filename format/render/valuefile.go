@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -64,9 +65,8 @@ func (r *valueReader) readYAML(text string) error {
 	for d := range file.Documents() {
 		lineOf := func(offset int) int { return file.Position(d.Offset+offset, syntax.UTF8).Line + 1 }
 		for _, problem := range d.Problems() {
-			// The parser's own message may quote a password.
 			if problem.Class != syntax.Nonstandard {
-				return r.errorAt(lineOf(problem.Start), "this is not valid YAML or JSON; quote the value, or run kyaml check on the file for details")
+				return r.errorAt(lineOf(problem.Start), "%s", withoutExcerpts(problem.Message, d.Text()))
 			}
 		}
 		if hasContent(d.Document) && d.Root().Kind() != syntax.Map {
@@ -87,6 +87,21 @@ func (r *valueReader) readYAML(text string) error {
 		}
 	}
 	return nil
+}
+
+// withoutExcerpts keeps what a parser's message quotes only if it is a mark such
+// as `:`, since more may be a password.
+func withoutExcerpts(message, text string) string {
+	parts := strings.Split(message, "`")
+	if len(parts) > 1 && strings.Contains(text, "`") {
+		return parts[0] + "…" // an excerpt's end cannot be told
+	}
+	for i := 1; i < len(parts); i += 2 {
+		if len(parts[i]) > 2 || strings.ContainsFunc(parts[i], func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+			parts[i] = "…"
+		}
+	}
+	return strings.Join(parts, "`")
 }
 
 // spelling refuses a value that YAML would cut short, as it does !secret and &word.

@@ -31,21 +31,41 @@ func TestReadValues(t *testing.T) {
 
 func TestValueFileErrorsHoldNoValue(t *testing.T) {
 	for text, want := range map[string]string{
-		"A=1\nhunter2\n":          "v:2: expected NAME=value",
-		"A=\"hunter2\n":           "v:1: the value of A has no closing quote",
-		"A='hunter'2\n":           "v:1: the value of A goes on after its closing quote",
-		"A='\n'\nA=hunter2\n":     "v:3: A has another value on line 1",
-		"A: 1\nB: hunter2: x\n":   "v:2: this is not valid YAML",
-		"A: !hunter2\n":           "v:1: the value of A cannot be read",
-		"A: &hunter2\n":           "v:1: the value of A cannot be read",
-		"A: *hunter2\n":           "v:1: the value of A cannot be read",
-		"- hunter2\n":             "v:1: expected NAME=value, or a map",
-		"{A: 1, hunter2}\n":       "v:1: expected NAME: value",
-		"A: 1\nhunter 2: three\n": "v:2: expected NAME: value",
+		"A=1\nhunter2\n":             "v:2: expected NAME=value",
+		"A=\"hunter2\n":              "v:1: the value of A has no closing quote",
+		"A='hunter'2\n":              "v:1: the value of A goes on after its closing quote",
+		"A='\n'\nA=hunter2\n":        "v:3: A has another value on line 1",
+		"A: 1\nB: hunter2: x\n":      "v:2: ",
+		"A: [a`hunter2`b: c: d]\n":   "v:1: ",
+		"A: \"\\hunter2\"\n":         "v:1: ",
+		"A: 1\nB:\u00a0hunter2\n":    "v:2: A no-break space",
+		"```yaml\nA: hunter2\n```\n": "v:1: This is a Markdown code fence",
+		"A: !hunter2\n":              "v:1: the value of A cannot be read",
+		"A: &hunter2\n":              "v:1: the value of A cannot be read",
+		"A: *hunter2\n":              "v:1: the value of A cannot be read",
+		"- hunter2\n":                "v:1: expected NAME=value, or a map",
+		"{A: 1, hunter2}\n":          "v:1: expected NAME: value",
+		"A: 1\nhunter 2: three\n":    "v:2: expected NAME: value",
 	} {
 		_, err := ReadValues("v", text)
 		if got := fmt.Sprint(err); !strings.HasPrefix(got, want) || strings.Contains(got, "hunter") {
 			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestNoMistakeRevealsAPassword(t *testing.T) {
+	marks := strings.Split(`" ' \ : # - ? { } [ ] , | > & * ! % @ = ${ {{ `+"` \t \n \x00 \u00a0", " ")
+	marks = append(marks, " ", ": ", "\n ")
+	for _, start := range []string{"A: ", "A=", `{"A": `} {
+		for _, before := range marks {
+			for _, after := range marks {
+				text := start + before + "hunter" + after + " 2\nB: 1\n"
+				// A line break before the word makes it a name.
+				if _, err := ReadValues("v", text); strings.Contains(fmt.Sprint(err), "hunt") && !strings.ContainsAny(before, "\n,") {
+					t.Errorf("%q gives %q", text, err)
+				}
+			}
 		}
 	}
 }
