@@ -117,7 +117,7 @@ func (c converter) convert(doc *syntax.Document, startsOff bool) outcome {
 		return o
 	}
 	settled, notices, refusal := c.settle(doc)
-	if refusal != nil {
+	if refusal = cmp.Or(refusal, strayMark(doc)); refusal != nil {
 		return outcome{refusal: refusal}
 	}
 	o := c.restyle(doc, settled)
@@ -150,7 +150,7 @@ func (c converter) restyle(doc, settled *syntax.Document) outcome {
 	options := c.options(doc)
 	rearranges := (c.SortKeys || c.ExpandAliases) && !c.only.Exists()
 	if options.Layout == printer.KYAML || rearranges {
-		if span, why := c.unsupported(doc, options.Layout, collectionKey(c.scope(doc), c.ExpandAliases)); why != "" {
+		if span, why := c.unsupported(doc, printer.KYAML, collectionKey(c.scope(doc), c.ExpandAliases)); why != "" {
 			return leftAlone(doc, Unsupported, span, why)
 		}
 	}

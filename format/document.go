@@ -142,7 +142,7 @@ func (j job) print(doc *syntax.Document, options printer.Options) outcome {
 		return refused(syntax.Span{}, err.Error())
 	}
 	o := outcome{text: form.restore(output.Text)}
-	if output.BlankTail {
+	if output.BlankTail && !meaning.KubernetesMayDiffer(doc) {
 		o.blankTail = lastBreakLen(o.text)
 	}
 	if o.text == doc.Text() {
@@ -171,6 +171,9 @@ func (j job) unsupported(doc *syntax.Document, layout printer.Layout, printErr e
 
 // verify parses text and compares it with the document that it was printed from.
 func (j job) verify(doc *syntax.Document, text string) *Refusal {
+	if refusal := strayMark(doc); refusal != nil {
+		return refusal
+	}
 	after, refusal := reparse(text)
 	if refusal != nil {
 		return refusal

@@ -43,6 +43,18 @@ func formOf(doc *syntax.Document, defaultBreak string) (form, *syntax.Document) 
 	return f, syntax.Parse(text, syntax.YAML).Document(0).Document
 }
 
+// strayMark refuses a byte order mark that joining two files left before a key.
+func strayMark(doc *syntax.Document) *Refusal {
+	if strings.Contains(doc.Text(), byteOrderMark) {
+		for n := range doc.Nodes() {
+			if n.IsPlain() && strings.HasPrefix(n.Text(), byteOrderMark) {
+				return &Refusal{n.Content(), "a byte order mark (U+FEFF) stands before this text, and only some readers skip it; delete it"}
+			}
+		}
+	}
+	return nil
+}
+
 func breaksOf(text string) []string {
 	var breaks []string
 	for at := 0; at < len(text); at++ {

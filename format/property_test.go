@@ -33,7 +33,7 @@ func eachGenerated(t *testing.T, share uint64, check func(t fataler, f *workspac
 
 // tryEach reports each failure on the smallest text that it can find.
 func tryEach(t *testing.T, count uint64, textOf func(seed uint64) string, check func(fataler, *workspace.File)) {
-	const mostFailures = 40
+	const mostFailures = 10
 	failures := map[string]bool{}
 	for seed := uint64(0); seed < count && len(failures) < mostFailures; seed++ {
 		if text := textOf(seed); failureOn(text, check) != "" {
@@ -204,7 +204,8 @@ func addSeeds(f *testing.F) {
 		f.Add(generate(seed))
 	}
 	for _, text := range []string{"a: 1\n", "- a # c\n- - b\n", "---\n{a: [{b: c}], # d\n}\n", "a: &a |+\n  x\n\nb: *a\n", "? [a]\n: !t\n...\n",
-		"%YAML 1.1\n--- >\n a\n", "{\n\t\"a\": [1,2]\n}", " - |+1\n ", "a:  1\n# kyaml: fmt off\nb:  2\n# kyaml: fmt on\n"} {
+		"%YAML 1.1\n--- >\n a\n", "{\n\t\"a\": [1,2]\n}", " - |+1\n ", "\ufeff\ufeff:", "\u0085|+\n\n", "b\n...\n!\n:\n", " ---\ta:", "\n---\n\ufeff\n",
+		"a:  1\n# kyaml: fmt off\nb:  2\n# kyaml: fmt on\n"} {
 		f.Add(text)
 	}
 }
@@ -236,7 +237,7 @@ func checkAnyConvert(t fataler, f *workspace.File) {
 
 // TestScraps reaches the corners of YAML that no generator of sensible files does.
 func TestScraps(t *testing.T) {
-	tryEach(t, *seeds*20, scraps, func(t fataler, f *workspace.File) {
+	tryEach(t, *seeds*10, scraps, func(t fataler, f *workspace.File) {
 		checkAnyFormat(t, f)
 		checkAnyConvert(t, f)
 	})

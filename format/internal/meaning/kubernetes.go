@@ -40,8 +40,11 @@ func forKubernetes(doc *syntax.Document, reader scalar.Reader) string {
 // tokens than YAML 1.2 does, so that comparing our trees proves too little.
 func KubernetesMayDiffer(doc *syntax.Document) bool {
 	text := doc.Text()
-	if len(doc.Problems()) > 0 || strings.Contains(text, "\u0085") || strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029") {
+	if len(doc.Problems()) > 0 || hasUnicodeBreak(text) {
 		return true
+	}
+	if root := doc.Root(); root.Style() == syntax.Literal || root.Style() == syntax.Folded {
+		return true // it ends such a root at the first line that is not indented
 	}
 	flowEnd := 0 // the first ID past the outermost brackets so far
 	for n := range doc.Nodes() {
@@ -56,6 +59,10 @@ func KubernetesMayDiffer(doc *syntax.Document) bool {
 		}
 	}
 	return false
+}
+
+func hasUnicodeBreak(text string) bool {
+	return strings.Contains(text, "\u0085") || strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029")
 }
 
 func hasOddProperties(n syntax.Node) bool {

@@ -1,6 +1,8 @@
 package printer
 
 import (
+	"strings"
+
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -26,10 +28,20 @@ func (p *printer) blockRoot(n syntax.Node) {
 		if !n.HasProperties() {
 			p.keepBlankAboveBracket(n)
 		}
-	} else if p.AsIndented {
+	} else if p.AsIndented || l.from > 0 && hasMarkerKey(n) {
 		l.to = l.from
 	}
 	p.blockCollection(n, l, outside.from, false)
+}
+
+// hasMarkerKey reports whether a key of n could end the document in the first column.
+func hasMarkerKey(n syntax.Node) bool {
+	for key := range n.Entries() {
+		if text := key.Text(); strings.HasPrefix(text, "---") || strings.HasPrefix(text, "...") {
+			return true
+		}
+	}
+	return false
 }
 
 // keepBlankAboveBracket keeps a header apart from the first entry of a root
