@@ -94,7 +94,7 @@ func Remove(n syntax.Node) syntax.Edit {
 		return syntax.Edit{Span: flowExtent(n)}
 	}
 	parent, doc, span := n.Parent(), n.Document(), n.EntrySpan()
-	if parent.Len() == 1 && parent.Indicator() >= 0 {
+	if isOnlyEntry(n) && parent.Indicator() >= 0 {
 		empty := " {}"
 		if parent.Kind() == syntax.Seq {
 			empty = " []"
@@ -111,6 +111,15 @@ func Remove(n syntax.Node) syntax.Edit {
 	rest := doc.Text()[doc.Line(span.End).End:]
 	span.End = len(doc.Text()) - len(strings.TrimLeft(rest, " \t\r\n"))
 	return syntax.Edit{Span: span}
+}
+
+// isOnlyEntry takes an item or a key, and does not count its siblings.
+func isOnlyEntry(n syntax.Node) bool {
+	parent, last := n.Parent(), n
+	if n.IsKey() {
+		last = parent.After(n)
+	}
+	return n == parent.First() && !parent.After(last).Exists()
 }
 
 func flowExtent(first syntax.Node) syntax.Span {

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"math"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -140,7 +141,8 @@ func schemaType(r scalar.Reading) schema.Types {
 }
 
 func isWorkflowTrigger(p *pass, key site) bool {
-	return p.file.Kind == workspace.Workflow && key.parent == p.doc.Root() && key.Text() == "on"
+	return key.Text() == "on" &&
+		(p.file.Kind == workspace.Workflow && key.parent == p.doc.Root() || filepath.Base(p.file.Path) == ".travis.yml")
 }
 
 func (v verdict) isConventional(format string) bool {

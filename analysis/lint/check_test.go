@@ -137,6 +137,7 @@ func BenchmarkManyFindings(b *testing.B) {
 		{"one line", "list: [", "NO, ", "]\n"},
 		{"duplicates", "", "key: 1\n", ""},
 		{"ignored", "", "key%d: NO # kyaml: ignore[ambiguous-scalar]\n", ""},
+		{"comments", "", "# kyaml: ignore[rule%d]\n", "key: NO\n"},
 		{"anchors", "", "a%d: &anchor%d 1\nb%d: *other%d\n", ""},
 		{"merges", "m: &m {a: 1}\n", "m%d: &m {a: 2, <<: *m}\n", ""},
 		{"tabs", "", "key%d: 'a'\n\t# comment\n", ""},

@@ -47,13 +47,14 @@ func readIgnores(doc *syntax.Document) ignores {
 	var below syntax.Span // what follows the last comment on a line of its own
 	for _, comment := range commentsOf(doc) {
 		for _, found := range parseIgnores(all.text, comment) {
-			if opensLine(doc, comment.Start) {
-				if comment.End > below.Start {
-					below = coveredLines(doc, skipGap(doc, comment.End))
-				}
-				found.covers = syntax.Span{Start: min(lineStart(doc, comment.Start), below.Start), End: below.End}
-			} else {
+			switch {
+			case !opensLine(doc, comment.Start):
 				found.covers = coveredLines(doc, comment.Start)
+			case comment.End <= below.Start:
+				found.covers = below
+			default:
+				below = coveredLines(doc, skipGap(doc, comment.End))
+				found.covers = below
 			}
 			all.list = append(all.list, found)
 		}
@@ -200,16 +201,24 @@ func peerWording(rule string) string {
 }
 
 // IgnoreFix returns the fix that silences a finding of f with a comment. There
-// is none for a syntax error, which no reader would overlook.
+// is none for a syntax error, which no reader would overlook, nor on a line with
+// no text, where a comment would speak for the next one.
 func IgnoreFix(f *workspace.File, finding Finding) (Fix, bool) {
-	if finding.Rule == syntaxRule.Name {
+	doc := f.DocumentAt(finding.Start)
+	if finding.Rule == syntaxRule.Name || isInGapLine(doc.Document, finding.Start-doc.Offset) {
 		return Fix{}, false
 	}
-	doc := f.DocumentAt(finding.Start)
 	return newFix("Ignore "+finding.Rule+" on this line", func() []syntax.Edit {
 		edit := ignoreEdit(doc.Document, finding.Start-doc.Offset, finding.Rule)
 		return syntax.ShiftEdits([]syntax.Edit{edit}, doc.Offset-finding.origin)
 	}), true
+}
+
+// isInGapLine reports whether an offset's line is blank or holds only a comment.
+func isInGapLine(doc *syntax.Document, offset int) bool {
+	start := coveredLines(doc, offset).Start
+	first := skipBlanks(doc.Text(), start)
+	return first >= doc.Line(start).End || doc.Text()[first] == '#'
 }
 
 func ignoreEdit(doc *syntax.Document, offset int, rule string) syntax.Edit {

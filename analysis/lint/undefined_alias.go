@@ -88,7 +88,7 @@ func checkAliases(p *pass) {
 		case strings.ContainsAny(name, "./*"):
 			f.Message = "a value that starts with `*` is an alias: quote " + code(u.alias.Text())
 			f.Fixes = []Fix{quote.preferred()}
-		default:
+		case !u.alias.Key().IsMergeKey():
 			f.Fixes = []Fix{quote}
 		}
 		p.report(f)

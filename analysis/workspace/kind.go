@@ -110,20 +110,21 @@ func kindByName(folders []string, name string) Kind {
 		return Compose
 	case stem == "kustomization", name == "Kustomization":
 		return Kustomization
-	case inAnsibleFolder(folders):
+	case inAnsibleFolder(folders, stem):
 		return Ansible
 	}
 	return Generic
 }
 
-func inAnsibleFolder(folders []string) bool {
+// inAnsibleFolder knows a role that is a repository of its own by its main.yml.
+func inAnsibleFolder(folders []string, stem string) bool {
 	role := slices.Index(folders, "roles")
 	for i, folder := range folders {
 		switch folder {
 		case "group_vars", "host_vars":
 			return true
 		case "tasks", "handlers", "defaults", "vars", "meta":
-			if role >= 0 && i > role+1 {
+			if role >= 0 && i > role+1 || stem == "main" && i == len(folders)-1 {
 				return true
 			}
 		}
@@ -140,7 +141,7 @@ func kindByContent(tree *syntax.File, placed Kind) Kind {
 		case syntax.Map:
 			return kindOfMap(root, placed)
 		case syntax.Seq:
-			if placed == Generic && isPlay(root.First()) {
+			if placed == Generic && holdsPlaysOrTasks(root) {
 				return Ansible
 			}
 			return placed
@@ -176,13 +177,32 @@ func kindOfMap(root syntax.Node, placed Kind) Kind {
 	return Generic
 }
 
-func isPlay(item syntax.Node) bool {
-	for key, value := range item.Entries() {
-		name := key.Value()
-		// An Ingress's tls list has hosts too, but as a list.
-		if name == "hosts" && (value.Kind() == syntax.Scalar || item.Get("tasks").Exists() || item.Get("roles").Exists()) ||
-			name == "import_playbook" || strings.HasPrefix(name, "ansible.builtin.") {
+func holdsPlaysOrTasks(list syntax.Node) bool {
+	const mostItems = 8
+	item := list.First()
+	for range mostItems {
+		if isPlayOrTask(item) {
 			return true
+		}
+		item = list.After(item)
+	}
+	return false
+}
+
+func isPlayOrTask(item syntax.Node) bool {
+	for key, value := range item.Entries() {
+		switch name := key.Value(); name {
+		case "hosts": // an Ingress's tls list has hosts too, but as a list
+			if value.Kind() == syntax.Scalar || item.Get("tasks").Exists() || item.Get("roles").Exists() {
+				return true
+			}
+		case "import_playbook", "import_tasks", "include_tasks", "import_role", "include_role", "include_vars", "set_fact",
+			"become", "become_user", "register", "changed_when", "failed_when", "ignore_errors", "delegate_to", "with_items":
+			return true
+		default:
+			if strings.HasPrefix(name, "ansible.") || strings.HasPrefix(name, "community.") {
+				return true
+			}
 		}
 	}
 	return false
