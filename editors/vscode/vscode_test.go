@@ -1,6 +1,7 @@
 package vscode_test
 
 import (
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +12,31 @@ import (
 
 	"github.com/kyaml/kyaml/.ci/testenv"
 )
+
+func TestOffersEveryProjectSetting(t *testing.T) {
+	type schema struct{ Properties map[string]any }
+	var project schema
+	var manifest struct {
+		Contributes struct{ Configuration schema }
+	}
+	for path, into := range map[string]any{"../../analysis/workspace/settings.schema.json": &project, "package.json": &manifest} {
+		text, err := os.ReadFile(path)
+		if err == nil {
+			err = json.Unmarshal(text, into)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(project.Properties) == 0 {
+		t.Fatal("the settings' schema lists no key")
+	}
+	for key := range project.Properties {
+		if manifest.Contributes.Configuration.Properties["kyaml."+key] == nil {
+			t.Errorf("package.json lacks the setting kyaml.%s", key)
+		}
+	}
+}
 
 // TestPackagedExtension installs the .vsix in real VS Code, and has testdata/editor.mjs use it.
 func TestPackagedExtension(t *testing.T) {

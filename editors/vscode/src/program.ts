@@ -19,6 +19,10 @@ export class Program {
     this.env = trusted ? process.env : { ...process.env, KYAML_OFFLINE: "1" };
   }
 
+  equals(other: Program): boolean {
+    return this.command === other.command && this.env.KYAML_OFFLINE === other.env.KYAML_OFFLINE;
+  }
+
   /** Gives the standard output. Exit status 1 with output is an answer too: it means that problems were found. */
   run(args: string[], options: { input?: string; cwd?: string; timeout?: number } = {}): Promise<string> {
     const { input, ...rest } = options;

@@ -62,7 +62,7 @@ export class Server implements vscode.Disposable {
     this.program = new Program(extension);
     this.#subscriptions = vscode.Disposable.from(
       this.#changed,
-      vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.#followProgram()),
       vscode.workspace.onDidChangeConfiguration((change) => this.#reconfigure(change)),
     );
   }
@@ -73,6 +73,16 @@ export class Server implements vscode.Disposable {
 
   restart(): Promise<void> {
     this.#lastRestart = this.#lastRestart.then(() => this.stop()).then(() => this.#start());
+    return this.#lastRestart;
+  }
+
+  /** Trusting a workspace can change the program through two events, and one restart is enough. */
+  #followProgram(): Promise<void> {
+    this.#lastRestart = this.#lastRestart.then(async () => {
+      if (this.program.equals(new Program(this.extension))) return;
+      await this.stop();
+      await this.#start();
+    });
     return this.#lastRestart;
   }
 
@@ -166,9 +176,8 @@ export class Server implements vscode.Disposable {
   }
 
   async #reconfigure(change: vscode.ConfigurationChangeEvent): Promise<void> {
-    if (change.affectsConfiguration("kyaml.path")) {
-      await this.restart();
-    } else if (this.#client?.isRunning() && (change.affectsConfiguration("kyaml") || change.affectsConfiguration("yaml"))) {
+    if (change.affectsConfiguration("kyaml.path")) await this.#followProgram();
+    if (this.#client?.isRunning() && (change.affectsConfiguration("kyaml") || change.affectsConfiguration("yaml"))) {
       await this.#client.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
       this.#changed.fire();
     }

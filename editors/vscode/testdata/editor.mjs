@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import path from "node:path";
 import { eventually, screenshot, shows, step, stored, withPage } from "../../testdata/browser.mjs";
 import { completions, enter, findings, inEditor, open, run, set, text } from "./client.mjs";
 
-const { EDITOR_URL, KYAML, SCRATCH } = process.env;
+const { EDITOR_URL, SCRATCH } = process.env;
 const project = path.join(SCRATCH, "project");
 const norway = "country: N‸O\n";
 const untidy = "a:    1\n";
@@ -22,10 +22,8 @@ const finds = (pattern) => eventually(async () => assert.match((await findings()
 const reads = (pattern) => eventually(async () => assert.match(await text(), pattern));
 const offers = (label) => eventually(async () => assert.ok((await completions()).includes(label), `no ${label} in ${await completions()}`));
 
-// Stands in for kyaml.path, and notes the id of each server that it starts.
-const wrapper = path.join(SCRATCH, "wrapper");
-writeFileSync(wrapper, `#!/bin/sh\n[ "$1" = lsp ] && echo $$ >>"$0.pids"\nexec "${KYAML}" "$@"\n`, { mode: 0o755 });
-const wrappedServers = () => (existsSync(`${wrapper}.pids`) ? readFileSync(`${wrapper}.pids`, "utf8").split("\n").slice(0, -1).map(Number) : []);
+const wrapper = path.join(SCRATCH, "wrapper.mjs");
+const wrappedStarts = () => statSync(path.join(SCRATCH, "starts"), { throwIfNoEntry: false })?.size ?? 0;
 
 let schemaRequests = 0;
 const schemas = createServer((_, response) => {
@@ -35,7 +33,6 @@ const schemas = createServer((_, response) => {
 await once(schemas.listen(0, "127.0.0.1").unref(), "listening");
 
 await withPage({ viewport: { width: 1280, height: 760 } }, async (page) => {
-  const toasts = page.locator(".notifications-toasts");
   const statusItem = page.locator('[id="kyaml.kyaml.kyaml.status"]');
   const form = page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
   const dialog = page.locator(".monaco-dialog-box");
@@ -45,10 +42,16 @@ await withPage({ viewport: { width: 1280, height: 760 } }, async (page) => {
       await run("editor.action.quickFix");
       const row = page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
       await row.waitFor({ timeout: 10_000 });
-      // The list ignores the mouse until it has moved.
       for (let tries = 0; tries < 12 && !(await row.getAttribute("class")).includes("focused"); tries++) await page.keyboard.press("ArrowDown");
       await page.keyboard.press("Enter");
     });
+  // A toast may fade before a busy machine looks, while the list keeps every message.
+  const notifies = async (pattern) => {
+    await run("notifications.showList");
+    await shows(page.locator(".notifications-center"), pattern);
+    await run("notifications.clearAll");
+    await run("notifications.hideList");
+  };
   const saved = async (file, content) => {
     await enter(content);
     await run("workbench.action.files.save");
@@ -72,38 +75,35 @@ await withPage({ viewport: { width: 1280, height: 760 } }, async (page) => {
     await run("kyaml.editor.form");
     await shows(form.locator("main"), /Trust this workspace/);
     await run("workbench.action.closeActiveEditor");
-    assert.deepEqual([wrappedServers(), schemaRequests], [[], 0]);
+    assert.deepEqual([wrappedStarts(), schemaRequests], [0, 0]);
   });
 
   await step("trust brings kyaml.path and the schema", async () => {
     await run("workbench.trust.manage");
     await page.locator(".workspace-trust-editor").getByRole("button", { name: /^Trust/ }).first().click();
-    await eventually(() => assert.equal(wrappedServers().length, 1));
+    await eventually(() => assert.equal(wrappedStarts(), 1));
     await run("workbench.action.closeAllEditors");
     await open(path.join(project, "sized.yaml"));
     await finds(/wrong-type/);
   });
 
   await step("it explains the other YAML server", async () => {
-    await run("notifications.showList");
-    await shows(page.locator(".notifications-center"), /Red Hat's YAML extension is active too/);
-    await run("notifications.clearAll");
+    await notifies(/Red Hat's YAML extension is active too/);
   });
 
   await step("a crashed server restarts, and a missing one is explained", async () => {
-    process.kill(wrappedServers()[0], "SIGKILL");
-    await shows(toasts, /stopped unexpectedly/);
-    await eventually(() => assert.equal(wrappedServers().length, 2));
+    writeFileSync(path.join(SCRATCH, "crash"), "");
+    await notifies(/stopped unexpectedly/);
+    await eventually(() => assert.equal(wrappedStarts(), 2));
     await enter("version: 1.20\n");
     await finds(/`1.20`/);
     await run("kyaml.editor.restart");
-    assert.equal(wrappedServers().length, 3);
+    assert.equal(wrappedStarts(), 3);
     await set("kyaml.path", path.join(SCRATCH, "absent"));
-    await shows(toasts, /Cannot start .*absent: there is no such program/);
+    await notifies(/Cannot start .*absent: there is no such program/);
     await set("kyaml.path", null);
     await enter(norway);
     await finds(/`NO`/);
-    await run("notifications.clearAll");
   });
 
   await step("it attaches to every kind of YAML", async () => {
@@ -120,7 +120,7 @@ await withPage({ viewport: { width: 1280, height: 760 } }, async (page) => {
   const scratch = create("scratch.yaml");
   await step("both quick fixes work", async () => {
     await open(scratch);
-    for (const [title, result] of [[/^Quote/, /^country: "NO"\n$/], [/Convert to KYAML/, /^---\n\{\n {2}country: "NO",\n\}\n$/]]) {
+    for (const [title, result] of [[/^Quote/, /^country: "NO"\n$/], [/^Convert.*KYAML.*ambiguous/, /^---\n\{\n {2}country: "NO",\n\}\n$/]]) {
       await enter("");
       await finds(/^$/);
       await enter(norway);
@@ -150,8 +150,7 @@ await withPage({ viewport: { width: 1280, height: 760 } }, async (page) => {
       await reads(/^a: 1\n$/);
       await set(key, null, language);
     }
-    await shows(toasts, /Which should format YAML/);
-    await run("notifications.clearAll");
+    await notifies(/Which should format YAML/);
   });
 
   await step("settings apply live", async () => {
@@ -179,6 +178,24 @@ await withPage({ viewport: { width: 1280, height: 760 } }, async (page) => {
     await reads(/\$\{[^]*parameters:/);
     await run("workbench.action.files.saveAll");
     await run("workbench.action.closeAllEditors");
+  });
+
+  await step("a folder is converted after a review", async () => {
+    const files = ["one", "two"].map((name) => create(`folder/${name}.yaml`, `name: ${name}\n`));
+    await inEditor((vscode, folder) => void vscode.commands.executeCommand("kyaml.editor.convertFolder", vscode.Uri.file(folder)), path.dirname(files[0]));
+    const review = page.locator(".bulk-edit-panel");
+    await shows(review, /KYAML/);
+    assert.equal(readFileSync(files[0], "utf8"), "name: one\n");
+    await review.getByRole("checkbox").first().check();
+    await screenshot(page, "vscode-folder");
+    await review.getByRole("button", { name: "Apply" }).click();
+    for (const file of files) {
+      await open(file);
+      await reads(/^---\n\{\n {2}name: "(one|two)",/);
+    }
+    await run("workbench.action.files.saveAll");
+    await run("workbench.action.closeAllEditors");
+    await run("workbench.action.closePanel");
   });
 
   const template = readFileSync(path.join(project, "greeter.yaml"), "utf8");
