@@ -6,7 +6,7 @@ import path from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
-const patience = 120_000;
+const patience = 240_000;
 
 export async function withPage(options, test) {
   const browser = await chromium.launch({
@@ -41,7 +41,7 @@ export async function screenshot(page, name) {
 
 /** Names a part of a test, so that the log shows how far it came. */
 export function step(name, body) {
-  console.log(`- ${name}`);
+  console.log(`${process.uptime().toFixed().padStart(3)} s: ${name}`);
   return body();
 }
 

@@ -32,7 +32,7 @@ func TestOffersEveryProjectSetting(t *testing.T) {
 		t.Fatal("the settings' schema lists no key")
 	}
 	for key := range project.Properties {
-		if manifest.Contributes.Configuration.Properties["kyaml."+key] == nil {
+		if key != "$schema" && manifest.Contributes.Configuration.Properties["kyaml."+key] == nil {
 			t.Errorf("package.json lacks the setting kyaml.%s", key)
 		}
 	}

@@ -34,6 +34,7 @@ export const enter = remote(async (vscode, marked) => {
   await editor.edit((edit) => edit.replace(all, marked.replace("‸", "")));
   const cursor = editor.document.positionAt(Math.max(0, marked.indexOf("‸")));
   editor.selection = new vscode.Selection(cursor, cursor);
+  await vscode.commands.executeCommand("noop"); // Its answer shows that the window has the selection.
 });
 
 export const findings = remote((vscode) =>
