@@ -206,7 +206,7 @@ export class TemplateForm {
       } catch (failure) {
         this.#outcome.append(element("p", { class: "failure", dir: "auto" }, messageOf(failure)));
       }
-      if (document.activeElement === made) this.#outcome.scrollIntoView({ block: "nearest" });
+      if (!this.#fieldList.contains(document.activeElement)) this.#outcome.scrollIntoView({ block: "nearest" });
       made.removeAttribute("aria-busy");
       this.#busy = false;
     };

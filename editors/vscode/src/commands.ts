@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { isServed } from "./documents.js";
+import { isServed, nameOf } from "./documents.js";
 import { messageOf } from "./failure.js";
 import type { Forms } from "./forms.js";
 import type { Previews } from "./previews.js";
@@ -50,7 +50,12 @@ async function convertFolder(server: Server, clicked?: vscode.Uri): Promise<void
   const defaultUri = vscode.workspace.workspaceFolders?.[0]?.uri;
   const dialog = { canSelectFiles: false, canSelectFolders: true, defaultUri, openLabel: "Convert" };
   const folder = clicked ?? (await vscode.window.showOpenDialog(dialog))?.[0];
-  if (folder) await server.execute("convertFolder", folder, {});
+  if (!folder) return;
+  // VS Code's preview starts with every file unticked, which is no way to convert hundreds.
+  const [all, review] = ["Convert All", "Choose Files"];
+  const question = `Convert the YAML files in ${nameOf(folder)} to KYAML?`;
+  const answer = await vscode.window.showInformationMessage(question, { modal: true, detail: "It is one edit, which you can undo." }, all, review);
+  if (answer) await server.execute("convertFolder", folder, { preview: answer === review });
 }
 
 async function copyKeyPath(server: Server): Promise<void> {

@@ -27,7 +27,7 @@ export interface FileStatus {
 /** The server's commands. Each also takes the `uri` that it is about. */
 interface Commands {
   convert: { takes: { to: "kyaml" | "block"; range?: object }; gives: unknown };
-  convertFolder: { takes: object; gives: unknown };
+  convertFolder: { takes: { preview: boolean }; gives: unknown };
   fixAll: { takes: object; gives: unknown };
   makeTemplate: { takes: object; gives: unknown };
   keyPath: { takes: { position: object }; gives: string | null };

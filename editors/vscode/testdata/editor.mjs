@@ -180,19 +180,22 @@ await withPage({ viewport: { width: 1280, height: 760 } }, async (page) => {
     await run("workbench.action.closeAllEditors");
   });
 
-  await step("a folder is converted after a review", async () => {
-    const files = ["one", "two"].map((name) => create(`folder/${name}.yaml`, `name: ${name}\n`));
-    await inEditor((vscode, folder) => void vscode.commands.executeCommand("kyaml.editor.convertFolder", vscode.Uri.file(folder)), path.dirname(files[0]));
+  await step("a folder is converted, in part or whole", async () => {
+    const [one, two] = ["one", "two"].map((name) => create(`folder/${name}.yaml`, `name: ${name}\n`));
+    const convertFolder = async (answer) => {
+      await inEditor((vscode, folder) => void vscode.commands.executeCommand("kyaml.editor.convertFolder", vscode.Uri.file(folder)), path.dirname(one));
+      await dialog.getByRole("button", { name: answer }).click();
+    };
+    await convertFolder("Choose Files");
     const review = page.locator(".bulk-edit-panel");
-    await shows(review, /KYAML/);
-    assert.equal(readFileSync(files[0], "utf8"), "name: one\n");
-    await review.getByRole("checkbox").first().check();
-    await screenshot(page, "vscode-folder");
+    await review.locator(".monaco-list-row", { hasText: "one.yaml" }).getByRole("checkbox").first().check();
     await review.getByRole("button", { name: "Apply" }).click();
-    for (const file of files) {
-      await open(file);
-      await reads(/^---\n\{\n {2}name: "(one|two)",/);
-    }
+    await open(one);
+    await reads(/^---\n\{\n {2}name: "one",/);
+    await open(two);
+    await reads(/^name: two\n$/);
+    await convertFolder("Convert All");
+    await reads(/^---\n\{\n {2}name: "two",/);
     await run("workbench.action.files.saveAll");
     await run("workbench.action.closeAllEditors");
     await run("workbench.action.closePanel");
@@ -221,7 +224,6 @@ await withPage({ viewport: { width: 1280, height: 760 } }, async (page) => {
     await shows(form.getByRole("status"), /nothing was deployed[^]*`NO`/);
 
     await form.getByLabel("Greeting").fill("Hei på deg!");
-    await form.getByRole("heading").scrollIntoViewIfNeeded();
     await open(path.join(project, "greeter.yaml"));
     await enter(template.replace("NO", '"NO"'));
     await shows(form.locator(".manifest"), /country: "NO"/);
@@ -248,12 +250,15 @@ await withPage({ viewport: { width: 1280, height: 760 } }, async (page) => {
   });
 
   await step("a finding's hover says what Kubernetes reads", async () => {
+    await inEditor((vscode) => vscode.commands.executeCommand("vscode.setEditorLayout", { groups: [{ size: 0.65 }, { size: 0.35 }] }));
     await form.getByRole("heading").evaluate(() => document.scrollingElement.scrollTo(0, 0));
     await open(path.join(project, "greeter.yaml"));
     await enter(template.replace("NO", "N‸O"));
     await finds(/`NO`/);
-    await run("editor.action.showHover");
-    await shows(page.locator(".monaco-hover"), /Kubernetes reads `NO` as false[^]*Quick Fix/);
+    await eventually(async () => {
+      await run("editor.action.showHover");
+      await page.locator(".monaco-hover", { hasText: /Kubernetes reads `NO` as false[^]*Quick Fix/ }).waitFor({ timeout: 10_000 });
+    });
     await screenshot(page, "vscode");
   });
 });
