@@ -26,7 +26,7 @@ var misplacedFieldRule = Rule{
 	supersedes: []string{"wrong-type"},
 }
 
-// A home is where a field belongs: a map or an empty value, or if via is set a
+// A home is where a field belongs: a map or a null, or if via is set a
 // map of that name that the holder has yet to get.
 type home struct {
 	holder   syntax.Node
@@ -61,7 +61,7 @@ func (in *inspection) findHome(key syntax.Node) (best home, found bool) {
 			if value.Kind() == syntax.Seq && (n.ID() > 0 || name.Value() != "parameters") {
 				value = nearestItem(value, key)
 			}
-			if visits > 0 && (value.Kind() == syntax.Map || value.IsEmpty()) {
+			if visits > 0 && (value.Kind() == syntax.Map || in.subject.TypeOf(value) == schema.Null && value.IsPlain()) {
 				visit(value, skipped, up, down+1)
 			}
 		}
@@ -125,6 +125,22 @@ func (in *inspection) absentHome(key syntax.Node) (h home, isSole bool) {
 		}
 	}
 	return h, homes == 1 && !holder.Templated()
+}
+
+// freeMapBefore finds a map such as labels that would take the field under any
+// name, and that only unknown fields part it from.
+func (in *inspection) freeMapBefore(key syntax.Node, around *schema.Schema) (home, bool) {
+	value := key.Previous()
+	for value.Exists() && !around.Names(value.Key().Value()) {
+		value = value.Key().Previous()
+	}
+	if value.Kind() != syntax.Map && !value.IsEmpty() || value.Templated() || value.Lookup(key.Value()).Exists() {
+		return home{}, false
+	}
+	place := typing.At(in.file, value)
+	field := place.Field(key.Value())
+	fits := field != nil && len(place.FieldNames()) == 0 && len(in.subject.Try(key.Parent().After(key), field)) == 0
+	return home{holder: value, down: 1}, fits
 }
 
 // isFreeKey reports whether a key's map takes it without naming it.
@@ -226,8 +242,7 @@ func (in *inspection) reportMisplaced(key syntax.Node, h home, severity Severity
 	if h.via == "" && path != "" {
 		f.Related = []Related{{mark(h.holder), "it belongs here"}}
 	}
-	if m := (move{key, h}); m.isPossible() {
-		f.Fixes = []Fix{newFix("Move "+code(name)+" "+to, m.edits)}
+	if f.Fixes = moveFixes(key, h, to); f.Fixes != nil {
 		f.Fixes[0].Preferred = severity == Error
 	}
 	in.report(f)

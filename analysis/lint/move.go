@@ -15,6 +15,14 @@ type move struct {
 	to  home
 }
 
+// moveFixes offers the move if it can be made as text.
+func moveFixes(key syntax.Node, to home, where string) []Fix {
+	if m := (move{key, to}); m.isPossible() {
+		return []Fix{newFix("Move "+code(key.Value())+" "+where, m.edits)}
+	}
+	return nil
+}
+
 func (m move) value() syntax.Node { return m.key.Parent().After(m.key) }
 
 func (m move) isPossible() bool {
@@ -235,6 +243,8 @@ func (m move) intoEmptyFlow() []syntax.Edit {
 		return append(c.removal, syntax.Insert(at, ": {"+text+"}"))
 	} else if holder.IsEmpty() {
 		return append(c.removal, syntax.Insert(at, " {"+text+"}"))
+	} else if holder.IsPlain() {
+		return append(c.removal, syntax.Edit{Span: holder.Content(), Text: "{" + text + "}"})
 	}
 	if hasBreak(holder.Text()) {
 		text = strings.TrimSuffix(text, doc.LineBreak()+margin)

@@ -132,7 +132,7 @@ func (c comparison) compare(group, where, text string, object map[string]any) bo
 		if ours != "" {
 			c.Errorf("%s: the server accepts it, but we report %s", where, ours)
 		}
-	case strings.Contains(text, "$patch") || mistyped && typing.HasPlaceholder(text):
+	case group == "original" && (strings.Contains(refusal, "$patch") || mistyped && typing.HasPlaceholder(text)):
 		c.counts[group+" meant for Kustomize or envsubst"]++
 	case unknown != nil || mistyped:
 		c.counts[group+" refused for a field or a type"]++

@@ -34,6 +34,7 @@ type inspection struct {
 	// or misplaced, and scrambled says that there may be any.
 	explained []fieldOf
 	scrambled bool
+	partial   *bool // once known
 }
 
 type fieldOf struct {
@@ -102,9 +103,13 @@ func (in *inspection) reportProblems(problems []schema.Problem) {
 }
 
 // maySearch spends one of the subject's searches.
-func (in *inspection) maySearch() bool {
-	in.searches--
-	return in.searches >= 0
+func (in *inspection) maySearch() bool { return in.maySearchAmong(0) }
+
+// maySearchAmong spends more for a search through many names.
+func (in *inspection) maySearchAmong(names int) bool {
+	allowed := in.searches > 0
+	in.searches -= 1 + names/200
+	return allowed
 }
 
 // isEnvelope reports whether the subject is a List or a Template.
@@ -116,6 +121,13 @@ func (in *inspection) isEnvelope() bool {
 // isPartial reports whether the subject is merged into something else before it
 // is used. It may look at the disk.
 func (in *inspection) isPartial() bool {
+	if in.partial == nil {
+		in.partial = new(in.looksPartial())
+	}
+	return *in.partial
+}
+
+func (in *inspection) looksPartial() bool {
 	if in.subject.Choice.Overlay || in.subject.Node.Get("$patch").Exists() {
 		return true
 	}

@@ -68,13 +68,15 @@ func volumeNames(pod, workload syntax.Node) map[string]bool {
 }
 
 func (in *inspection) reportUndefinedVolume(pod, name syntax.Node, volumes map[string]bool) {
-	if !in.maySearch() || in.isPartial() {
+	if in.isPartial() {
 		return
 	}
 	f := Finding{Rule: undefinedVolumeRule.Name, Span: head(name), Message: "The pod has no volume named " + code(name.Value())}
-	if near, found := spell.Nearest(name.Value(), slices.Sorted(maps.Keys(volumes))); found {
-		f.Message += ": did you mean " + code(near) + "?"
-		f.Fixes = append(f.Fixes, respellFix(name, near).preferred())
+	if in.maySearchAmong(len(volumes)) {
+		if near, found := spell.Nearest(name.Value(), slices.Sorted(maps.Keys(volumes))); found {
+			f.Message += ": did you mean " + code(near) + "?"
+			f.Fixes = append(f.Fixes, respellFix(name, near).preferred())
+		}
 	}
 	if list := pod.Get("volumes"); !hasActions(in.doc) && (list.Kind() == syntax.Seq || list.IsEmpty() || !pod.Lookup("volumes").Exists()) {
 		f.Fixes = append(f.Fixes, newFix("Add an `emptyDir` volume of that name", func() []syntax.Edit {

@@ -26,21 +26,30 @@ func (in *inspection) reportUnknownField(key syntax.Node, problem schema.Problem
 	if in.isEnvelope() {
 		f.Severity = Warning // only its objects reach the server
 	}
-	if holder.Parent().Exists() && in.searches > 0 {
+	if in.searches <= 0 || !in.maySearchAmong(holder.Len()) {
+		in.report(f)
+		return
+	}
+	if holder.Parent().Exists() {
 		f.Message += " in " + code(shortPath(holder))
 	}
-	if in.maySearch() {
-		absent := slices.DeleteFunc(problem.Schema.FieldNames(), func(name string) bool { return holder.Get(name).Exists() })
-		near, isMisspelt := spell.Nearest(name, absent)
-		if home, found := in.findHome(key); found && (!isMisspelt || home.isNext()) {
-			in.reportMisplaced(key, home, Error)
-			return
-		}
-		if isMisspelt {
-			in.explained = append(in.explained, fieldOf{holder, near})
-			f.Message += ": did you mean " + code(near) + "?"
-			f.Fixes = []Fix{respellFix(key, near).preferred()}
-		}
+	absent := slices.DeleteFunc(problem.Schema.FieldNames(), func(name string) bool { return holder.Get(name).Exists() })
+	near, isMisspelt := spell.Nearest(name, absent)
+	free, followsFreeMap := in.freeMapBefore(key, problem.Schema)
+	best, hasHome := in.findHome(key)
+	if followsFreeMap && free.holder.IsEmpty() && (!hasHome || !best.isNext()) {
+		best, hasHome = free, true
+	}
+	switch {
+	case hasHome && (!isMisspelt || best.isNext()):
+		in.reportMisplaced(key, best, Error)
+		return
+	case isMisspelt:
+		in.explained = append(in.explained, fieldOf{holder, near})
+		f.Message += ": did you mean " + code(near) + "?"
+		f.Fixes = []Fix{respellFix(key, near).preferred()}
+	case followsFreeMap:
+		f.Fixes = moveFixes(key, free, "into "+label(free.holder))
 	}
 	in.report(f)
 }
