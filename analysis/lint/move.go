@@ -239,14 +239,14 @@ func (m move) intoEmptyFlow() []syntax.Edit {
 	at := holder.Content().Start
 	margin := marginAt(doc, at)
 	text := c.enclosed(m, margin)
-	if holder.IsEmpty() && holder.Indicator() < 0 {
+	switch {
+	case holder.IsEmpty() && holder.Indicator() < 0:
 		return append(c.removal, syntax.Insert(at, ": {"+text+"}"))
-	} else if holder.IsEmpty() {
+	case holder.IsEmpty():
 		return append(c.removal, syntax.Insert(at, " {"+text+"}"))
-	} else if holder.IsPlain() {
+	case holder.IsPlain(): // null
 		return append(c.removal, syntax.Edit{Span: holder.Content(), Text: "{" + text + "}"})
-	}
-	if hasBreak(holder.Text()) {
+	case hasBreak(holder.Text()):
 		text = strings.TrimSuffix(text, doc.LineBreak()+margin)
 	}
 	return append(c.removal, syntax.Insert(at+1, text))

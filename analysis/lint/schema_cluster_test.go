@@ -18,7 +18,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kyaml/kyaml/.ci/testenv"
-	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
@@ -132,7 +131,7 @@ func (c comparison) compare(group, where, text string, object map[string]any) bo
 		if ours != "" {
 			c.Errorf("%s: the server accepts it, but we report %s", where, ours)
 		}
-	case group == "original" && (strings.Contains(refusal, "$patch") || mistyped && typing.HasPlaceholder(text)):
+	case group == "original" && (strings.Contains(refusal, "$patch") || mistyped && strings.Contains(text, "${")):
 		c.counts[group+" meant for Kustomize or envsubst"]++
 	case unknown != nil || mistyped:
 		c.counts[group+" refused for a field or a type"]++

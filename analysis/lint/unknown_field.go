@@ -37,7 +37,7 @@ func (in *inspection) reportUnknownField(key syntax.Node, problem schema.Problem
 	near, isMisspelt := spell.Nearest(name, absent)
 	free, followsFreeMap := in.freeMapBefore(key, problem.Schema)
 	best, hasHome := in.findHome(key)
-	if followsFreeMap && free.holder.IsEmpty() && (!hasHome || !best.isNext()) {
+	if followsFreeMap && free.holder.IsEmpty() && !isMisspelt && (!hasHome || !best.isNext()) {
 		best, hasHome = free, true
 	}
 	switch {

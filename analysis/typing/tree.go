@@ -98,8 +98,8 @@ func isSubstituted(text string) bool {
 	return text[0] == '$' && (next == '{' || next == '(' || 'A' <= next && next <= 'Z') || text[0] == '{' && next == '{'
 }
 
-// HasPlaceholder reports whether a part of a string is for another tool to replace.
-func HasPlaceholder(text string) bool {
+// hasPlaceholder reports whether a part of a string is for another tool to replace.
+func hasPlaceholder(text string) bool {
 	for at := strings.IndexByte(text, '$'); at >= 0; at = strings.IndexByte(text, '$') {
 		if isSubstituted(text[at:]) {
 			return true
@@ -122,7 +122,7 @@ func IsVague(n syntax.Node) bool {
 		return true
 	}
 	if !n.IsCollection() {
-		return HasPlaceholder(n.Text())
+		return hasPlaceholder(n.Text())
 	}
 	for key, value := range n.Entries() {
 		if _, known := nameOf(key); !known || key.IsMergeKey() && value.Resolve().Kind() == syntax.Alias {
@@ -161,7 +161,7 @@ func nameOf(key syntax.Node) (name string, known bool) {
 		return "", false
 	}
 	name = key.Value()
-	return name, strings.IndexByte(name, '$') < 0 || !HasPlaceholder(name) && !isPatchDirective(name)
+	return name, strings.IndexByte(name, '$') < 0 || !hasPlaceholder(name) && !isPatchDirective(name)
 }
 
 func isPatchDirective(name string) bool {

@@ -18,7 +18,6 @@ type Kind struct {
 	APIVersion, Name                string
 	Type                            any // a nil pointer to its struct
 	Introduced, Deprecated, Removed int
-	Replacement                     string // an API version
 }
 
 // A Field holds the facts of a struct's field.

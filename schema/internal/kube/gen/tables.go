@@ -86,9 +86,6 @@ func (set sourceSet) kinds(s *source) []string {
 				row += fmt.Sprintf(", %s: %s", stage, release[1])
 			}
 		}
-		if next := s.returned(name + ".APILifecycleReplacement"); len(next) == 3 {
-			row += fmt.Sprintf(", Replacement: %q", path.Join(next[0], next[1]))
-		}
 		rows = append(rows, row+"},")
 	}
 	return rows
