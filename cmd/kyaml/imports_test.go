@@ -1,0 +1,74 @@
+package main
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/kyaml/kyaml/"
+
+// layers lists the top folders. One may import only itself and those after it.
+var layers = []string{"cmd", "lsp", "format", "analysis", "schema"}
+
+// forbidden holds, by the start of a package's path, what it must not know besides.
+var forbidden = map[string][]string{
+	"format":          {"go.lsp.dev/", module + "schema"},
+	"format/render":   {"go.lsp.dev/"},
+	"analysis":        {"go.lsp.dev/"},
+	"analysis/syntax": {"go.lsp.dev/", module},
+	"analysis/scalar": {"go.lsp.dev/", module},
+	"schema":          {"go.lsp.dev/"},
+	"editors":         {module},
+}
+
+func mayImport(dir, imported string) bool {
+	for above := dir; above != "."; above = path.Dir(above) {
+		if prefixes, found := forbidden[above]; found {
+			if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(imported, prefix) }) {
+				return false
+			}
+			break
+		}
+	}
+	own, isOwn := strings.CutPrefix(imported, module)
+	from, _, _ := strings.Cut(dir, "/")
+	to, _, _ := strings.Cut(own, "/")
+	return !isOwn || from == "cmd" && to == "editors" || slices.Index(layers, from) <= slices.Index(layers, to)
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	if mayImport("analysis/lint", module+"format") || mayImport("format", module+"schema") || mayImport("schema", "go.lsp.dev/protocol") {
+		t.Fatal("the test allows what it is meant to forbid")
+	}
+	root := os.DirFS("../..")
+	for _, top := range append([]string{"editors"}, layers...) {
+		err := fs.WalkDir(root, top, func(name string, _ fs.DirEntry, err error) error {
+			if path.Base(name) == "node_modules" {
+				return fs.SkipDir
+			}
+			if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+				return err
+			}
+			file, err := parser.ParseFile(token.NewFileSet(), "../../"+name, nil, parser.ImportsOnly)
+			if err != nil {
+				return err
+			}
+			for _, spec := range file.Imports {
+				if imported, _ := strconv.Unquote(spec.Path.Value); !mayImport(path.Dir(name), imported) {
+					t.Errorf("%s imports %s; see docs/architecture.md", name, imported)
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
