@@ -3,7 +3,6 @@ package printer
 import (
 	"strings"
 
-	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
@@ -219,8 +218,6 @@ func (p *printer) implicitKey(key syntax.Node, l level) bool {
 		p.write(key.Text())
 	case key.IsCollection():
 		p.emptyCollection(key)
-	case l.inFlow() && l.to == 0 && p.Reader == scalar.YAML12 && key.Value() == "on":
-		p.write("on") // a workflow's trigger
 	default:
 		p.oneLineScalar(key, l.inFlow())
 	}

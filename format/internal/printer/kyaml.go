@@ -247,7 +247,7 @@ func (p *printer) kyamlKey(n syntax.Node) {
 
 func (p *printer) kyamlKeyText(n syntax.Node) {
 	switch key := n.Value(); {
-	case scalar.CanBeBareKey(key), n.IsMergeKey() && n.IsPlain():
+	case scalar.CanBeBareKey(key), n.IsMergeKey() && n.IsPlain(), key == "on" && p.isTrigger(n):
 		p.write(key)
 	case n.IsPlain() && p.Reader.TypeOf(key) != scalar.String:
 		p.bare(n, key, p.Reader.ChangesKey(key))
@@ -255,6 +255,12 @@ func (p *printer) kyamlKeyText(n syntax.Node) {
 		p.out = scalar.AppendQuoted(p.out, key)
 	}
 	p.passScalar(n)
+}
+
+// isTrigger reports whether a key is unquoted at the top of a GitHub workflow,
+// where every tool expects on to be.
+func (p *printer) isTrigger(key syntax.Node) bool {
+	return p.Reader == scalar.YAML12 && key.IsPlain() && key.Parent() == p.doc.Root()
 }
 
 func isLongKey(key []byte) bool {
