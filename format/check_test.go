@@ -64,15 +64,14 @@ func commentsOf(text string) []string {
 }
 
 // kubectlSplitsAlike excludes what kubectl's line splitter reads otherwise than
-// its own YAML library: lone CRs, a last line with no end, longer markers,
-// and one after U+0085.
+// its own YAML library: lone CRs, longer markers, and one after U+0085.
 func kubectlSplitsAlike(text string) bool {
 	for line := range strings.Lines(strings.TrimPrefix(text, byteOrderMark)) {
 		if rest, found := strings.CutPrefix(strings.TrimLeft(line, " "), "---"); found && strings.TrimSpace(rest) != "" && !strings.HasPrefix(rest, " #") {
 			return false
 		}
 	}
-	return !strings.Contains(text, "\u0085---") && strings.HasSuffix(text, "\n") && strings.Count(text, "\r") == strings.Count(text, "\r\n")
+	return !strings.Contains(text, "\u0085---") && strings.Count(text, "\r") == strings.Count(text, "\r\n")
 }
 
 func checkSameValues(t fataler, f *workspace.File, after string) {

@@ -22,7 +22,7 @@ func eachRealFile(t *testing.T, visit func(t *testing.T, f *workspace.File)) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		f := testWorkspace.Open(path, "", strings.TrimSuffix(string(text), "\n")+"\n")
+		f := testWorkspace.Open(path, "", string(text))
 		if _, err := kubectlReads(f.Text()); err == nil && f.Dialect() == syntax.YAML {
 			_, name, _ := strings.Cut(path, "corpus")
 			t.Run(name[1:], func(t *testing.T) { visit(t, f) })
@@ -55,7 +55,7 @@ func TestCorpusRoundTrip(t *testing.T) {
 	})
 	t.Logf("to KYAML and back, of %d files: %d are the same byte for byte, %d the same as in block style; %d of %d lines are the same",
 		files, same, sameAsBlock, sameLines, lines)
-	if same*100 < files*20 {
+	if same*100 < files*25 {
 		t.Errorf("only %d of %d files came back as they were", same, files)
 	}
 }

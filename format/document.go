@@ -142,7 +142,7 @@ func (j job) print(doc *syntax.Document, options printer.Options) outcome {
 		return refused(syntax.Span{}, err.Error())
 	}
 	o := outcome{text: form.restore(output.Text)}
-	if output.BlankTail && !meaning.KubernetesMayDiffer(doc) {
+	if output.BlankTail && !meaning.HasUnicodeBreak(o.text) {
 		o.blankTail = lastBreakLen(o.text)
 	}
 	if o.text == doc.Text() {

@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kyaml/kyaml/analysis/lint"
+	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
@@ -204,7 +205,7 @@ func addSeeds(f *testing.F) {
 		f.Add(generate(seed))
 	}
 	for _, text := range []string{"a: 1\n", "- a # c\n- - b\n", "---\n{a: [{b: c}], # d\n}\n", "a: &a |+\n  x\n\nb: *a\n", "? [a]\n: !t\n...\n",
-		"%YAML 1.1\n--- >\n a\n", "{\n\t\"a\": [1,2]\n}", " - |+1\n ", "\ufeff\ufeff:", "\u0085|+\n\n", "b\n...\n!\n:\n", " ---\ta:", "\n---\n\ufeff\n",
+		"%YAML 1.1\n--- >\n a\n", "{\n\t\"a\": [1,2]\n}", " - |+1\n ", "\ufeff\ufeff:", "\u0085|+\n\n", "b\n...\n!\n:\n", " ---\ta:", ">\n\n", "\n---\n\ufeff\n",
 		"a:  1\n# kyaml: fmt off\nb:  2\n# kyaml: fmt on\n"} {
 		f.Add(text)
 	}
@@ -216,7 +217,28 @@ func mayRefuse(err error) bool {
 	return ok && !strings.Contains(refusal.Message, "bug in kyaml") && !strings.Contains(refusal.Message, "internal error")
 }
 
+// readsAtRandom reports whether a map has keys such as 1 and "1", of which
+// Kubernetes keeps one by chance.
+func readsAtRandom(f *workspace.File) bool {
+	for d := range f.Documents() {
+		spellings := map[string]string{}
+		for n := range d.Nodes() {
+			if key := n.Resolve(); n.IsKey() && key.Kind() == syntax.Scalar {
+				name, spelling := f.Reader.Key(key.Value()).Text, key.Span().In(d.Text())
+				if other, found := spellings[name]; found && other != spelling && !scalar.IsString(name) {
+					return true
+				}
+				spellings[name] = spelling
+			}
+		}
+	}
+	return false
+}
+
 func checkAnyFormat(t fataler, f *workspace.File) {
+	if readsAtRandom(f) {
+		return
+	}
 	for _, style := range allStyles {
 		if _, err := Format(background, f, style); !mayRefuse(err) {
 			checkFormat(t, f, style)
@@ -225,6 +247,9 @@ func checkAnyFormat(t fataler, f *workspace.File) {
 }
 
 func checkAnyConvert(t fataler, f *workspace.File) {
+	if readsAtRandom(f) {
+		return
+	}
 	for _, to := range []Style{KYAML, Block} {
 		options := ConvertOptions{To: to, Ambiguous: KeepSpelled, SortKeys: true, ExpandAliases: f.Len()%2 == 0}
 		if _, err := Convert(background, f, options); !mayRefuse(err) {

@@ -39,3 +39,15 @@ func TestFormsAreKept(t *testing.T) {
 	}
 	expectText(t, checkFormat(t, open("a:   1\r\nb:   2\nc:   3\r\n"), Keep), "a: 1\r\nb: 2\nc: 3\r\n")
 }
+
+func TestBlockScalarOnAnUnendedLastLine(t *testing.T) {
+	for name, want := range map[string]string{
+		"pod.yaml":     "---\n{\n  run: \"\\\n     make\\n\\\n    \",\n}",
+		"compose.yaml": "---\n{\n  run: \"make\",\n}",
+	} {
+		f := testWorkspace.Open(filepath.Join(t.TempDir(), name), "", "run:   |\n  make")
+		expectText(t, checkFormat(t, f, Keep), "run: |\n  make")
+		expectText(t, mustConvert(t, f, ConvertOptions{}).Text(), want)
+		expectText(t, mustConvert(t, f, ConvertOptions{SortKeys: true}).Text(), want)
+	}
+}

@@ -73,8 +73,8 @@ func sameNode(a, b syntax.Node, reader scalar.Reader) bool {
 }
 
 func sameScalar(a, b syntax.Node, reader scalar.Reader) bool {
-	value := a.Value()
-	if value != b.Value() {
+	value := Value(a, reader)
+	if value != Value(b, reader) {
 		return isNull(a) && isNull(b)
 	}
 	if a.IsPlain() == b.IsPlain() || a.HasProperties() && a.ResolvedTag() == stringTag {

@@ -33,17 +33,21 @@ func forKubernetes(doc *syntax.Document, reader scalar.Reader) string {
 			edits = append(edits, syntax.Edit{Span: n.Content(), Text: scalar.Quote(value)})
 		}
 	}
-	return syntax.Apply(doc.Text(), edits)
+	text := syntax.Apply(doc.Text(), edits)
+	if endsLastLine(reader) && !strings.HasSuffix(text, "\n") && !strings.HasSuffix(text, "\r") {
+		text += "\n"
+	}
+	return text
 }
 
 // KubernetesMayDiffer reports whether Kubernetes may split the document into other
 // tokens than YAML 1.2 does, so that comparing our trees proves too little.
 func KubernetesMayDiffer(doc *syntax.Document) bool {
 	text := doc.Text()
-	if len(doc.Problems()) > 0 || hasUnicodeBreak(text) {
+	if len(doc.Problems()) > 0 || HasUnicodeBreak(text) {
 		return true
 	}
-	if root := doc.Root(); root.Style() == syntax.Literal || root.Style() == syntax.Folded {
+	if isBlockScalar(doc.Root()) {
 		return true // it ends such a root at the first line that is not indented
 	}
 	flowEnd := 0 // the first ID past the outermost brackets so far
@@ -61,7 +65,8 @@ func KubernetesMayDiffer(doc *syntax.Document) bool {
 	return false
 }
 
-func hasUnicodeBreak(text string) bool {
+// HasUnicodeBreak reports whether Kubernetes sees line breaks that YAML 1.2 does not.
+func HasUnicodeBreak(text string) bool {
 	return strings.Contains(text, "\u0085") || strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029")
 }
 

@@ -2,6 +2,7 @@ package meaning
 
 import (
 	"hash/maphash"
+	"strings"
 
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -22,9 +23,28 @@ func NewResolver(reader scalar.Reader) *Resolver {
 	return &Resolver{reader, map[syntax.Node][]Entry{}}
 }
 
+// Value is [syntax.Node.Value] for one reader. kubectl ends a file's last line
+// before it reads it. go-yaml and PyYAML do not, so there a block scalar lacks it.
+func Value(n syntax.Node, reader scalar.Reader) string {
+	if isBlockScalar(n) && !endsLastLine(reader) {
+		if text := n.Document().Text(); n.Span().End == len(text) && !strings.ContainsAny(text[len(text)-1:], "\r\n") {
+			return strings.TrimSuffix(n.Value(), "\n")
+		}
+	}
+	return n.Value()
+}
+
+func endsLastLine(reader scalar.Reader) bool {
+	return reader != scalar.GoYAML3 && reader != scalar.YAML11
+}
+
+func isBlockScalar(n syntax.Node) bool {
+	return n.Style() == syntax.Literal || n.Style() == syntax.Folded
+}
+
 // Read returns what the reader gets from a scalar, its tag aside.
 func Read(n syntax.Node, reader scalar.Reader, asKey bool) scalar.Reading {
-	value := n.Value()
+	value := Value(n, reader)
 	if !n.IsPlain() || n.HasProperties() && n.ResolvedTag() == stringTag {
 		return scalar.Reading{Type: scalar.String, Text: value}
 	}

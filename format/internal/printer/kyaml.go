@@ -6,6 +6,7 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/format/internal/meaning"
 )
 
 const (
@@ -246,7 +247,7 @@ func (p *printer) kyamlKey(n syntax.Node) {
 }
 
 func (p *printer) kyamlKeyText(n syntax.Node) {
-	switch key := n.Value(); {
+	switch key := meaning.Value(n, p.Reader); {
 	case scalar.CanBeBareKey(key), n.IsMergeKey() && n.IsPlain(), key == "on" && p.isTrigger(n):
 		p.write(key)
 	case n.IsPlain() && p.Reader.TypeOf(key) != scalar.String:
@@ -268,7 +269,7 @@ func isLongKey(key []byte) bool {
 }
 
 func (p *printer) kyamlScalar(n syntax.Node, indent int) {
-	switch value := n.Value(); {
+	switch value := meaning.Value(n, p.Reader); {
 	case n.IsPlain() && value == "":
 		p.kyamlEmpty(n)
 	case n.IsPlain() && p.Reader.TypeOf(value) != scalar.String && !isTaggedString(n):
