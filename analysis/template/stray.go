@@ -32,7 +32,7 @@ func (t *Template) straysIn(d *syntax.Document) []Stray {
 		if t.Lookup(use.Name) != nil || inNestedTemplate(use.Node) {
 			continue
 		}
-		near := t.nearestTo(use.Name)
+		near := t.Nearest(use.Name)
 		stray := Stray{use, near, script.holds(use.Node) && !use.IsWhole()}
 		if stray.InScript && (near == "" || strings.EqualFold(near, use.Name)) {
 			continue
@@ -47,8 +47,13 @@ func (t *Template) straysIn(d *syntax.Document) []Stray {
 	return strays
 }
 
-// nearestTo returns the parameter that a name may misspell, or "".
-func (t *Template) nearestTo(name string) string {
+// Nearest returns the parameter that a name may misspell, or "".
+func (t *Template) Nearest(name string) string {
+	// The bound keeps the time linear in a file of many parameters and many strays.
+	const mostCompared = 500
+	if len(t.Parameters) > mostCompared {
+		return ""
+	}
 	if near, known := t.nearest.Load(name); known {
 		return near.(string)
 	}

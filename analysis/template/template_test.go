@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -160,8 +161,7 @@ func FuzzGenerate(f *testing.F) {
 			return
 		}
 		shape := generator.ReplaceAllStringFunc(expression, func(match string) string {
-			var length int
-			fmt.Sscanf(generator.FindStringSubmatch(match)[1], "%d", &length)
+			length, _ := strconv.Atoi(generator.FindStringSubmatch(match)[1])
 			return strings.Repeat("?", length)
 		})
 		if len(got) != len(shape) {

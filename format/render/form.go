@@ -39,7 +39,7 @@ type Field struct {
 // Form describes the template and its parameters.
 func (t *Template) Form() Form {
 	annotations := t.source.Document.Root().Lookup("metadata").Lookup("annotations")
-	form := Form{Name: t.name, Title: t.title, Target: t.Target(), Kinds: t.kinds(), Parameters: []Field{}}
+	form := Form{Name: t.name, Title: t.title, Target: t.target(), Kinds: t.kinds(), Parameters: []Field{}}
 	if t.source.Shape == template.OpenShift {
 		form.Title = annotations.Lookup("openshift.io/display-name").Value()
 		form.Description = strings.TrimSpace(annotations.Lookup("description").Value())

@@ -86,7 +86,8 @@ func TestMadeTemplatesRenderAsTheirManifests(t *testing.T) {
 		if err != nil || template.HasPlaceholder(text) {
 			continue
 		}
-		t.Run(path[strings.Index(path, "manifests"):], func(t *testing.T) {
+		_, name, _ := strings.Cut(path, "manifests")
+		t.Run(name, func(t *testing.T) {
 			if diff := cmp.Diff(objectsOf(t, text), objectsOf(t, syntax.Apply(text, edits))); diff != "" {
 				t.Error(diff)
 			}

@@ -76,7 +76,7 @@ func (t *Template) Preview(ctx context.Context, values map[string]string, output
 
 func (t *Template) render(ctx context.Context, b binding, output Output) (*Result, error) {
 	r := &Result{
-		Target: t.Target(), Values: b.values, Generated: b.generated, Errors: b.errors,
+		Target: t.target(), Values: b.values, Generated: b.generated, Errors: b.errors,
 		Warnings: slices.Concat(t.warnings, b.warnings), template: t, secrets: t.secretsAmong(b.values),
 	}
 	if err := t.checkSize(b.values); err != nil {

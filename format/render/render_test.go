@@ -70,7 +70,9 @@ func TestArchives(t *testing.T) {
 				}
 			}
 			if *update {
-				os.WriteFile(path, txtar.Format(archive), 0o644)
+				if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
+					t.Fatal(err)
+				}
 			}
 		})
 	}

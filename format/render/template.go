@@ -291,8 +291,7 @@ func (t *Template) findSlots() {
 	}
 }
 
-// Target returns what the template's manifests are deployed to.
-func (t *Template) Target() Target {
+func (t *Template) target() Target {
 	if t.source.Stack {
 		return Swarm
 	}

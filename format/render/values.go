@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/kyaml/kyaml/analysis/spell"
 	"github.com/kyaml/kyaml/analysis/template"
 )
 
@@ -51,8 +50,7 @@ func (t *Template) bind(given map[string]string) binding {
 			typed[s.whole] = append(typed[s.whole], s)
 		}
 	}
-	names := t.source.Names()
-	for _, name := range names {
+	for _, name := range t.source.Names() {
 		p := t.source.Lookup(name)
 		value, isGiven := given[name]
 		if isGiven && t.ignoresGiven(p) {
@@ -65,7 +63,7 @@ func (t *Template) bind(given map[string]string) binding {
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if t.source.Lookup(name) == nil {
-			b.errors = append(b.errors, unknownName(name, names))
+			b.errors = append(b.errors, t.unknownName(name))
 		}
 	}
 	return b
@@ -123,8 +121,8 @@ func checkValue(p *template.Parameter, value string, typed []slot) error {
 	return nil
 }
 
-func unknownName(name string, names []string) ValueError {
-	if near, found := spell.Nearest(name, names); found {
+func (t *Template) unknownName(name string) ValueError {
+	if near := t.source.Nearest(name); near != "" {
 		return ValueError{Name: name, Message: fmt.Sprintf("%s is no parameter of this template; did you mean %s?", name, near)}
 	}
 	return ValueError{Name: name, Message: name + " is no parameter of this template"}
