@@ -15,6 +15,7 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
+	"github.com/kyaml/kyaml/lsp/internal/transport"
 )
 
 // largeFile is the size from which a file is spared work that the user may never
@@ -130,10 +131,10 @@ func (s *server) documentOf(file *workspace.File) document {
 
 type didOpenParams struct {
 	TextDocument struct {
-		URI        string   `json:"uri"`
-		LanguageID string   `json:"languageId"`
-		Version    int32    `json:"version"`
-		Text       fileText `json:"text"`
+		URI        string         `json:"uri"`
+		LanguageID string         `json:"languageId"`
+		Version    int32          `json:"version"`
+		Text       transport.Text `json:"text"`
 	} `json:"textDocument"`
 }
 

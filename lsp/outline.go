@@ -44,7 +44,8 @@ func (s *server) documentSymbols(_ context.Context, doc document, _ *protocol.Do
 	return o.flat(nil, symbols, ""), nil
 }
 
-func (o outliner) nested(symbols []analysis.Symbol) (converted protocol.DocumentSymbolSlice) {
+func (o outliner) nested(symbols []analysis.Symbol) protocol.DocumentSymbolSlice {
+	converted := slices.Grow(protocol.DocumentSymbolSlice(nil), len(symbols))
 	for _, symbol := range symbols {
 		converted = append(converted, protocol.DocumentSymbol{
 			Name:           symbol.Name,
@@ -93,9 +94,10 @@ func (s *server) foldingRanges(_ context.Context, doc document, _ *protocol.Fold
 	if wanted, ok := s.client.at("textDocument.foldingRange.rangeLimit").(float64); ok && wanted >= 1 {
 		limit = int(min(float64(limit), wanted))
 	}
-	var ranges []protocol.FoldingRange
-	for _, fold := range analysis.Folds(doc.File, limit) {
-		ranges = append(ranges, protocol.FoldingRange{StartLine: uint32(fold.FirstLine), EndLine: uint32(fold.LastLine), Kind: foldKinds[fold.Kind]})
+	folds := analysis.Folds(doc.File, limit)
+	ranges := make([]protocol.FoldingRange, len(folds))
+	for i, fold := range folds {
+		ranges[i] = protocol.FoldingRange{StartLine: uint32(fold.FirstLine), EndLine: uint32(fold.LastLine), Kind: foldKinds[fold.Kind]}
 	}
 	return ranges, nil
 }

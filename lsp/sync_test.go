@@ -146,6 +146,13 @@ func TestWindowsPaths(t *testing.T) {
 	}
 }
 
+func TestLoneSurrogateKeepsItsColumn(t *testing.T) {
+	e := start(t, pull)
+	_ = e.sendBody(`{"jsonrpc":"2.0","method":"textDocument/didOpen","params":{"textDocument":` +
+		`{"uri":"untitled:a","version":1,"text":"a: [\"\ud83c\", \"\ud83c\udf50\", NO]\n"}}}`)
+	want(t, "the place", e.diagnostics("untitled:a")[0].Range.Start, position{0, 15})
+}
+
 func TestLimitIsOneFindingUntilAnEditLiftsIt(t *testing.T) {
 	e := start(t, pull)
 	deep := strings.Repeat("[", 2000) + strings.Repeat("]", 2000)

@@ -1,4 +1,4 @@
-package lsp
+package transport
 
 import (
 	"bytes"
@@ -9,15 +9,15 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// fileText is a JSON string that may hold megabytes. It is decoded a line at a
+// Text is a JSON string that may hold megabytes. It is decoded a line at a
 // time into its final place, where a plain string goes a byte at a time and is
 // then copied.
-type fileText string
+type Text string
 
 var shortEscapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
-func (t *fileText) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+func (t *Text) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	quoted, err := decoder.ReadValue() // This checks the form of each escape.
 	if err != nil {
 		return err
@@ -26,7 +26,7 @@ func (t *fileText) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		return errors.New("the text is not a string")
 	}
 	if !utf8.Valid(quoted) {
-		*t = fileText(unquoteLeniently(quoted))
+		*t = Text(unquoteLeniently(quoted))
 		return nil
 	}
 	var text strings.Builder
@@ -51,7 +51,7 @@ func (t *fileText) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		text.Write(unquoteLeniently(append(append([]byte{'"'}, rest[at:end]...), '"')))
 		rest = rest[end:]
 	}
-	*t = fileText(text.String())
+	*t = Text(text.String())
 	return nil
 }
 
