@@ -129,10 +129,7 @@ func schemaType(r scalar.Reading) schema.Types {
 	case scalar.Int:
 		return schema.Integer
 	case scalar.Float:
-		if number := r.Number(); number == math.Trunc(number) {
-			return schema.Integer
-		}
-		return schema.Float
+		return schema.TypeOf(r.Number())
 	case scalar.Invalid:
 		return schema.Any
 	default:

@@ -66,7 +66,7 @@ func editorFields() []field {
 		switchField("formatOnSave", func(s *Settings, on bool) { s.FormatOnSave = on }),
 		switchField("inlayHints.values", func(s *Settings, on bool) { s.InlayValues = on }),
 		switchField("inlayHints.parameterDefaults", func(s *Settings, on bool) { s.InlayParameterDefaults = on }),
-		switchField("offline", func(s *Settings, on bool) { s.Offline = on }),
+		switchField("offline", func(s *Settings, on bool) { s.offline = on }),
 	)
 }
 
@@ -78,7 +78,7 @@ func peerFields() []field {
 		switchField("hover", func(s *Settings, on bool) { s.Hover = on }),
 		switchField("completion", func(s *Settings, on bool) { s.Completion = on }),
 		switchField("format.enable", func(s *Settings, on bool) { s.Format = on }),
-		switchField("schemaStore.enable", func(s *Settings, on bool) { s.SchemaStore = on }),
+		switchField("schemaStore.enable", func(s *Settings, on bool) { s.schemaStore = on }),
 		{"schemaStore.url", (*decoder).schemaStoreURL},
 		{"kubernetesVersion", (*decoder).kubernetesVersion},
 		{"schemas", func(d *decoder, name string, n syntax.Node) change {
@@ -86,7 +86,7 @@ func peerFields() []field {
 		}},
 		{"disableSchemaDetection", func(d *decoder, name string, n syntax.Node) change {
 			files := d.globs(name, n, parseSuffixGlob)
-			return func(s *Settings, t target) { s.NoSchemaDetection = files.matchSuffix(t) }
+			return func(s *Settings, t target) { s.noSchemaDetection = files.matchSuffix(t) }
 		}},
 		{"maxItemsComputed", func(d *decoder, name string, n syntax.Node) change {
 			count, valid := d.integer(name, n, 1, 1<<30)

@@ -27,7 +27,7 @@ func overridableFields() []field {
 			return d.schemaMap(name, n, parseGlob, globs.coverTarget)
 		}},
 		{"crds", (*decoder).crds},
-		switchField("schemaStore", func(s *Settings, on bool) { s.SchemaStore = on }),
+		switchField("schemaStore", func(s *Settings, on bool) { s.schemaStore = on }),
 		{"schemaStoreUrl", (*decoder).schemaStoreURL},
 		{"kubernetesVersion", (*decoder).kubernetesVersion},
 	}
@@ -101,8 +101,8 @@ func (d *decoder) schemaMap(name string, n syntax.Node, parse func(string) (glob
 		for i, source := range sources {
 			switch {
 			case !match(files[i], t):
-			case strings.EqualFold(source, KubernetesSchema):
-				matched = append(matched, KubernetesSchema)
+			case strings.EqualFold(source, kubernetesSchema):
+				matched = append(matched, kubernetesSchema)
 			default:
 				matched = append(matched, t.resolve(source))
 			}
@@ -126,7 +126,7 @@ func (d *decoder) schemaStoreURL(name string, n syntax.Node) change {
 		d.fail(n, "%s must be a URL", name)
 		return nil
 	}
-	return func(s *Settings, t target) { s.SchemaStoreURL = t.resolve(url) }
+	return func(s *Settings, t target) { s.schemaStoreURL = t.resolve(url) }
 }
 
 func (d *decoder) kubernetesVersion(name string, n syntax.Node) change {

@@ -35,7 +35,7 @@ type Choice struct {
 // document is of a built-in Kubernetes kind, which then needs no catalog.
 func (f *File) SchemaFor(d *syntax.Document, isBuiltin bool) Choice {
 	c := f.namedInDocument(d)
-	c.ByKind = !f.Settings.NoSchemaDetection
+	c.ByKind = !f.Settings.noSchemaDetection
 	c.Overlay = f.Kind == HelmValues && f.Path != filepath.Join(f.ChartDir, "values.yaml")
 	for i := 0; c.Source == "" && i < len(f.Settings.Schemas); i++ {
 		source := f.Settings.Schemas[i]
@@ -63,7 +63,7 @@ func (f *File) SchemaFor(d *syntax.Document, isBuiltin bool) Choice {
 // meansKubernetes also knows the schema of all kinds that yaml-language-server's
 // users name to pick a version.
 func meansKubernetes(source string) bool {
-	return source == KubernetesSchema || strings.HasSuffix(source, "/all.json") && strings.Contains(source, "/kubernetes-json-schema/")
+	return source == kubernetesSchema || strings.HasSuffix(source, "/all.json") && strings.Contains(source, "/kubernetes-json-schema/")
 }
 
 func (f *File) detectedSchema() (string, error) {
@@ -75,10 +75,10 @@ func (f *File) detectedSchema() (string, error) {
 			return path, nil
 		}
 	}
-	if !f.Settings.SchemaStore || f.Path == "" || f.Kind == HelmTemplate {
+	if !f.Settings.schemaStore || f.Path == "" || f.Kind == HelmTemplate {
 		return "", nil
 	}
-	address := cmp.Or(f.Settings.SchemaStoreURL, publicCatalog)
+	address := cmp.Or(f.Settings.schemaStoreURL, publicCatalog)
 	c, err := produce(f, "catalog", address, (*product).catalog)
 	if err != nil {
 		return address, err
@@ -103,7 +103,7 @@ func (f *File) namedInDocument(d *syntax.Document) (c Choice) {
 	}
 	switch {
 	case name == "":
-	case strings.EqualFold(name, noSchema), name == KubernetesSchema:
+	case strings.EqualFold(name, noSchema), name == kubernetesSchema:
 		c.Source = strings.ToLower(name)
 	case strings.Contains(name, "://"), filepath.IsAbs(name):
 		c.Source = name

@@ -43,7 +43,7 @@ type product struct {
 
 // produce returns what build makes of a source, for files with f's settings.
 func produce[T any](f *File, role, source string, build func(*product, string) (T, error)) (T, error) {
-	state, key := &f.Workspace.schemas, productKey{role, source, f.Settings.Offline}
+	state, key := &f.Workspace.schemas, productKey{role, source, f.Settings.offline}
 	state.mu.Lock()
 	p := state.products[key]
 	if p == nil {

@@ -39,8 +39,8 @@ const (
 	LevelError       Level = "error"
 )
 
-// KubernetesSchema stands in [Settings.Schemas] for the built-in kinds.
-const KubernetesSchema = "kubernetes"
+// kubernetesSchema stands in [Settings.Schemas] for the built-in kinds.
+const kubernetesSchema = "kubernetes"
 
 // Settings are those of one file, with every source and override applied. They
 // must not be changed.
@@ -62,18 +62,18 @@ type Settings struct {
 	Excluded bool
 
 	// Schemas lists those whose globs match the file, the strongest first. Each
-	// is a URL, an absolute path or [KubernetesSchema].
+	// is a URL, an absolute path or the word kubernetes.
 	Schemas []string
-	// NoSchemaDetection leaves the file only the schemas that are named for it.
-	NoSchemaDetection bool
+	// noSchemaDetection leaves the file only the schemas that are named for it.
+	noSchemaDetection bool
 	// CRDs lists URLs, and absolute paths of files, folders or globs.
 	CRDs           []string
-	SchemaStore    bool
-	SchemaStoreURL string // empty for the public catalog
+	schemaStore    bool
+	schemaStoreURL string // empty for the public catalog
 	// KubernetesVersion is major.minor, as in "1.30", or empty for the newest.
 	KubernetesVersion string
-	// Offline forbids the network. KYAML_OFFLINE sets it too.
-	Offline bool
+	// offline forbids the network. KYAML_OFFLINE sets it too.
+	offline bool
 
 	// The switches of an editor's features. Validate and Format are off in an excluded file.
 	Validate, Hover, Completion, Format, FormatOnSave bool
@@ -163,7 +163,7 @@ func (w *Workspace) resolveSettings(path string, folder, recheck bool) *Settings
 			s.Errors = project.errors
 		}
 	}
-	s.Offline = s.Offline || w.offline
+	s.offline = s.offline || w.offline
 	if s.Excluded {
 		s.Validate, s.Format, s.FormatOnSave = false, false, false
 	}

@@ -91,11 +91,11 @@ func TestSourcesOutrankEachOther(t *testing.T) {
 		t.Fatal(err)
 	}
 	a, b := w.SettingsOf(filepath.Join(dir, "a", "x.yaml")), w.SettingsOf(filepath.Join(dir, "b", "x.yaml"))
-	expectEqual(t, "a", []any{a.Style, a.Indent, a.FinalNewline, a.NoSchemaDetection}, []any{BlockStyle, 2, false, false})
-	expectEqual(t, "b", []any{b.Style, b.Indent, b.FinalNewline, b.NoSchemaDetection}, []any{KYAMLStyle, 4, true, true})
-	expectEqual(t, "editor", []any{b.LineBreak, b.KubernetesVersion, b.Format, b.SchemaStore, b.InlayValues, b.MaxItems},
+	expectEqual(t, "a", []any{a.Style, a.Indent, a.FinalNewline, a.noSchemaDetection}, []any{BlockStyle, 2, false, false})
+	expectEqual(t, "b", []any{b.Style, b.Indent, b.FinalNewline, b.noSchemaDetection}, []any{KYAMLStyle, 4, true, true})
+	expectEqual(t, "editor", []any{b.LineBreak, b.KubernetesVersion, b.Format, b.schemaStore, b.InlayValues, b.MaxItems},
 		[]any{"\r\n", "1.29", false, true, true, 9})
-	expectEqual(t, "schemas of a", a.Schemas, []string{filepath.Join(dir, "a", "own.json"), filepath.Join(dir, "editor.json"), KubernetesSchema})
+	expectEqual(t, "schemas of a", a.Schemas, []string{filepath.Join(dir, "a", "own.json"), filepath.Join(dir, "editor.json"), kubernetesSchema})
 	expectEqual(t, "schemas of b", len(b.Schemas), 0)
 	expectEqual(t, "untitled", w.Open("", "yaml", "").Settings.Style, KYAMLStyle)
 }
