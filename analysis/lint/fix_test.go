@@ -98,7 +98,7 @@ func checkAllFixes(t *testing.T, text string) {
 	for _, finding := range findings[:min(len(findings), 20)] {
 		checkFixes(t, f, finding)
 		if ignore, found := IgnoreFix(f, finding); found && sound {
-			checkIgnored(t, text, findings, finding, finding.Edits(ignore))
+			checkIgnored(t, text, finding, finding.Edits(ignore))
 		}
 	}
 	for _, boldness := range []Boldness{SafeFixes, UnsafeFixes} {
@@ -109,13 +109,13 @@ func checkAllFixes(t *testing.T, text string) {
 }
 
 // checkIgnored wants the comment to silence the finding, and to change no value.
-func checkIgnored(t *testing.T, text string, findings []Finding, finding Finding, edits []syntax.Edit) {
+func checkIgnored(t *testing.T, text string, finding Finding, edits []syntax.Edit) {
 	t.Helper()
-	count := func(findings []Finding) int {
-		return len(slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Rule != finding.Rule }))
+	ignored, start := syntax.Apply(text, edits), finding.Start
+	if edits[0].End < start {
+		start += len(ignored) - len(text)
 	}
-	ignored := syntax.Apply(text, edits)
-	if count(check(t, openText(ignored))) >= count(findings) {
+	if slices.ContainsFunc(check(t, openText(ignored)), func(f Finding) bool { return f.Rule == finding.Rule && f.Start == start }) {
 		t.Errorf("%q still has the finding %q", ignored, finding.Message)
 	}
 	if !slices.Equal(scalarValues(text), scalarValues(ignored)) {

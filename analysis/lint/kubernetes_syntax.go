@@ -29,7 +29,7 @@ var kubernetesSyntaxRule = Rule{
 		"| A tab after `-`, before a comment, on an empty line, or first in a block scalar | refuses it |\n" +
 		"| An anchor with more than letters, digits, `-` and `_` | refuses it, or cuts the name short |\n" +
 		"| An alias inside its own anchor, or aliases that expand a hundredfold | refuses them |\n" +
-		"| A directive such as `%YAML 1.2`, or text after `---` on its line | refuses it |\n" +
+		"| An opening directive such as `%YAML 1.2`, or text after `---` on its line | refuses it |\n" +
 		"| A document after `...` with no `---` | drops it |\n" +
 		"| U+0085, U+2028 and U+2029 | reads a line break |\n" +
 		"| `!!int` or the like on another type, or `!!binary` that is not base64 | refuses it |\n" +

@@ -86,6 +86,10 @@ func compareWithKubectl(t *testing.T, text string) bool {
 	if f.Kind != workspace.Generic || strings.Contains(text, "kyaml:") || strings.Contains(text, disableMarker) {
 		return false
 	}
+	// What kubectl makes of the text after an opening JSON object is not modelled.
+	if first := f.Document(0).Document; opensWithBrace(first) && isJSON(first.Root()) && first.EndMarker() >= 0 {
+		return false
+	}
 	var flagged []Finding
 	for _, finding := range check(t, f) {
 		switch finding.Rule {

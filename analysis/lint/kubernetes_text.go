@@ -42,7 +42,12 @@ func checkMarkers(p *pass) {
 	doc, text, marker := p.doc, p.doc.Text(), p.doc.StartMarker()
 	for directive := range doc.Directives() {
 		f := Finding{Span: directive, Message: "Kubernetes refuses a document with a directive"}
-		if !strings.HasPrefix(directive.In(text), "%TAG") {
+		switch isTag := strings.HasPrefix(directive.In(text), "%TAG"); {
+		case isTag && !doc.IsFirst():
+			f.Message = "Kubernetes drops this directive, so the tags below do not get its prefix"
+		case !doc.IsFirst():
+			continue // it is dropped with the end of the piece above, at no loss
+		case !isTag:
 			f.Fixes = []Fix{replaceFix("Remove the directive", directive, "").safe()}
 		}
 		p.report(f)
