@@ -13,6 +13,8 @@ const (
 	ignorePrefix  = "kyaml:"
 	ignoreWord    = "ignore"
 	disableMarker = "yaml-language-server-disable"
+	// commentPadding may stand between the start of a comment and a directive.
+	commentPadding = "{-/* \t"
 )
 
 // An ignore is a comment that silences findings.
@@ -35,8 +37,18 @@ func ignoresOf(doc *syntax.Document) ignores {
 	return all
 }
 
+// mayHaveIgnores looks only after each #, as one rare byte is the quickest to find.
 func mayHaveIgnores(doc *syntax.Document) bool {
-	return strings.Contains(doc.Text(), ignorePrefix) || strings.Contains(doc.Text(), disableMarker)
+	text := doc.Text()
+	if doc.Dialect() == syntax.Helm {
+		return strings.Contains(text, ignorePrefix) || strings.Contains(text, disableMarker)
+	}
+	for at := range occurrences(text, "#") {
+		if rest := strings.TrimLeft(text[at+1:], commentPadding); strings.HasPrefix(rest, ignorePrefix) || strings.HasPrefix(rest, disableMarker) {
+			return true
+		}
+	}
+	return false
 }
 
 func readIgnores(doc *syntax.Document) ignores {
@@ -92,7 +104,7 @@ func parseIgnores(text string, comment syntax.Span) []ignore {
 	at := comment.Start
 	for part := range strings.SplitSeq(comment.In(text), "#") {
 		at += len(part) + 1
-		part = strings.TrimLeft(part, "{-/* \t")
+		part = strings.TrimLeft(part, commentPadding)
 		if words, is := strings.CutPrefix(part, disableMarker); is && (words == "" || isBlank(words[0])) {
 			found = append(found, ignore{words: strings.FieldsFunc(strings.ToLower(words), func(r rune) bool { return r == ',' })})
 			continue

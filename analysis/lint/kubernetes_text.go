@@ -196,6 +196,9 @@ func reportTab(p *pass, span, line syntax.Span) {
 
 func checkBlockScalarStart(p *pass, at site) {
 	text, content := p.doc.Text(), at.Content()
+	if at.parent.Exists() && strings.IndexByte(content.In(text), '\t') < 0 {
+		return
+	}
 	header := content.Start + 1
 	for header < content.End && strings.IndexByte("+-123456789", text[header]) >= 0 {
 		header++
