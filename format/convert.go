@@ -176,26 +176,12 @@ func (c converter) rearrange(doc *syntax.Document, options printer.Options) outc
 	form, bare := formOf(doc, c.lineBreak)
 	regular := c.job
 	regular.lineBreak, regular.finalNewline = "\n", true
-	step := func(text string, resolver *meaning.Resolver) *Refusal {
-		next, refusal := reparse(text)
-		if refusal == nil && !meaning.Equivalent(bare, next, c.reader, resolver) {
-			refusal = mismatch(syntax.Span{}, "change this document")
-		}
-		if refusal != nil {
-			return refusal
-		}
-		o := regular.print(next, printer.Options{Layout: printer.KYAML, Reader: c.reader, FinalNewline: true})
-		if o.refusal == nil {
-			bare, o.refusal = reparse(o.text)
-		}
-		return o.refusal
-	}
-	refusal := step(bare.Text(), nil)
+	bare, refusal := regular.toKYAML(bare)
 	if e := newExpander(c.reader); refusal == nil && c.ExpandAliases {
-		refusal = step(e.expandAll(bare), e.Resolver)
+		bare, refusal = regular.rewrite(bare, e.expandAll(bare), e.Resolver)
 	}
 	if refusal == nil && c.SortKeys {
-		refusal = step(sortKeys(bare, c.reader), nil)
+		bare, refusal = regular.rewrite(bare, sortKeys(bare, c.reader), nil)
 	}
 	if refusal != nil {
 		return outcome{refusal: refusal}
@@ -210,6 +196,29 @@ func (c converter) rearrange(doc *syntax.Document, options printer.Options) outc
 		}
 	}
 	return o
+}
+
+func (j job) toKYAML(doc *syntax.Document) (*syntax.Document, *Refusal) {
+	o := j.print(doc, printer.Options{Layout: printer.KYAML, Reader: j.reader, FinalNewline: true})
+	if o.refusal != nil || o.text == doc.Text() {
+		return doc, o.refusal
+	}
+	return reparse(o.text)
+}
+
+// rewrite returns text as a KYAML document, if it means what the KYAML doc does.
+func (j job) rewrite(doc *syntax.Document, text string, resolver *meaning.Resolver) (*syntax.Document, *Refusal) {
+	if text == doc.Text() {
+		return doc, nil
+	}
+	next, refusal := reparse(text)
+	if refusal != nil {
+		return nil, refusal
+	}
+	if !meaning.Equivalent(doc, next, j.reader, resolver) {
+		return nil, mismatch(syntax.Span{}, "change this document")
+	}
+	return j.toKYAML(next)
 }
 
 // collectionKey returns the error for the first key in n that KYAML cannot hold.
