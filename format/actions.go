@@ -36,7 +36,7 @@ type Action struct {
 
 // Actions lists what may be done at span, the most fitting first. The findings
 // are those of the whole file. The same arguments give the same list.
-func Actions(ctx context.Context, f *workspace.File, span syntax.Span, findings []lint.Finding) []Action {
+func Actions(f *workspace.File, span syntax.Span, findings []lint.Finding) []Action {
 	actions := quickFixes(f, span, findings)
 	if d := f.DocumentAt(span.Start); canRewrite(d.Document) {
 		actions = append(actions, inlining(f, d, within(d, span))...)

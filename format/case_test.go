@@ -122,7 +122,7 @@ func convertOptions(words string) (options ConvertOptions) {
 func runAction(t *testing.T, f *workspace.File, span syntax.Span, title string) string {
 	findings, _ := lint.Check(background, f)
 	var titles string
-	for _, action := range Actions(background, f, span, findings) {
+	for _, action := range Actions(f, span, findings) {
 		if titles += action.Title + "\n"; action.Title != title {
 			continue
 		}

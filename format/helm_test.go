@@ -28,7 +28,7 @@ func TestHelmTemplatesStayByteForByte(t *testing.T) {
 				t.Errorf("%s: %q gives %q, %v, %v", name, text, result.Text(), result.Notices, err)
 			}
 		}
-		if actions := Actions(background, f, whole, nil); len(actions) > 0 {
+		if actions := Actions(f, whole, nil); len(actions) > 0 {
 			t.Errorf("%q is offered %q", text, actions[0].Title)
 		}
 	}

@@ -178,7 +178,7 @@ func TestEditorEditsLeaveAFileThatParses(t *testing.T) {
 				log("formatting %v in %q: %v", span, f.Text(), err)
 				refused++
 			}
-			for _, action := range Actions(background, f, span, findings) {
+			for _, action := range Actions(f, span, findings) {
 				edits, err := action.Edits(background)
 				if offered++; err != nil {
 					log("%s at %v in %q: %v", action.Title, span, f.Text(), err)
@@ -295,7 +295,7 @@ func FuzzEditor(f *testing.F) {
 			checkSameCommentSet(t, file, result.Text())
 		}
 		findings, _ := lint.Check(background, file)
-		for _, action := range Actions(background, file, span, findings) {
+		for _, action := range Actions(file, span, findings) {
 			edits, err := action.Edits(background)
 			if after := syntax.Apply(text, edits); err == nil && isSound(file.File) && !isSound(syntax.Parse(after, syntax.YAML)) {
 				t.Fatalf("%s at %v turns %q into %q", action.Title, span, text, after)

@@ -42,7 +42,7 @@ func actionsAt(ctx context.Context, doc document, at protocol.Range) ([]format.A
 			return nil, err
 		}
 	}
-	return format.Actions(ctx, doc.File, span, findings), nil
+	return format.Actions(doc.File, span, findings), nil
 }
 
 func isWanted(kind format.ActionKind, only []protocol.CodeActionKind) bool {
