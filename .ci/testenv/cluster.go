@@ -52,15 +52,17 @@ func StartCluster(t testing.TB) *Cluster {
 		_, err := get(&http.Client{Timeout: 5 * time.Second}, store+"/health", "")
 		return err == nil
 	})
-	Start(t, exec.Command(apiServer, "--etcd-servers", store,
+	flags := []string{
+		"--etcd-servers", store,
 		"--bind-address", "127.0.0.1", "--advertise-address", "127.0.0.1", "--secure-port", port,
 		"--cert-dir", c.dir, "--authorization-mode", "RBAC",
 		"--token-auth-file", c.write(t, "tokens.csv", c.token+",admin,1,system:masters\n"),
 		"--service-account-issuer", c.URL, "--service-account-key-file", key, "--service-account-signing-key-file", key,
 		"--endpoint-reconciler-type", "none", "--service-cluster-ip-range", "10.0.0.0/24",
 		// No controller makes the default account, so this plugin would refuse every Pod.
-		"--disable-admission-plugins", "ServiceAccount"),
-	).Await(t, "a ready API server", func() bool {
+		"--disable-admission-plugins", "ServiceAccount",
+	}
+	StartServer(t, func() *exec.Cmd { return exec.Command(apiServer, flags...) }, func(*Process) bool {
 		_, notReady := c.Get("/readyz")
 		_, noNamespace := c.Get("/api/v1/namespaces/default")
 		return notReady == nil && noNamespace == nil

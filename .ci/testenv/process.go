@@ -9,8 +9,11 @@ import (
 	"time"
 )
 
-// patience is how long a real program may take to get ready on a slow, busy machine.
-const patience = 4 * time.Minute
+const (
+	// patience is how long a real program may take to get ready on a slow, busy machine.
+	patience  = 4 * time.Minute
+	maxStarts = 10
+)
 
 // Process is a program that runs in the background for the length of one test.
 type Process struct {
@@ -52,22 +55,43 @@ func (p *Process) Output() string {
 	return string(text)
 }
 
+// StartServer starts a command and waits until it is ready. It tries again if the
+// command exits first, as servers with start-up deadlines of their own do on a busy machine.
+func StartServer(t testing.TB, command func() *exec.Cmd, ready func(*Process) bool) *Process {
+	t.Helper()
+	for attempt := 1; ; attempt++ {
+		p := Start(t, command())
+		if p.poll(t, "a ready server", func() bool { return ready(p) }) {
+			return p
+		}
+		if attempt == maxStarts {
+			t.Fatalf("%s exited %d times before it was ready:\n%s", p.name, attempt, p.Output())
+		}
+	}
+}
+
 // Await polls until ready holds. The test fails if the program exits first.
 func (p *Process) Await(t testing.TB, what string, ready func() bool) {
+	t.Helper()
+	if !p.poll(t, what, ready) {
+		t.Fatalf("%s exited while the test waited for %s:\n%s", p.name, what, p.Output())
+	}
+}
+
+// poll reports whether ready held before the program exited.
+func (p *Process) poll(t testing.TB, what string, ready func() bool) bool {
 	t.Helper()
 	deadline := time.After(patience)
 	for !ready() {
 		select {
 		case <-p.exited:
-			if ready() {
-				return
-			}
-			t.Fatalf("%s exited while the test waited for %s:\n%s", p.name, what, p.Output())
+			return ready()
 		case <-deadline:
 			t.Fatalf("gave up waiting for %s from %s:\n%s", what, p.name, p.Output())
 		case <-time.After(100 * time.Millisecond):
 		}
 	}
+	return true
 }
 
 // Wait fails the test unless the program succeeds. It gives up shortly before

@@ -54,7 +54,7 @@ func TestPackagedExtension(t *testing.T) {
 	testenv.Start(t, testenv.Node(t, "package.mjs", "--target", target, "--binary", kyaml, "--out", vsix)).Wait(t)
 
 	shared := append(cluster.Env(), "SCRATCH="+dir, "KYAML="+kyaml)
-	editor := func(args ...string) *testenv.Process {
+	editor := func(args ...string) *exec.Cmd {
 		cmd := exec.Command(codeServer, append([]string{
 			"--config", filepath.Join(dir, "code-server.yaml"),
 			"--user-data-dir", filepath.Join(dir, "profile"), "--extensions-dir", filepath.Join(dir, "extensions"),
@@ -66,11 +66,13 @@ func TestPackagedExtension(t *testing.T) {
 			"HOME="+dir, "XDG_CACHE_HOME=", "XDG_CONFIG_HOME=", "XDG_DATA_HOME=", "EXTENSIONS_GALLERY={}",
 			// The only schema is on the script's own loopback server, which shows whether it is fetched.
 			"KYAML_OFFLINE=")
-		return testenv.Start(t, cmd)
+		return cmd
 	}
-	editor("--install-extension", vsix).Wait(t)
-	server, address := editor("--bind-addr", "127.0.0.1:0", "--disable-proxy"), regexp.MustCompile(`listening on (http://[\d.:]+)/`)
-	server.Await(t, "its address", func() bool { return address.MatchString(server.Output()) })
+	testenv.Start(t, editor("--install-extension", vsix)).Wait(t)
+	address := regexp.MustCompile(`listening on (http://[\d.:]+)/`)
+	server := testenv.StartServer(t,
+		func() *exec.Cmd { return editor("--bind-addr", "127.0.0.1:0", "--disable-proxy") },
+		func(p *testenv.Process) bool { return address.MatchString(p.Output()) })
 
 	script.Env = append(append(script.Env, shared...), "EDITOR_URL="+address.FindStringSubmatch(server.Output())[1])
 	testenv.Start(t, script).Wait(t)

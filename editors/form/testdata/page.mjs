@@ -39,7 +39,7 @@ await withPage({ viewport: { width: 1280, height: 800 } }, async (page) => {
     assert.equal(await page.evaluate(() => document.activeElement.name), "TEAM");
     await field("Copies").fill("many");
     await shows(errorOf("Copies"), /whole number/);
-    assert.equal(await outcome.textContent(), "");
+    await shows(outcome, /^$/);
     await screenshot(page, "form-errors");
   });
 

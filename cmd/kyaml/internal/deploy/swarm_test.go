@@ -104,16 +104,19 @@ func startDaemon(t *testing.T) (env []string, docker func(args ...string) string
 	for _, program := range []string{"docker", "dockerd", "containerd", "runc", "ip"} {
 		testenv.Program(t, program)
 	}
-	daemon := exec.Command("unshare", append(isolated, "sh", "-ec", privateDaemon)...)
-	daemon.Dir = t.TempDir()
-	env = dockerEnv(daemon.Dir)
+	daemon := func() *exec.Cmd {
+		cmd := exec.Command("unshare", append(isolated, "sh", "-ec", privateDaemon)...)
+		cmd.Dir = t.TempDir()
+		env = dockerEnv(cmd.Dir)
+		return cmd
+	}
 	run := func(args ...string) (string, error) {
 		cmd := exec.CommandContext(t.Context(), "docker", args...)
 		cmd.Env = append(os.Environ(), env...)
 		out, err := cmd.CombinedOutput()
 		return strings.TrimSpace(string(out)), err
 	}
-	testenv.Start(t, daemon).Await(t, "a ready daemon", func() bool {
+	testenv.StartServer(t, daemon, func(*testenv.Process) bool {
 		_, err := run("version")
 		return err == nil
 	})
