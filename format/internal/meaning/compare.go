@@ -27,13 +27,23 @@ func Compare(before, after *syntax.Document, reader scalar.Reader) *Difference {
 	if after.Node(before.Root().Size()).Exists() {
 		return &Difference{before.Root().Span(), "this document"}
 	}
-	if d := compareTexts(before, after, slices.Collect(before.Directives()), slices.Collect(after.Directives())); d != nil {
-		return &Difference{*d, "this directive"}
+	if before.StartMarker() > 0 || after.StartMarker() > 0 { // directives stand above it
+		if d := compareTexts(before, after, slices.Collect(before.Directives()), slices.Collect(after.Directives())); d != nil {
+			return &Difference{*d, "this directive"}
+		}
 	}
-	if d := compareTexts(before, after, slices.Collect(before.Comments()), slices.Collect(after.Comments())); d != nil {
+	if d := compareTexts(before, after, commentsOf(before), commentsOf(after)); d != nil {
 		return &Difference{*d, "this comment"}
 	}
 	return nil
+}
+
+// commentsOf spares a document without comments the allocations of slices.Collect.
+func commentsOf(doc *syntax.Document) (comments []syntax.Span) {
+	for span := range doc.Comments() {
+		comments = append(comments, span)
+	}
+	return comments
 }
 
 func compareTexts(before, after *syntax.Document, old, now []syntax.Span) *syntax.Span {
@@ -73,6 +83,9 @@ func sameNode(a, b syntax.Node, reader scalar.Reader) bool {
 }
 
 func sameScalar(a, b syntax.Node, reader scalar.Reader) bool {
+	if a.Style() == b.Style() && !isBlockScalar(a) && a.Text() == b.Text() {
+		return true
+	}
 	value := Value(a, reader)
 	if value != Value(b, reader) {
 		return isNull(a) && isNull(b)

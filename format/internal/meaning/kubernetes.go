@@ -80,8 +80,8 @@ func isOddName(name string) bool { return strings.ContainsAny(name, "?:%@`") }
 
 // isGlued finds {a:}, [a:[b]] and [?a], where Kubernetes sees other indicators.
 func isGlued(n syntax.Node, text string) bool {
-	if at := n.Indicator(); at >= 0 && at+1 < len(text) && strings.IndexByte(",[]{}", text[at+1]) >= 0 && at > 0 && text[at-1] != '"' {
-		return true
+	if at := n.Indicator(); at >= 0 && at+1 < len(text) && strings.IndexByte(",[]{}", text[at+1]) >= 0 {
+		return text[at] == '?' || n.Document().Node(n.ID()-1).Style() != syntax.DoubleQuoted // JSON's "a":[ is fine
 	}
 	return n.IsPlain() && (strings.IndexByte(n.Text(), '?') >= 0 || strings.HasPrefix(n.Text(), ":"))
 }
