@@ -133,7 +133,7 @@ func (r *release) build(p platform) error {
 	if p.os == "windows" {
 		binary, extension, pack = binary+".exe", ".zip", writeZip
 	}
-	if _, err := output(r.root, p.env(), "go", "build", "-trimpath", "-ldflags=-s -w -X main.version=v"+r.version, "-o", binary, command); err != nil {
+	if _, err := output(r.root, p.env(), "go", "build", "-trimpath", "-buildvcs=auto", "-ldflags=-s -w -X main.version=v"+r.version, "-o", binary, command); err != nil {
 		return err
 	}
 	text, err := thirdPartyNotices(r.root, p)
