@@ -224,7 +224,7 @@ func pythonNumberType(plain string) Type {
 		}
 	}
 	if c.one(".") {
-		return typeIf(Float, endsPythonFloat(c) && !(sexagesimal && strings.ContainsAny(c.rest, "eE")))
+		return typeIf(Float, endsPythonFloat(c) && (!sexagesimal || !strings.ContainsAny(c.rest, "eE")))
 	}
 	if number.one("0") {
 		number.groupedDigits(8)

@@ -125,7 +125,7 @@ func TestEditorMistakesLeaveTheRest(t *testing.T) {
 
 func TestSettingsErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		"stlye: kyaml":                             `1:1: unknown setting "stlye"; did you mean "style"?`,
+		"styel: kyaml":                             `1:1: unknown setting "styel"; did you mean "style"?`,
 		"\nstyle: blok":                            `2:8: style cannot be "blok"; did you mean "block"?`,
 		"style: [a]":                               "1:8: style must be one of keep, kyaml, block",
 		"style: keep\nstyle: kyaml":                `2:1: "style" is set twice`,

@@ -11,7 +11,7 @@ import (
 const headroom = 64 << 20
 
 // ballast is never touched, so it takes address space and no memory.
-var ballast []byte
+var ballast []byte //nolint:unused // the collector counts it
 
 // tuneHeap suits the heap to a short run over the paths, unless the user has tuned it.
 func tuneHeap(paths []string) {

@@ -53,7 +53,7 @@ func New(out io.Writer, format Format, colors Palette, version string) *Report {
 	default:
 		r.layout = layout{finding: colors.appendFinding}
 	}
-	r.out.WriteString(r.layout.head)
+	_, _ = r.out.WriteString(r.layout.head) // the writer keeps a failure for Close
 	return r
 }
 
@@ -93,17 +93,19 @@ func (r *Report) Add(s Section) {
 		}
 		r.started = true
 		entry = r.layout.finding(entry, located{finding, s.file, PlaceOf(s.name, s.file, finding.Start)})
-		r.out.Write(entry)
+		_, _ = r.out.Write(entry)
 	}
 	r.out.Flush()
 }
 
 // Close ends the report.
 func (r *Report) Close() error {
-	if r.started {
-		r.out.WriteString(r.layout.tail)
-	} else {
-		r.out.WriteString(strings.TrimPrefix(r.layout.tail, "\n"))
+	tail := r.layout.tail
+	if !r.started {
+		tail = strings.TrimPrefix(tail, "\n")
+	}
+	if _, err := r.out.WriteString(tail); err != nil {
+		return err
 	}
 	return r.out.Flush()
 }
