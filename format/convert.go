@@ -117,7 +117,7 @@ func (c converter) convert(doc *syntax.Document, startsOff bool) outcome {
 		return o
 	}
 	settled, notices, refusal := c.settle(doc)
-	if refusal = cmp.Or(refusal, strayMark(doc)); refusal != nil {
+	if refusal != nil {
 		return outcome{refusal: refusal}
 	}
 	o := c.restyle(doc, settled)

@@ -70,7 +70,8 @@ func obstacle(doc *syntax.Document) (outcome, bool) {
 			return refused(problem.Span, problem.Message), true
 		}
 	}
-	return outcome{}, false
+	refusal := strayMark(doc)
+	return outcome{refusal: refusal}, refusal != nil
 }
 
 // format formats one document, which may start inside a "fmt off" stretch.
@@ -171,9 +172,6 @@ func (j job) unsupported(doc *syntax.Document, layout printer.Layout, printErr e
 
 // verify parses text and compares it with the document that it was printed from.
 func (j job) verify(doc *syntax.Document, text string) *Refusal {
-	if refusal := strayMark(doc); refusal != nil {
-		return refusal
-	}
 	after, refusal := reparse(text)
 	if refusal != nil {
 		return refusal
