@@ -117,3 +117,13 @@ func TestRender(t *testing.T) {
 	wantText(t, "a final manifest", final.Manifest, "name: shop\n", final.Generated["KEY"])
 	e.wantError(execute, commandOf("kyaml.render", object{"uri": doc, "output": "toml"}), -32602, "toml")
 }
+
+func TestPreviewOffersEachFileWhole(t *testing.T) {
+	e := start(t, "workspace.applyEdit")
+	const text = "---\na: b\nc: [d]\n"
+	e.write("a.yaml", text)
+	call[any](e, "workspace/executeCommand", commandOf("kyaml.convertFolder", object{"uri": e.uri("")}))
+	edits := e.appliedEdit().of(e.uri("a.yaml"))
+	want(t, "edits", len(edits), 1)
+	want(t, "the text", applyEdits(text, edits), "---\n{\n  a: \"b\",\n  c: [\n    \"d\",\n  ],\n}\n")
+}

@@ -9,6 +9,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/format"
 )
 
@@ -35,7 +36,9 @@ func (a *convertArgument) options() (options format.ConvertOptions, label string
 
 // A conversion gathers the edits of files, and what the user should know of them.
 type conversion struct {
-	edits []fileEdit
+	// preview lets the user pick among the edits, so each file gets just one.
+	preview bool
+	edits   []fileEdit
 	// left tells of what stays as it is; changed, of values that will read otherwise.
 	left, changed []string
 }
@@ -53,10 +56,19 @@ func (c *conversion) add(ctx context.Context, doc document, options format.Conve
 			c.changed = append(c.changed, doc.describe(notice.Start, notice.Message))
 		}
 	}
-	if result.Changed() {
-		c.edits = append(c.edits, doc.fileEdit(result.Edits()))
+	if edits := result.Edits(); len(edits) > 0 {
+		if c.preview {
+			edits = []syntax.Edit{joined(doc.Text(), edits)}
+		}
+		c.edits = append(c.edits, doc.fileEdit(edits))
 	}
 	return nil
+}
+
+// joined returns one edit that does what the sorted edits do.
+func joined(text string, edits []syntax.Edit) syntax.Edit {
+	span := syntax.Span{Start: edits[0].Start, End: edits[len(edits)-1].End}
+	return syntax.Edit{Span: span, Text: syntax.Apply(text[:span.End], edits)[span.Start:]}
 }
 
 func (s *server) convert(ctx context.Context, doc document, argument *convertArgument) (any, error) {
@@ -71,7 +83,7 @@ func (s *server) convert(ctx context.Context, doc document, argument *convertArg
 	if err := c.add(ctx, doc, options); err != nil {
 		return nil, err
 	}
-	return s.finishConversion(ctx, &c, label, false)
+	return s.finishConversion(ctx, &c, label)
 }
 
 func (s *server) convertFolder(data []byte, progress protocol.ProgressToken) (job, error) {
@@ -85,14 +97,14 @@ func (s *server) convertFolder(data []byte, progress protocol.ProgressToken) (jo
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 			return nil, invalidParams("%s is not a folder", cmp.Or(dir, argument.URI))
 		}
-		var c conversion
+		c := conversion{preview: argument.Preview == nil || *argument.Preview}
 		err := s.withProgress(ctx, progress, label, func(ctx context.Context, report func(done, total int)) error {
 			return s.convertBelow(ctx, &c, dir, options, report)
 		})
 		if err != nil {
 			return nil, err
 		}
-		return s.finishConversion(ctx, &c, label, argument.Preview == nil || *argument.Preview)
+		return s.finishConversion(ctx, &c, label)
 	}, err
 }
 
@@ -113,12 +125,12 @@ func (s *server) convertBelow(ctx context.Context, c *conversion, dir string, op
 	return ctx.Err()
 }
 
-func (s *server) finishConversion(ctx context.Context, c *conversion, label string, preview bool) (applied, error) {
+func (s *server) finishConversion(ctx context.Context, c *conversion, label string) (applied, error) {
 	if len(c.edits) == 0 && len(c.left) == 0 {
 		s.tell(protocol.MessageTypeInfo, "There is nothing to convert.")
 	}
 	s.tellNotes(protocol.MessageTypeWarning, "Not converted:", c.left)
-	result, err := s.apply(ctx, label, preview, c.edits...)
+	result, err := s.apply(ctx, label, c.preview, c.edits...)
 	if len(result.Changed) > 0 {
 		s.tellNotes(protocol.MessageTypeInfo, "Now read otherwise:", c.changed)
 	}
