@@ -32,7 +32,7 @@ const schemas = createServer((_, response) => {
 });
 await once(schemas.listen(0, "127.0.0.1").unref(), "listening");
 
-await withPage({ viewport: { width: 1280, height: 760 } }, async (page) => {
+await withPage({ viewport: { width: 1440, height: 800 } }, async (page) => {
   const statusItem = page.locator('[id="kyaml.kyaml.kyaml.status"]');
   const form = page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
   const dialog = page.locator(".monaco-dialog-box");
@@ -250,7 +250,7 @@ await withPage({ viewport: { width: 1280, height: 760 } }, async (page) => {
   });
 
   await step("a finding's hover says what Kubernetes reads", async () => {
-    await inEditor((vscode) => vscode.commands.executeCommand("vscode.setEditorLayout", { groups: [{ size: 0.65 }, { size: 0.35 }] }));
+    await inEditor((vscode) => vscode.commands.executeCommand("vscode.setEditorLayout", { orientation: 0, groups: [{ size: 0.66 }, { size: 0.34 }] }));
     await form.getByRole("heading").evaluate(() => document.scrollingElement.scrollTo(0, 0));
     await open(path.join(project, "greeter.yaml"));
     await enter(template.replace("NO", "N‸O"));
