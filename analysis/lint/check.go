@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -61,7 +62,15 @@ func Findings(ctx context.Context, f *workspace.File) (iter.Seq[Finding], error)
 	return firstTemplateTextOnly(merged(documents, whole)), nil
 }
 
+// isChartNotes reports whether f is a template of prose, such as NOTES.txt.
+func isChartNotes(f *workspace.File) bool {
+	return f.Kind == workspace.HelmTemplate && strings.HasSuffix(f.Path, ".txt")
+}
+
 func checkDocument(f *workspace.File, doc *syntax.Document) []Finding {
+	if isChartNotes(f) {
+		return nil
+	}
 	p := &pass{reporter: reporter{levels: f.Settings.Rules}, doc: doc, file: f}
 	defer func() { *p = pass{doc: doc} }()
 	if doc.IsTemplateText() {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -55,6 +56,16 @@ func TestCancelledCheck(t *testing.T) {
 	}
 	if findings := check(t, f); len(findings) != 1 {
 		t.Errorf("after a cancelled check, got %v", findings)
+	}
+}
+
+func TestChartNotesAreNotReadAsYAML(t *testing.T) {
+	w, dir := workspace.New(workspace.Options{}), t.TempDir()
+	for name, want := range map[string]bool{"NOTES.txt": false, "notes.yaml": true} {
+		findings := check(t, w.Open(filepath.Join(dir, name), "helm", "Installed: see: the docs\nReady: NO\n"))
+		if got := len(findings) > 0; got != want {
+			t.Errorf("%s: got %v", name, findings)
+		}
 	}
 }
 

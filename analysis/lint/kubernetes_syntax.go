@@ -145,6 +145,9 @@ func checkFlowColon(p *pass, key site) {
 	}
 	f := Finding{Span: head(key.Node), Fixes: []Fix{replaceFix("Mark the key with `?`", syntax.Span{Start: span.Start, End: span.Start}, "? ").safe()}}
 	switch {
+	case hasBreak(key.Text()):
+		f.Message = code(f.In(text)) + " runs on into the next line's key, which Kubernetes refuses: a colon or a comma may be missing"
+		f.Fixes[0].Preferred, f.Fixes[0].Safe = false, false
 	case hasBreak(written):
 		f.Message = "Kubernetes needs a key and its colon on one line"
 		if gap := (syntax.Span{Start: span.End, End: colon}); !hasBreak(span.In(text)) && strings.TrimSpace(gap.In(text)) == "" &&

@@ -90,6 +90,10 @@ func compareWithKubectl(t *testing.T, text string) bool {
 	if first := f.Document(0).Document; opensWithBrace(first) && isJSON(first.Root()) && first.EndMarker() >= 0 {
 		return false
 	}
+	// Nor is a --- after a lone CR, which a document cannot see from its own text.
+	if strings.Contains(text, "\r---") {
+		return false
+	}
 	var flagged []Finding
 	for _, finding := range check(t, f) {
 		switch finding.Rule {
