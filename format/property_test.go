@@ -205,7 +205,7 @@ func addSeeds(f *testing.F) {
 		f.Add(generate(seed))
 	}
 	for _, text := range []string{"a: 1\n", "- a # c\n- - b\n", "---\n{a: [{b: c}], # d\n}\n", "a: &a |+\n  x\n\nb: *a\n", "? [a]\n: !t\n...\n",
-		"%YAML 1.1\n--- >\n a\n", "{\n\t\"a\": [1,2]\n}", " - |+1\n ", "\ufeff\ufeff:", "\u0085|+\n\n", "b\n...\n!\n:\n", " ---\ta:", ">\n\n", `{0":}`, "\n---\n---\n\ufeff",
+		"%YAML 1.1\n--- >\n a\n", "{\n\t\"a\": [1,2]\n}", " - |+1\n ", "\ufeff\ufeff:", "\u0085|+\n\n", "b\n...\n!\n:\n", " ---\ta:", ">\n\n", `{0":}`, "[[#\n \t #\n]]", "\n---\n---\n\ufeff",
 		"a:  1\n# kyaml: fmt off\nb:  2\n# kyaml: fmt on\n"} {
 		f.Add(text)
 	}

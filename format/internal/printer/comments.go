@@ -72,7 +72,7 @@ func (p *printer) comment(l level) {
 		p.trailingComment()
 		p.continuation()
 		return
-	case !ownLine || strings.IndexByte(p.src[start-column:start], '\t') >= 0:
+	case !ownLine || p.hasTabBefore(start, column):
 		column = l.to
 	default:
 		column = l.place(column)
@@ -82,6 +82,11 @@ func (p *printer) comment(l level) {
 	}
 	p.newline(column, p.blankBefore(start, p.floor))
 	p.writeComment()
+}
+
+// hasTabBefore reports whether a comment's column says nothing of where it is seen.
+func (p *printer) hasTabBefore(start, column int) bool {
+	return strings.IndexByte(p.src[start-column:start], '\t') >= 0
 }
 
 // foot writes the comments that end a block collection: those after its end
@@ -121,7 +126,8 @@ func (p *printer) continuation() {
 	want := p.trailing[len(p.trailing)-1].oldColumn
 	for p.next < len(p.comments) {
 		start := p.comments[p.next].Start
-		if column, ownLine := p.columnOf(start); !ownLine || column != want || start-column != p.comments[p.next-1].End+1 {
+		if column, ownLine := p.columnOf(start); !ownLine || column != want || start-column != p.comments[p.next-1].End+1 ||
+			p.hasTabBefore(start, column) {
 			return
 		}
 		p.newline(0, false)
