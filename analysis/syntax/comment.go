@@ -31,7 +31,7 @@ func (d *Document) Comments() iter.Seq[Span] {
 					hash += end
 				}
 			}
-			done = end
+			done = max(done, end)
 		}
 		if hash >= 0 {
 			d.commentsIn(Span{done, len(d.src)}, yield)
