@@ -43,7 +43,7 @@ func mayHaveIgnores(doc *syntax.Document) bool {
 	if doc.Dialect() == syntax.Helm {
 		return strings.Contains(text, ignorePrefix) || strings.Contains(text, disableMarker)
 	}
-	for at := range occurrences(text, "#") {
+	for at := range doc.Occurrences("#") {
 		if rest := strings.TrimLeft(text[at+1:], commentPadding); strings.HasPrefix(rest, ignorePrefix) || strings.HasPrefix(rest, disableMarker) {
 			return true
 		}

@@ -4,7 +4,6 @@ package lint
 
 import (
 	"fmt"
-	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -21,18 +20,6 @@ func checkKubernetesText(p *pass) {
 	checkUnicodeBreaks(p)
 	if p.doc.Sound() {
 		checkTabs(p)
-	}
-}
-
-// occurrences yields each offset in text where part starts.
-func occurrences(text, part string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for at := 0; ; at += len(part) {
-			next := strings.Index(text[at:], part)
-			if at += next; next < 0 || !yield(at) {
-				return
-			}
-		}
 	}
 }
 
@@ -69,7 +56,7 @@ func checkMarkers(p *pass) {
 		}
 		p.report(f)
 	}
-	for at := range occurrences(text, "---") {
+	for at := range p.doc.Occurrences("---") {
 		if at == 0 || text[at-1] == '\n' || at == marker {
 			checkSeparatorLine(p, at)
 		}
@@ -100,7 +87,7 @@ func checkSeparatorLine(p *pass, start int) {
 func checkUnicodeBreaks(p *pass) {
 	text := p.doc.Text()
 	for _, char := range [...]string{"\u0085", "\u2028", "\u2029"} {
-		for at := range occurrences(text, char) {
+		for at := range p.doc.Occurrences(char) {
 			span := syntax.Span{Start: at, End: at + len(char)}
 			n := scalarAcross(p.doc, at)
 			quoted := n.Style() == syntax.SingleQuoted || n.Style() == syntax.DoubleQuoted
@@ -124,7 +111,7 @@ func checkTabs(p *pass) {
 	if opensWithBrace(p.doc) { // kubectl skips the first line's blanks, looking for JSON
 		next = skipBlanks(text, 0)
 	}
-	for tab := range occurrences(text, "\t") {
+	for tab := range p.doc.Occurrences("\t") {
 		if tab < next {
 			continue
 		}

@@ -59,7 +59,7 @@ func anchorUseOf(doc *syntax.Document) anchorUse {
 }
 
 func hasNode(doc *syntax.Document, mark string, matches func(syntax.Node) bool) bool {
-	if strings.Contains(doc.Text(), mark) {
+	if doc.Contains(mark) {
 		for n := range doc.Nodes() {
 			if matches(n) {
 				return true

@@ -69,15 +69,20 @@ func (w *walker) visit(at site, has traits) {
 			}
 		}
 	}
-	switch kind {
-	case syntax.Map:
-		for key, value := range at.Entries() {
-			w.visit(site{key, at.Node, key}, inner)
-			w.visit(site{value, at.Node, key}, inner)
+	if kind != syntax.Scalar {
+		w.visitChildren(at.Node, inner)
+	}
+}
+
+func (w *walker) visitChildren(parent syntax.Node, has traits) {
+	var key syntax.Node
+	isMap, isKey := parent.Kind() == syntax.Map, false
+	for child := parent.First(); child.Exists(); child = parent.After(child) {
+		if isKey = isMap && !isKey; isKey {
+			key = child
 		}
-	case syntax.Seq:
-		for item := range at.Children() {
-			w.visit(site{Node: item, parent: at.Node}, inner)
+		if word := child.Word(); has != 0 || word == "" || !scalar.IsString(word) {
+			w.visit(site{child, parent, key}, has)
 		}
 	}
 }

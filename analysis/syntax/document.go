@@ -22,11 +22,13 @@ type Document struct {
 	breaks                 int32
 	cleanBytes             bool // the text is UTF-8 without control characters
 
-	links   atomic.Pointer[[]link]
-	targets atomic.Pointer[map[int32]int32]
-	lines   atomic.Pointer[[]lineMark]
-	units   atomic.Pointer[[]unitMark]
-	memo    memo
+	links    atomic.Pointer[[]link]
+	searched atomic.Int32            // steps taken for want of links
+	absent   atomic.Pointer[byteSet] // what the text is known to lack
+	targets  atomic.Pointer[map[int32]int32]
+	lines    atomic.Pointer[[]lineMark]
+	units    atomic.Pointer[[]unitMark]
+	memo     memo
 }
 
 // A place is all that the parse of a document takes from the rest of its file.

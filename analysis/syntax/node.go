@@ -147,6 +147,15 @@ func (n Node) Text() string {
 	return n.Content().In(n.doc.text)
 }
 
+// Word is a quick [Node.Value] for the commonest node: an unquoted scalar on one
+// line, with no anchor or tag. It returns "" for any other.
+func (n Node) Word() string {
+	if r := n.record(); r.shape == plainScalar && r.flags&(cooked|hasAnchor|hasTag) == 0 {
+		return n.doc.text[r.start:r.end]
+	}
+	return ""
+}
+
 // Indicator returns the offset of the - before a block list's item, the : before
 // a value or the ? before an explicit key, and -1 where there is none.
 func (n Node) Indicator() int { return int(n.record().indicator) }

@@ -66,7 +66,12 @@ func (d *Document) parse(scratch []record, r *reuser) []record {
 		p.nodes = append(p.nodes[:0], record{end: int32(len(p.src)), indicator: -1, size: 1, shape: badNode})
 		p.problems = []Problem{*p.tooDeep}
 	}
-	d.nodes, d.problems, d.breaks = p.nodes, p.problems, int32(countBreaks(d.text))
+	d.nodes, d.problems = p.nodes, p.problems
+	if r != nil && d.helm == nil {
+		d.inheritFacts(r)
+	} else {
+		d.breaks = int32(countBreaks(d.text))
+	}
 	if !owned {
 		d.nodes, scratch = slices.Clone(p.nodes), p.nodes
 	}

@@ -36,6 +36,29 @@ func TestComments(t *testing.T) {
 	}
 }
 
+func TestSearchedLinksEqualBuiltOnes(t *testing.T) {
+	for _, text := range append([]string{"{a: 1}\n{b: [2]}\n"}, samples...) {
+		d := Parse(text, YAML).Document(0)
+		for id, want := range d.buildLinks() {
+			if got := d.Node(id).searchLink(); got != want {
+				t.Fatalf("node %d of %q has the link %v, want %v", id, text, got, want)
+			}
+		}
+	}
+}
+
+func TestAnEditBringsBytesThatTheDocumentLacked(t *testing.T) {
+	f := Parse(nestedSchema(2*largeDocument), YAML)
+	if f.Document(0).Contains("$x") || f.Document(0).Contains("#") {
+		t.Fatal("the document has what nobody wrote")
+	}
+	at := strings.LastIndex(f.Text(), "What")
+	d := f.Edit(Insert(at, "$x $x")).Document(0)
+	if got := slices.Collect(d.Occurrences("$x")); !slices.Equal(got, []int{at, at + 3}) || !d.absent.Load().has('#') {
+		t.Errorf("found %v, with the absent bytes %v", got, d.absent.Load())
+	}
+}
+
 func TestLookupFollowsAliasesAndMerges(t *testing.T) {
 	root := Parse("a: &a {x: 1, y: 1}\nb: &b {<<: *a, y: 2, z: 2}\nc: {<<: [*b, {w: 3, x: 3}], z: 4}\nd: &d {<<: *d}\n", YAML).Document(0).Root()
 	for key, want := range map[string]string{"w": "3", "x": "1", "y": "2", "z": "4", "v": ""} {

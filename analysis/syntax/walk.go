@@ -87,7 +87,7 @@ func (n Node) Len() int {
 // It follows neither aliases nor merges: see [Node.Lookup].
 func (n Node) Entry(name string) (key, value Node) {
 	for key, value := range n.Entries() {
-		if key.Kind() == Scalar && key.Value() == name {
+		if word := key.Word(); word == name && word != "" || word == "" && key.Kind() == Scalar && key.Value() == name {
 			return key, value
 		}
 	}
@@ -100,14 +100,32 @@ func (n Node) Get(name string) Node {
 	return value
 }
 
-// A link ties a node to its surroundings. Links are built on first use.
+// A link ties a node to its surroundings. Links are built once searching for them has cost as much.
 type link struct{ parent, previous, ordinal int32 }
 
 func (n Node) link() link {
 	if n.doc == nil {
 		return link{-1, -1, 0}
 	}
+	if n.doc.links.Load() == nil && n.doc.searched.Load() < int32(len(n.doc.nodes)) {
+		return n.searchLink()
+	}
 	return lazily(&n.doc.links, n.doc.buildLinks)[n.id]
+}
+
+// searchLink walks down from the roots. Most keystrokes ask about few nodes, and
+// for those that is cheaper than building every link.
+func (n Node) searchLink() link {
+	nodes, found, steps := n.doc.nodes, link{-1, -1, 0}, int32(1)
+	for id := int32(0); id != n.id; steps++ {
+		if next := id + nodes[id].size; next <= n.id {
+			id, found.previous, found.ordinal = next, id, found.ordinal+1
+		} else {
+			id, found = id+1, link{id, -1, 0}
+		}
+	}
+	n.doc.searched.Add(steps)
+	return found
 }
 
 func (d *Document) buildLinks() []link {
@@ -133,8 +151,8 @@ func (n Node) at(id int32) Node {
 	return Node{n.doc, id}
 }
 
-// Parent returns the collection that holds n. The first call to it, or to the
-// methods below, indexes the whole document; later ones take constant time.
+// Parent returns the collection that holds n. Over many calls, it and the
+// methods below take constant time.
 func (n Node) Parent() Node { return n.at(n.link().parent) }
 
 // Previous returns the child of n's parent that comes before n.

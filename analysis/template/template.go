@@ -248,7 +248,7 @@ func isParameterList(list syntax.Node) bool {
 // salvageList finds the list where a half-typed placeholder has opened a bracket
 // or a quote, and so moved the list away from the top level.
 func salvageList(d *syntax.Document) (list syntax.Node) {
-	if !strings.Contains(d.Text(), "${") {
+	if !d.Contains("${") {
 		return list
 	}
 	for n := range d.Nodes() {

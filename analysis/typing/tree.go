@@ -21,7 +21,7 @@ type tree struct {
 }
 
 func newTree(d *syntax.Document, reader scalar.Reader) *tree {
-	return &tree{doc: d, reader: reader, literal: d.Dialect() != syntax.Helm && !strings.Contains(d.Text(), "$")}
+	return &tree{doc: d, reader: reader, literal: d.Dialect() != syntax.Helm && !d.Contains("$")}
 }
 
 func (t *tree) node(n schema.Node) syntax.Node {
