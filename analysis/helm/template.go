@@ -4,6 +4,7 @@ package helm
 
 import (
 	"sort"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -38,6 +39,9 @@ type Template struct {
 	Statements []*Statement
 	// Unbalanced holds the openers that lack an end, and each end or else that lacks an opener.
 	Unbalanced []*Statement
+
+	usageOnce sync.Once
+	usage     Usage
 }
 
 var (

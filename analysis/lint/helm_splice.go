@@ -113,6 +113,11 @@ func (sp splice) intended() (syntax.Node, int) {
 		if last, sure := sp.previous(sp.before.Span().Start); !sure || last != nil || sp.hasElseBefore(next) {
 			return next, -1
 		}
+		// The written entries may go on with the last one that the splice prints.
+		opensItem := next.Kind() == syntax.Map && s.Indent+len("- ") == next.Indent() && sp.mayBeList(next)
+		if next.Adrift() && (opensItem || !sp.isNamedLike(next)) {
+			return next, -1
+		}
 		return next, next.Indent()
 	}
 	last, sure := sp.previous(min(sp.before.Span().End, s.Start))
@@ -146,7 +151,7 @@ func (sp splice) columnToFill(last *helm.Statement) int {
 		return -1
 	case isBlockScalar(n) && hasTextBefore(n, s), last != nil && !sp.isNamedLike(n):
 		return -1
-	case s.Indent == keyColumn && n.IsEmpty() && n.Key().Exists() && sp.mayBeList():
+	case s.Indent == keyColumn && n.IsEmpty() && n.Key().Exists() && sp.mayBeList(n):
 		return -1
 	case last != nil && last.Indent > keyColumn:
 		return last.Indent
@@ -162,14 +167,14 @@ func hasTextBefore(n syntax.Node, s *helm.Statement) bool {
 	return strings.TrimSpace(body) != ""
 }
 
-func (sp splice) mayBeList() bool {
+func (sp splice) mayBeList(n syntax.Node) bool {
 	if sample := sp.sample(); sample.IsCollection() {
 		return sample.Kind() == syntax.Seq
 	}
-	if allowed := typing.At(sp.file, sp.before).Types(); allowed != 0 {
+	if allowed := typing.At(sp.file, n).Types(); allowed != 0 {
 		return allowed.Has(schema.Array)
 	}
-	name := sp.before.Key().Value()
+	name := n.Key().Value()
 	return name != "labels" && name != "annotations"
 }
 

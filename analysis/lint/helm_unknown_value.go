@@ -16,7 +16,8 @@ var unknownValueRule = Rule{
 	Summary:  "A Helm action names a value that nearly matches a real one.",
 	Doc: "Helm prints nothing for a misspelt value, and an `if` on it is never true. A chart need not declare every value that it\n" +
 		"takes, so a path is reported only when it is a slip away from one in `values.yaml` or in Helm's own objects, and neither\n" +
-		"a comment in `values.yaml` nor `values.schema.json` names it. The fix writes the near name.\n\n" +
+		"a comment in `values.yaml` nor `values.schema.json` names it. The fix writes the near name. Where the template uses\n" +
+		"both names and tests whether the unknown one is set, it may be an optional value, and the finding is information.\n\n" +
 		"The rule also reports `.Values`, `.Release` and the like inside a `with` or `range`, where the dot is no longer the root.\n" +
 		"That fix writes `$.Values`.",
 	Bad:          "replicas: {{ .Values.replicaCont }}\n",
@@ -33,20 +34,32 @@ func checkValuePaths(p actionPass, s *helm.Statement) {
 			if owner == nil || field.Text == "" || len(p.chart.Lookup(owner.To(field.Text))) > 0 {
 				continue
 			}
+			if p.template.Usage().Sets(field.Text) {
+				break
+			}
 			if i == 0 && e.Kind == helm.Dot && owner.InValues() && helm.IsRootField(field.Text) {
 				reportLostRoot(p, s, e, owner)
 			} else if near, found := nearValue(p, owner, field.Text); found {
-				p.reportIn(s.Doc, Finding{
-					Span:    field.Span,
-					Message: "There is no " + code(owner.To(field.Text).String()) + "; did you mean " + code(near) + "?",
-					Fixes:   []Fix{replaceFix("Write "+code(near), field.Span, near).preferred()},
-				})
+				reportNearValue(p, s, field, owner, near)
 			}
 			if !slices.ContainsFunc(helm.Fields(owner), func(b helm.Builtin) bool { return b.Name == field.Text }) {
 				break
 			}
 		}
 	}
+}
+
+func reportNearValue(p actionPass, s *helm.Statement, field helm.Name, owner helm.Path, near string) {
+	path := owner.To(field.Text)
+	f := Finding{
+		Span:    field.Span,
+		Message: "There is no " + code(path.String()) + "; did you mean " + code(near) + "?",
+		Fixes:   []Fix{replaceFix("Write "+code(near), field.Span, near).preferred()},
+	}
+	if usage := p.template.Usage(); owner.InValues() && usage.Tests(path) && usage.Reads(owner.To(near)) {
+		f.Severity, f.Fixes[0].Preferred = Information, false
+	}
+	p.reportIn(s.Doc, f)
 }
 
 func reportLostRoot(p actionPass, s *helm.Statement, e *helm.Expr, dot helm.Path) {

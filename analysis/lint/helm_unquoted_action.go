@@ -16,7 +16,8 @@ var unquotedActionRule = Rule{
 	Summary:  "A Helm action prints its default without quotes, and Kubernetes reads something else.",
 	Doc: "Helm pastes a value as bare text, so the quotes in `values.yaml` do not survive: with `tag: \"1.20\"`, the line\n" +
 		"`tag: {{ .Values.tag }}` gives 1.2. The rule also reports a string that is not YAML once pasted, such as `*/5 * * * *`,\n" +
-		"and a number or boolean in a field that takes only strings. It is silent where the field takes what is read.\n\n" +
+		"and a number or boolean in a field that takes only strings. It is silent where the field takes what is read, and\n" +
+		"information where no schema is known and only the type changes, as for `\"3\"`.\n\n" +
 		"The fix adds `| quote`. It is safe when the field takes only strings.",
 	Bad:          "tag: {{ .Values.tag }}\n",
 	Good:         "tag: {{ .Values.tag | quote }}\n",
@@ -32,49 +33,50 @@ func checkUnquotedAction(p actionPass, s *helm.Statement) {
 		return
 	}
 	for _, d := range p.chart.Defaults(s, s.Expr) {
-		harm, allowed := harmOfPasting(p, d, n)
+		harm, severity, allowed := harmOfPasting(p, d, n)
 		if harm == "" {
 			continue
 		}
 		fix := replaceFix("Add `| quote`", syntax.Span{Start: s.Code.End, End: s.Code.End}, " | quote").preferred()
 		fix.Safe = allowed&^schema.Null == schema.String && !printsExponent(d)
 		p.reportIn(s.Doc, Finding{
-			Span:    s.Span,
-			Message: nameOf(d) + " is " + code(d.String()) + ", but Helm prints it without quotes, and " + harm,
-			Fixes:   []Fix{fix},
+			Span:     s.Span,
+			Severity: severity,
+			Message:  nameOf(d) + " is " + code(d.String()) + ", but Helm prints it without quotes, and " + harm,
+			Fixes:    []Fix{fix},
 		})
 		return
 	}
 }
 
 // harmOfPasting says what goes wrong when a default takes n's place, or returns "".
-func harmOfPasting(p actionPass, d helm.Default, n syntax.Node) (harm string, allowed schema.Types) {
+func harmOfPasting(p actionPass, d helm.Default, n syntax.Node) (harm string, severity Severity, allowed schema.Types) {
 	text := d.Printed()
 	// An empty default is one that the user is meant to set, or that a condition guards.
 	if text == "" {
-		return "", 0
+		return "", 0, 0
 	}
 	read, isScalar := readPasted(text, n.InFlow())
 	if isScalar && read.Type == scalar.String && (read.Text == text || strings.ContainsAny(text[:1], `"'`)) {
-		return "", 0
+		return "", 0, 0
 	}
 	allowed = typing.At(p.file, n).Types()
 	known := allowed != 0 && allowed != schema.Any
 	switch {
 	case known && !allowed.Has(schema.String):
-		return "", 0
+		return "", 0, 0
 	case !isScalar && (d.Path == nil || !known && strings.ContainsAny(text[:1], "[{|>")):
-		return "", 0 // most likely YAML on purpose
+		return "", 0, 0 // most likely YAML on purpose
 	case !isScalar:
-		return "Kubernetes no longer reads one string", allowed
+		return "Kubernetes no longer reads one string", Warning, allowed
 	case known && !allowed.Has(schemaType(read)):
-		return "the field takes " + allowed.Phrase(), allowed
-	case d.Type != scalar.String || (known || d.Path == nil) && read.Text == text:
-		return "", 0
+		return "the field takes " + allowed.Phrase(), Warning, allowed
+	case d.Type != scalar.String || (known || d.Path == nil) && (read.Text == text || read.Type == scalar.Null):
+		return "", 0, 0
 	case read.Text == text:
-		return "Kubernetes reads " + schemaType(read).Phrase(), allowed
+		return "Kubernetes reads " + schemaType(read).Phrase(), Information, allowed
 	}
-	return "Kubernetes reads " + read.String(), allowed
+	return "Kubernetes reads " + read.String(), Warning, allowed
 }
 
 // readPasted returns what Kubernetes reads from text as a value, if that is a scalar.

@@ -97,15 +97,19 @@ func (d *Document) dependsOnAction(p Problem) bool {
 			break
 		}
 	}
+	if !isAboutQuotes(p) && d.followsSplice(line.Start) {
+		return true
+	}
 	// A mistake is only seen at the next token.
 	to := skipTrivia(d.src, line.End, len(d.src))
-	actions := d.helm.actions
-	for _, a := range actions[sort.Search(len(actions), func(i int) bool { return actions[i].End > from }):] {
+	for _, a := range d.actionsFrom(from) {
 		switch {
-		case a.Start >= to:
+		case a.Start > to:
 			return false
 		case a.Unclosed || a.Role == Inline && !a.prints:
 			return true
+		case a.Start == to:
+			return false
 		case isAboutQuotes(p):
 		case a.Role == Splice || a.Keyword == "else" || a.Keyword == "end" && a.Start < line.End:
 			return true
@@ -114,6 +118,47 @@ func (d *Document) dependsOnAction(p Problem) bool {
 		}
 	}
 	return false
+}
+
+func (d *Document) actionsFrom(offset int) []Action {
+	actions := d.helm.actions
+	return actions[sort.Search(len(actions), func(i int) bool { return actions[i].End > offset }):]
+}
+
+// followsSplice reports whether a splice may print the entry that a line follows:
+// only deeper lines stand between them.
+func (d *Document) followsSplice(line int) bool {
+	column, from := countSpaces(d.src, line), line
+	for from > 0 {
+		above := lineStart(d.src, from-1)
+		if !isHeaderLine(d.src, above) && countSpaces(d.src, above) <= column {
+			break
+		}
+		from = above
+	}
+	return d.splicesShallower(Span{from, line}, column+1)
+}
+
+// splicesShallower reports whether a splice in a span prints lines left of a column.
+func (d *Document) splicesShallower(span Span, column int) bool {
+	for _, a := range d.actionsFrom(span.Start) {
+		if a.Start >= span.End {
+			break
+		}
+		if a.Role == Splice && (0 <= a.Indent && a.Indent < column || a.Indent < 0 && d.Column(a.Start) < column) {
+			return true
+		}
+	}
+	return false
+}
+
+// Adrift reports whether n is a block collection that may belong to an entry
+// which a Helm action prints above it, and so not to its parent in the tree.
+func (n Node) Adrift() bool {
+	if n.Style() != Block || n.doc.helm == nil || n.Indicator() < 0 {
+		return false
+	}
+	return n.doc.splicesShallower(Span{n.Indicator(), n.Span().Start}, n.Indent())
 }
 
 // opensEntry reports whether only blanks and dashes precede the action on its line.

@@ -48,6 +48,8 @@ func (t *tree) Type(id schema.Node) schema.Types {
 		}
 	}
 	switch kind := n.Kind(); {
+	case !t.literal && n.Adrift():
+		return schema.Any
 	case kind == syntax.Map:
 		return schema.Object
 	case kind == syntax.Seq:
