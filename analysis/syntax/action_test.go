@@ -41,6 +41,18 @@ func TestHelmTrees(t *testing.T) {
 	}
 }
 
+func TestWhatActionsMayCureIsNoProblem(t *testing.T) {
+	for _, text := range []string{
+		"spec:\n{{ include \"a\" . | indent 2 }}\n  - a\n  b: 1\n",
+		"a:\n  b:\n{{ if .x }}\n    - c\n  d: 1\ne: 1\n{{ else }}\n    - c\n  d: 2\n{{ end }}\n",
+		"a:\n{{ if .x }}\n  b: 1\nc:\n- d\n{{ end }}\n{{ if not .x }}\n  b: 2\n{{ end }}\n",
+	} {
+		if problems := problemsOf(Parse(text, Helm)); len(problems) > 0 {
+			t.Errorf("%q has the problems %v", text, problems)
+		}
+	}
+}
+
 func TestHelmMistakesAreStillFound(t *testing.T) {
 	for text, says := range map[string]string{
 		"a: {{ .a }}\nb: \"x\nc: 1\n":                "Missing closing quote",

@@ -71,6 +71,8 @@ func (p *parser) blockScalar(parent int, h head) {
 	}
 	if last := p.blockScalarEnd(parent, indent, body, header.chomping == '+'); last >= 0 {
 		end = last
+	} else if last := p.flushText(parent, body); last >= 0 {
+		end, indent = last, parent
 	}
 	h.flags |= cooked
 	p.nodes[p.add(h, s, start, end)].indent = uint16(indent)
@@ -127,6 +129,29 @@ func (p *parser) blockScalarEnd(parent, indent, at int, keep bool) int {
 			end = stop
 		}
 		at = skipBreak(src, stop)
+	}
+	return end
+}
+
+// flushText takes the lines that stand at the column of a block scalar's key, and
+// can be no entries, for its text. It reports them as one problem and returns their end, or -1.
+func (p *parser) flushText(parent, at int) int {
+	var indents []Edit
+	end := -1
+	for ; at < len(p.src); at = skipBreak(p.src, lineEnd(p.src, at)) {
+		text := at + countSpaces(p.src, at)
+		if isAt(p.src, text, breakByte) {
+			continue
+		}
+		isDeeper := end >= 0 && text-at > parent
+		if _, stop := scanPlain(p.src, text); !isDeeper && (text-at != parent || !is(p.src[text], wordByte) || p.src[text] == '-' || stop < len(p.src) && p.src[stop] == ':') {
+			break
+		}
+		indents, end = append(indents, Insert(text, "  ")), lineEnd(p.src, text)
+	}
+	if end >= 0 {
+		first := indents[0].Start
+		p.fail(Span{first, lineEnd(p.src, first)}, "Bad indent: this text needs more indentation than its key; indent it").cure("Indent the text", indents...)
 	}
 	return end
 }

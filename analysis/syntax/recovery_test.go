@@ -22,6 +22,7 @@ var mistakes = []struct{ text, says, cured string }{
 	{"a: 1\n«// note\nb: 2\n", "starts no comment", "a: 1\n# note\nb: 2\n"},
 	{"{\n  a: 1, «// one, two\n  b: 2,\n}\n", "starts no comment", "{\n  a: 1, # one, two\n  b: 2,\n}\n"},
 	{"a:\n«|\n  text\nb: 2\n", "more indentation than its key", ""},
+	{"s:\n  a: |\n  «b=c\n\n    d\n  e f\n  g: 1\n", "more indentation than its key", "s:\n  a: |\n    b=c\n\n      d\n    e f\n  g: 1\n"},
 	{"a: 1\n«MODE=fast\n", "instead of `=`", "a: 1\nMODE: fast\n"},
 	{"l:\n  - a\n  «-b\n  - c\n", "Missing space after the dash", "l:\n  - a\n  - b\n  - c\n"},
 	{"l:\n- a\n«-b\n- c\n", "Missing space after the dash", "l:\n- a\n- b\n- c\n"},

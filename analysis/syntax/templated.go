@@ -97,11 +97,14 @@ func (d *Document) dependsOnAction(p Problem) bool {
 			break
 		}
 	}
-	if !isAboutQuotes(p) && d.followsSplice(line.Start) {
+	if !isAboutQuotes(p) && d.followsUnknownEntry(line.Start) {
 		return true
 	}
 	// A mistake is only seen at the next token.
 	to := skipTrivia(d.src, line.End, len(d.src))
+	if !isAboutQuotes(p) && to < len(d.src) && d.Column(to) > countSpaces(d.src, line.Start) && d.changesBranch(Span{line.End, to}) {
+		return true
+	}
 	for _, a := range d.actionsFrom(from) {
 		switch {
 		case a.Start > to:
@@ -125,18 +128,33 @@ func (d *Document) actionsFrom(offset int) []Action {
 	return actions[sort.Search(len(actions), func(i int) bool { return actions[i].End > offset }):]
 }
 
-// followsSplice reports whether a splice may print the entry that a line follows:
-// only deeper lines stand between them.
-func (d *Document) followsSplice(line int) bool {
+// followsUnknownEntry reports whether the entry that a line follows may be a
+// splice's, or lie above another branch: only deeper lines and items stand between.
+func (d *Document) followsUnknownEntry(line int) bool {
 	column, from := countSpaces(d.src, line), line
 	for from > 0 {
 		above := lineStart(d.src, from-1)
-		if !isHeaderLine(d.src, above) && countSpaces(d.src, above) <= column {
+		spaces := countSpaces(d.src, above)
+		if !isHeaderLine(d.src, above) && (spaces < column || spaces == column && d.src[above+spaces] != '-') {
 			break
 		}
 		from = above
 	}
-	return d.splicesShallower(Span{from, line}, column+1)
+	return d.splicesShallower(Span{from, line}, column+1) || d.changesBranch(Span{from, line})
+}
+
+// changesBranch reports whether a span has an else, or an end that an opener follows at once.
+func (d *Document) changesBranch(span Span) bool {
+	actions := d.actionsFrom(span.Start)
+	for i, a := range actions {
+		if a.Start >= span.End {
+			break
+		}
+		if a.Keyword == "else" || i > 0 && a.Opens() && actions[i-1].Keyword == "end" && strings.TrimSpace(d.src[actions[i-1].End:a.Start]) == "" {
+			return true
+		}
+	}
+	return false
 }
 
 // splicesShallower reports whether a splice in a span prints lines left of a column.
