@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
-	"io"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kyaml/kyaml/analysis/lint"
+	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/cmd/kyaml/internal/report"
 )
 
@@ -15,8 +17,9 @@ type checker struct {
 	output           report.Format
 	fix, unsafeFixes bool
 
-	report *report.Report
-	fixed  int
+	repository string // the top of the one around the current folder, or ""
+	report     *report.Report
+	fixed      int
 }
 
 func checkCommand() *cobra.Command {
@@ -44,12 +47,14 @@ func (c *checker) run(cmd *cobra.Command, arguments []string) error {
 		return err
 	}
 	c.fix = c.fix || c.unsafeFixes
-	var out io.Writer
-	var colors report.Palette
+	if top := workspace.ProjectRoot("."); top != "" {
+		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
+			c.repository = top
+		}
+	}
+	out, colors := cmd.OutOrStdout(), c.outColors
 	if c.fix && c.readsStdin() {
 		out, colors = cmd.ErrOrStderr(), c.errColors // standard output is for the fixed text
-	} else {
-		out, colors = cmd.OutOrStdout(), c.outColors
 	}
 	c.report = report.New(out, c.output, colors, cmd.Root().Version)
 	c.batch.run("Checking", c.check)
@@ -75,7 +80,7 @@ func (c *checker) check(ctx context.Context, t *task) func() {
 			t.fail(err)
 			return nil
 		}
-		section = report.NewSection(t.name, t.file.File, findings)
+		section = report.NewSection(c.reportedName(t.input), t.file.File, findings)
 	}
 	t.prints = !section.Empty()
 	return func() {
@@ -83,6 +88,18 @@ func (c *checker) check(ctx context.Context, t *task) func() {
 		c.report.Add(section)
 		c.fixed += fixed
 	}
+}
+
+// reportedName counts from the top of the repository where a code host reads
+// the report, since it finds a file by no other path.
+func (c *checker) reportedName(in input) string {
+	if c.output != report.GitHub && c.output != report.SARIF || in.name == stdinLabel || c.repository == "" {
+		return in.name
+	}
+	if name, err := filepath.Rel(c.repository, in.path); err == nil && filepath.IsLocal(name) {
+		return name
+	}
+	return in.name
 }
 
 // applyFixes returns how many findings are gone from the file.

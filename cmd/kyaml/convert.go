@@ -16,8 +16,8 @@ type converter struct {
 	options format.ConvertOptions
 	write   bool
 
-	printed                                      bool
-	changed, unchanged, templates, reinterpreted int
+	printed                                    bool
+	changed, unchanged, skipped, reinterpreted int
 }
 
 func convertCommand() *cobra.Command {
@@ -60,7 +60,7 @@ func (c *converter) run(cmd *cobra.Command, arguments []string) error {
 		summary.Count(c.changed, "file", "converted")
 		summary.Count(c.reinterpreted, "value", "changed meaning")
 		summary.Count(c.unchanged, "file", "needed no change")
-		summary.Count(c.templates, "template", "left as written")
+		summary.Count(c.skipped, "file", "left as written")
 	}
 	return c.conclude(summary, false)
 }
@@ -93,7 +93,7 @@ func (c *converter) convert(ctx context.Context, t *task) func() {
 	if result.Changed() {
 		count = &c.changed
 	} else if skipped(result) {
-		count = &c.templates
+		count = &c.skipped
 	}
 	for _, notice := range result.Notices {
 		if notice.Kind == format.Reinterpreted {

@@ -14,7 +14,7 @@ type formatter struct {
 	style       format.Style
 	check, diff bool
 
-	changed, unchanged, templates int
+	changed, unchanged, skipped int
 }
 
 func fmtCommand() *cobra.Command {
@@ -56,7 +56,7 @@ func (f *formatter) run(cmd *cobra.Command, arguments []string) error {
 			summary.Count(f.changed, "file", "formatted")
 		}
 		summary.Count(f.unchanged, "file", "already formatted")
-		summary.Count(f.templates, "template", "left as written")
+		summary.Count(f.skipped, "file", "left as written")
 	}
 	return f.conclude(summary, f.check && f.changed > 0)
 }
@@ -69,11 +69,12 @@ func (f *formatter) format(ctx context.Context, t *task) func() {
 			t.fail(err)
 			return nil
 		}
-		t.tellNotices(result, func(kind format.NoticeKind) bool { return kind == format.Skipped })
+		explains := len(f.inputs) == 1 && !f.quiet && !t.stdin // a folder may hold hundreds of templates
+		t.tellNotices(result, func(kind format.NoticeKind) bool { return kind == format.Skipped && !explains })
 		if changed = result.Changed(); changed {
 			text, count = result.Text(), &f.changed
 		} else if skipped(result) {
-			count = &f.templates
+			count = &f.skipped
 		}
 	}
 
@@ -98,7 +99,7 @@ func (f *formatter) format(ctx context.Context, t *task) func() {
 	}
 }
 
-// skipped reports whether the file, or part of it, is template text.
+// skipped reports whether the file, or part of it, is left as it is on purpose.
 func skipped(result format.Result) bool {
 	for _, notice := range result.Notices {
 		if notice.Kind == format.Skipped {
