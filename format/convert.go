@@ -113,7 +113,7 @@ func (c converter) convert(doc *syntax.Document, startsOff bool) outcome {
 	if stretches := offStretches(doc, startsOff); len(stretches) > 0 {
 		return leftForStretch(doc, stretches[0])
 	}
-	if o, found := obstacle(doc); found {
+	if o, found := c.obstacle(doc); found {
 		return o
 	}
 	settled, notices, refusal := c.settle(doc)

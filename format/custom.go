@@ -31,6 +31,7 @@ func (j job) followCustom(doc *syntax.Document, options *printer.Options) {
 		options.Indentation.Dashes = cmp.Or(options.Indentation.Dashes, printer.BelowKey)
 	}
 	options.EmptyNulls = j.reader != scalar.Kubernetes
+	options.SingleQuotes = root.Get("AWSTemplateFormatVersion").Exists()
 	options.Generated = kind == "CustomResourceDefinition"
 
 	wantsMarker := j.reader == scalar.YAML11 ||

@@ -58,8 +58,8 @@ func refused(span syntax.Span, message string) outcome {
 	return outcome{refusal: &Refusal{span, message}}
 }
 
-// obstacle returns the outcome of a document that cannot be printed at all.
-func obstacle(doc *syntax.Document) (outcome, bool) {
+// obstacle returns the outcome of a document that cannot be printed in this style.
+func (j job) obstacle(doc *syntax.Document) (outcome, bool) {
 	for _, problem := range doc.Problems() {
 		if problem.Class == syntax.TemplateText {
 			return leftAlone(doc, Skipped, problem.Span, "it holds template text, which is not YAML until it is rendered"), true
@@ -70,8 +70,10 @@ func obstacle(doc *syntax.Document) (outcome, bool) {
 			return refused(problem.Span, problem.Message), true
 		}
 	}
-	refusal := strayMark(doc)
-	return outcome{refusal: refusal}, refusal != nil
+	if refusal := strayMark(doc); refusal != nil {
+		return outcome{refusal: refusal}, true
+	}
+	return j.foreign(doc)
 }
 
 // format formats one document, which may start inside a "fmt off" stretch.
@@ -80,7 +82,7 @@ func (j job) format(doc *syntax.Document, toggles []toggle, startsOff bool) outc
 	if len(stretches) == 1 && stretches[0].Len() == len(doc.Text()) {
 		return outcome{text: doc.Text()}
 	}
-	if o, found := obstacle(doc); found {
+	if o, found := j.obstacle(doc); found {
 		return o
 	}
 	if len(stretches) > 0 {

@@ -10,6 +10,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/template"
 	"github.com/kyaml/kyaml/format/internal/meaning"
+	"github.com/kyaml/kyaml/format/internal/printer"
 )
 
 // kyamlNotices tells what a user may not expect of a document printed as KYAML.
@@ -30,7 +31,7 @@ func (j job) unsettled(n syntax.Node, advice string) Notice {
 }
 
 func (j job) placeholderNotices(scope syntax.Node) []Notice {
-	if !strings.Contains(scope.Text(), "${") {
+	if !strings.Contains(scope.Text(), "$") {
 		return nil
 	}
 	var notices []Notice
@@ -60,7 +61,7 @@ func (j job) isCustomary(n syntax.Node) bool {
 // its placeholders are filled in.
 func (j job) typeDependsOnPlaceholders(plain string) bool {
 	if !strings.Contains(plain, "${") {
-		return false
+		return printer.IsVariable(plain)
 	}
 	var filled strings.Builder
 	done := 0

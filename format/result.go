@@ -87,8 +87,8 @@ type NoticeKind uint8
 
 // The kinds of notice.
 const (
-	// Skipped marks what is left byte for byte: a Helm template, template text,
-	// or a document that cannot be restyled around a "# kyaml: fmt off".
+	// Skipped marks what is left byte for byte: a Helm template, text for another
+	// program, or a document that cannot be restyled around a "# kyaml: fmt off".
 	Skipped NoticeKind = iota
 	// Unsupported marks a document that the style cannot hold. It is left as it
 	// is, the other documents are done, and the job counts as failed.

@@ -177,7 +177,7 @@ func (p *printer) blockEntry(n, key, value syntax.Node, l level) {
 	if !p.isExplicit(key, l) && p.implicitKey(key, l) {
 		p.writeByte(':')
 		if l.inFlow() && isNull(value) && !p.hasComment(value.Span().End) &&
-			(p.examples(n, entryStart(key), value, fixed(l.to+p.Indentation.Map)) || p.EmptyNulls) {
+			(p.examples(n, entryStart(key), value, fixed(l.to+p.Indentation.Map)) || p.EmptyNulls || p.listsDisabledItems(value)) {
 			return
 		}
 		p.blockValue(value, l, true)
@@ -190,6 +190,16 @@ func (p *printer) blockEntry(n, key, value syntax.Node, l level) {
 		p.writeByte(':')
 		p.blockValue(value, l, false)
 	}
+}
+
+// listsDisabledItems reports whether commented-out items follow a null in brackets.
+// A "null" would be in the way of whoever takes their # off.
+func (p *printer) listsDisabledItems(null syntax.Node) bool {
+	if !p.reaches(null.Span().End, p.next, anySpaces+",") {
+		return false
+	}
+	column, _ := p.columnOf(p.comments[p.next].Start)
+	return p.isDisabledItem(p.next, column)
 }
 
 func (p *printer) isExplicit(key syntax.Node, l level) bool {

@@ -66,11 +66,13 @@ func (p *printer) oneLineScalar(n syntax.Node, fromFlow bool) {
 	switch text, value := n.Text(), n.Value(); {
 	case n.IsPlain() && (!fromFlow || !scalar.IsString(value)) && !isMultiline(text):
 		p.write(text)
-	case scalar.CanBePlain(value) && (n.IsPlain() || !hasPlaceholder(value)):
+	case !fromFlow && !n.IsPlain() && !isMultiline(text) && IsVariable(value):
+		p.write(text)
+	case (scalar.CanBePlain(value) || fromFlow && isJoinedText(value)) && (n.IsPlain() || !hasPlaceholder(value)):
 		p.write(value)
 	case n.IsPlain() && !scalar.IsString(value):
 		p.write(value)
-	case fromFlow && prefersSingleQuotes(value):
+	case fromFlow && p.prefersSingleQuotes(value):
 		p.write("'" + value + "'")
 	case n.IsPlain() || isMultiline(text) || fromFlow && strings.Contains(text, "\t"):
 		p.out = scalar.AppendQuoted(p.out, value)
@@ -108,12 +110,33 @@ func (p *printer) generatedString(n syntax.Node, indent int) {
 // hasPlaceholder reports whether a tool may paste text into the string, which
 // then needs its quotes.
 func hasPlaceholder(value string) bool {
-	return strings.Contains(value, "${") || strings.Contains(value, "{{")
+	return strings.Contains(value, "${") || strings.Contains(value, "{{") ||
+		strings.Contains(value, "{%") || strings.Contains(value, "<%")
 }
 
-// prefersSingleQuotes reports whether single quotes spare all of a string's escapes.
-func prefersSingleQuotes(value string) bool {
-	return strings.ContainsAny(value, `"\`) &&
+// IsVariable reports whether text is all one $NAME, as envsubst fills them.
+func IsVariable(text string) bool {
+	name, found := strings.CutPrefix(text, "$")
+	return found && name != "" && name[0] > '9' && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
+}
+
+// isJoinedText reports whether a string could be plain but for the unprinted
+// characters inside it that are part of emoji, Persian and Japanese.
+func isJoinedText(value string) bool {
+	const joiners = "\u200c\u200d\u3000"
+	return strings.ContainsAny(value, joiners) && strings.Trim(value, joiners) == value &&
+		scalar.CanBePlain(strings.Map(func(r rune) rune {
+			if strings.ContainsRune(joiners, r) {
+				return 'é'
+			}
+			return r
+		}, value))
+}
+
+// prefersSingleQuotes reports whether single quotes need no escape, and either
+// spare some or are the custom.
+func (p *printer) prefersSingleQuotes(value string) bool {
+	return (strings.ContainsAny(value, `"\`) || p.SingleQuotes && scalar.IsString(value)) &&
 		!strings.ContainsFunc(value, func(r rune) bool { return r == '\'' || !unicode.IsPrint(r) })
 }
 

@@ -100,6 +100,27 @@ func (p *printer) foot(end, holder int, l level) {
 	}
 }
 
+// disabledItems writes the commented-out items that follow a list whose dashes
+// are not indented. There only their text says that they belong to the list.
+func (p *printer) disabledItems(end, column int, l level) {
+	for first := p.next; p.reaches(p.passed(end), p.next, anySpaces); {
+		comment := p.comments[p.next]
+		at, _ := p.columnOf(comment.Start)
+		continues := p.next > first && (at > column || at == column && strings.HasPrefix(comment.In(p.src), "#  "))
+		if !continues && !p.isDisabledItem(p.next, column) {
+			return
+		}
+		p.comment(l)
+	}
+}
+
+// isDisabledItem reports whether comment i reads "# - …" and starts its line in the column.
+func (p *printer) isDisabledItem(i, column int) bool {
+	at, ownLine := p.columnOf(p.comments[i].Start)
+	text := p.comments[i].In(p.src)
+	return ownLine && at == column && (strings.HasPrefix(text, "# - ") || strings.HasPrefix(text, "#- "))
+}
+
 // A trailingComment is one that follows text, or continues such a comment.
 type trailingComment struct {
 	at        int // of its # in the output

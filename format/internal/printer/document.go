@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -37,7 +38,7 @@ func (p *printer) opening() {
 		p.write(directive.In(p.src))
 	}
 	commented := p.commentEndsLine(marker + len("---"))
-	if p.DropMarker && marker == 0 && !commented && p.doc.Root().Size() > 1 && !p.doc.Root().HasProperties() {
+	if p.DropMarker && marker == p.headerEnd() && !commented && p.doc.Root().Size() > 1 && !p.doc.Root().HasProperties() {
 		return
 	}
 	p.startLine(marker, level{})
@@ -48,13 +49,21 @@ func (p *printer) opening() {
 	p.line.sealed = true
 }
 
-func (p *printer) addMarker() {
-	// These comments tell a program what the file is, but only on its first line.
-	for _, magic := range [...]string{"#!", "#%", "#cloud-config"} {
-		if strings.HasPrefix(p.src, magic) {
-			p.writeComment()
-		}
+// header matches the comments that instruct a program only from the top of a
+// file: a shebang, cloud-init, yamllint, Hydra, BuildKit and Emacs.
+var header = regexp.MustCompile(`^(#!|#%|#cloud-config|## template:|# yamllint disable-file|# @package |# ?syntax=|# -\*-)`)
+
+// headerEnd returns the offset after the first lines that are such comments.
+func (p *printer) headerEnd() int {
+	end := 0
+	for i := 0; i < len(p.comments) && p.comments[i].Start == end && header.MatchString(p.comments[i].In(p.src)); i++ {
+		end = p.comments[i].End + len("\n")
 	}
+	return end
+}
+
+func (p *printer) addMarker() {
+	p.commentsBefore(p.headerEnd(), level{})
 	p.newline(0, false)
 	p.write("---")
 	p.line.sealed = true

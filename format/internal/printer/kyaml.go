@@ -115,6 +115,9 @@ func (p *printer) closeBracket(n syntax.Node, bracket byte, indent, holder int) 
 	if n.Style() == syntax.Block || empty && p.hasExample(end, holder) {
 		p.foot(end, holder, inner)
 	}
+	if n.Style() == syntax.Block && n.Kind() == syntax.Seq && n.Indent() == holder {
+		p.disabledItems(end, holder, inner)
+	}
 	if !empty || p.next > written {
 		p.newline(indent, false)
 	}
@@ -215,7 +218,7 @@ func (p *printer) commentAfterItem(list, item syntax.Node, limit, holder int) bo
 	for ; p.reaches(end, i, anySpaces); end, i = p.comments[i].End, i+1 {
 		column, ownLine := p.columnOf(p.comments[i].Start)
 		if ownLine && column <= holder {
-			return false
+			return list.Indent() == holder && p.isDisabledItem(i, holder)
 		}
 		if item.Style() == syntax.Flow || ownLine && column <= list.Indent() {
 			return true

@@ -39,6 +39,9 @@ type Options struct {
 	DropMarker bool
 	// EmptyNulls writes a null that comes out of brackets as a key with no value.
 	EmptyNulls bool
+	// SingleQuotes prefers them for a string out of brackets that needs quotes,
+	// unless it looks like another type.
+	SingleQuotes bool
 	// Generated folds and quotes the strings that come out of brackets as Go's
 	// YAML libraries do.
 	Generated bool

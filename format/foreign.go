@@ -1,0 +1,41 @@
+package format
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
+)
+
+// yttCode matches the comments that ytt runs: #@ if x:, and #@data/values.
+var yttCode = regexp.MustCompile(`^#@(\s|[a-z]+/[a-z])`)
+
+// foreign leaves alone a document that parses as YAML, but is meant for a
+// program that would no longer understand it in another style.
+func (j job) foreign(doc *syntax.Document) (outcome, bool) {
+	root := doc.Root()
+	if j.style == Keep {
+		return outcome{}, false
+	}
+	if root.IsPlain() && !root.HasProperties() && doc.StartMarker() < 0 && strings.ContainsAny(root.Text(), "\r\n") {
+		return leftAlone(doc, Skipped, root.Span(), "it is lines of plain text, as in an Ansible vault, which quotes would join"), true
+	}
+	if j.style != KYAML || root.Style() != syntax.Block {
+		return outcome{}, false
+	}
+	if strings.Contains(doc.Text(), "#@") {
+		for comment := range doc.Comments() {
+			if yttCode.MatchString(comment.In(doc.Text())) {
+				return leftAlone(doc, Skipped, comment, "it holds ytt code, which depends on the lines around it"), true
+			}
+		}
+	}
+	if strings.Contains(doc.Text(), "<%") {
+		for n := range doc.Nodes() {
+			if n.IsPlain() && strings.Contains(n.Text(), "<%") && strings.Contains(n.Text(), "%>") {
+				return leftAlone(doc, Skipped, n.Content(), "it holds an unquoted `<% … %>`, whose result quotes would change"), true
+			}
+		}
+	}
+	return outcome{}, false
+}
