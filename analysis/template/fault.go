@@ -144,6 +144,8 @@ func (c *checker) checkField(p *Parameter, key, value syntax.Node) {
 				c.report(option, Fatal, "an option must be a single value")
 			}
 		}
+	case name == "value" && value.IsCollection():
+		c.report(key, Fatal, "`value` must be a single value: write a list or map as JSON inside quotes, and use it as `${{%s}}`", p.Name)
 	case value.IsCollection():
 		c.report(key, Fatal, "`%s` must be a single value: quote it", name)
 	case name == "required":
@@ -273,6 +275,9 @@ func (c *checker) checkConstraints(p *Parameter) {
 	}
 	if _, err := regexpsyntax.Parse(p.Pattern, regexpsyntax.Perl); err != nil {
 		c.report(p.Node.Lookup("pattern"), Fatal, "the pattern is invalid: %s", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+	}
+	if key, _ := p.Node.Entry("patternHint"); key.Exists() && p.Pattern == "" {
+		c.report(key, Harmless, "`patternHint` does nothing without a `pattern`")
 	}
 	for _, name := range []string{"minimum", "maximum"} {
 		if key, _ := p.Node.Entry(name); key.Exists() && p.Type != Integer && p.Type != Number {

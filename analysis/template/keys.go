@@ -25,6 +25,7 @@ var entryKeys = []entryKey{
 	{"required", "boolean", true, "Whether the value must not be empty. Numbers, booleans and enums are required unless this is `false`."},
 	{"options", "array", false, "The values that an `enum` may have."},
 	{"pattern", "string", false, "A regular expression that must match the whole value."},
+	{"patternHint", "string", false, "The pattern in words, such as `lower-case letters`. An error then says \"must be\" and this, instead of the pattern."},
 	{"minimum", "number", false, "The least value of an `integer` or a `number`."},
 	{"maximum", "number", false, "The greatest value of an `integer` or a `number`."},
 	{"generate", "string", true, "`expression` makes a random value from `from` where there is no other."},

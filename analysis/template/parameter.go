@@ -39,6 +39,7 @@ type Parameter struct {
 	Default     string // as spelled
 	Options     []string
 	Pattern     string // must match all of a value
+	PatternHint string // the pattern in words, to follow "must be"
 	Minimum     *float64
 	Maximum     *float64
 	From        string // the expression that makes a value where none is given: see [Generate]
@@ -79,6 +80,8 @@ func readParameter(entry syntax.Node, shape Shape) *Parameter {
 			}
 		case "pattern":
 			p.Pattern = text
+		case "patternHint":
+			p.PatternHint = strings.TrimSuffix(strings.TrimSpace(text), ".")
 		case "minimum":
 			p.Minimum = readBound(text)
 		case "maximum":
@@ -183,6 +186,9 @@ func (p *Parameter) Check(value string) error {
 	}
 	// A pattern that does not compile is a fault of the list, not of the value.
 	if pattern, err := p.matcher(); err == nil && !pattern.MatchString(value) {
+		if p.PatternHint != "" {
+			return errors.New("must be " + p.PatternHint)
+		}
 		return fmt.Errorf("must match the pattern %s", p.Pattern)
 	}
 	return nil

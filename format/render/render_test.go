@@ -129,6 +129,9 @@ func TestBases(t *testing.T) {
 				if field.DisplayName == field.Name || field.Description == "" {
 					t.Errorf("%s lacks a display name or a description", field.Name)
 				}
+				if field.Pattern != "" && template.source.Lookup(field.Name).PatternHint == "" {
+					t.Errorf("%s would show its pattern in an error", field.Name)
+				}
 			}
 			for _, output := range []Output{KYAML, YAML} {
 				result, err := template.Render(t.Context(), nil, output)
