@@ -3,9 +3,11 @@ package render
 import (
 	"context"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/lint"
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/template"
 )
 
 // A Finding is a mistake in a filled manifest. It holds no password.
@@ -15,11 +17,17 @@ type Finding struct {
 	Object   string // such as Deployment/web; "" in a stack
 	Path     string // within the object, such as spec.replicas
 	Message  string
+
+	// parameter is the one whose value is at fault, or nil.
+	parameter *template.Parameter
 }
 
 // String returns the finding on one line, without its severity.
 func (f Finding) String() string {
 	place := strings.TrimSpace(f.Object + " " + f.Path)
+	if f.parameter != nil {
+		place += ", filled by " + f.parameter.Name
+	}
 	if place != "" {
 		place += ": "
 	}
@@ -31,6 +39,7 @@ func (f Finding) String() string {
 func (r *Result) Check(ctx context.Context) ([]Finding, error) {
 	found, err := lint.Check(ctx, r.file)
 	var findings []Finding
+	fillers := sync.OnceValue(r.fillers)
 	for _, f := range found {
 		if f.Severity > lint.Warning || isAboutLayout(f.Rule) {
 			continue
@@ -45,9 +54,46 @@ func (r *Result) Check(ctx context.Context) ([]Finding, error) {
 		if r.Mask(n.Value()) != n.Value() {
 			message = "A password does not fit here"
 		}
-		findings = append(findings, Finding{f.Severity, f.Rule, r.Mask(objectName(d.Root())), r.Mask(n.Path()), message})
+		finding := Finding{Severity: f.Severity, Rule: f.Rule, Object: r.Mask(objectName(d.Root())), Path: r.Mask(n.Path()), Message: message}
+		if f.Rule == "invalid-value" || f.Rule == "wrong-type" {
+			finding.parameter = fillers()[location{d.Index, n.Path()}]
+		}
+		findings = append(findings, finding)
 	}
 	return findings, err
+}
+
+// A location is a field of the manifest.
+type location struct {
+	document int
+	path     string
+}
+
+// fillers finds the fields that hold one parameter's value and nothing else.
+func (r *Result) fillers() map[location]*template.Parameter {
+	var documents []int
+	for d := range r.file.Documents() {
+		if hasContent(d.Document) {
+			documents = append(documents, d.Index)
+		}
+	}
+	// Each object of the template became one document, in order.
+	documentOf := map[syntax.Node]int{}
+	for _, object := range r.template.objects() {
+		if len(documents) > 0 {
+			documentOf[object], documents = documents[0], documents[1:]
+		}
+	}
+	fillers := map[location]*template.Parameter{}
+	for _, s := range r.template.slots {
+		for object := s.node; s.whole != nil && object.Exists(); object = object.Parent() {
+			if document, found := documentOf[object]; found {
+				path := strings.TrimPrefix(strings.TrimPrefix(s.node.Path(), object.Path()), ".")
+				fillers[location{document, path}] = s.whole
+			}
+		}
+	}
+	return fillers
 }
 
 // isAboutLayout covers the rules that judge the text before it is restyled.

@@ -3,7 +3,6 @@ package form
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"slices"
 
@@ -49,41 +48,12 @@ type renderRequest struct {
 	Final bool `json:"final"`
 }
 
-type rendering struct {
-	Manifest  string             `json:"manifest"`
-	Errors    render.ValueErrors `json:"errors,omitempty"`
-	Warnings  []string           `json:"warnings,omitempty"`
-	Generated map[string]string  `json:"generated,omitempty"`
-}
-
 func (s *Server) render(r *http.Request, request renderRequest) (any, error) {
 	e, err := s.catalog.find(r.Context(), request.Template)
 	if err != nil {
 		return nil, err
 	}
-	fill := e.template.Preview
-	if request.Final {
-		fill = e.template.Render
-	}
-	result, err := fill(r.Context(), request.Values, request.Output)
-	if wrong, ok := errors.AsType[render.ValueErrors](err); ok {
-		return rendering{Errors: wrong}, nil
-	} else if err != nil {
-		return nil, err
-	}
-	answer := rendering{Manifest: result.Manifest, Errors: result.Errors, Warnings: result.Warnings}
-	if request.Final {
-		answer.Generated = generatedValues(result)
-	}
-	return answer, nil
-}
-
-func generatedValues(result *render.Result) map[string]string {
-	generated := map[string]string{}
-	for _, name := range result.Generated {
-		generated[name] = result.Values[name]
-	}
-	return generated
+	return e.template.Answer(r.Context(), request.Values, request.Output, request.Final)
 }
 
 type targetRequest struct {
@@ -166,5 +136,5 @@ func (s *Server) apply(r *http.Request, request applyRequest) (any, error) {
 	return struct {
 		deploy.Report
 		Generated map[string]string `json:"generated,omitempty"`
-	}{report, generatedValues(result)}, nil
+	}{report, result.GeneratedValues()}, nil
 }

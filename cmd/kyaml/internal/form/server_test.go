@@ -14,6 +14,7 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/cmd/kyaml/internal/deploy"
+	"github.com/kyaml/kyaml/format/render"
 )
 
 const account = `apiVersion: v1
@@ -200,7 +201,7 @@ func TestFiftyUsersGetOnlyTheirOwnValues(t *testing.T) {
 		for round := range rounds {
 			name := fmt.Sprintf("user-%d-%d", user, round)
 			f.expect("/api/templates", "", 200, "team/account.yaml")
-			var answer rendering
+			var answer render.Answer
 			var list struct {
 				Items []struct {
 					Metadata struct {
