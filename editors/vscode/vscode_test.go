@@ -63,7 +63,7 @@ func TestPackagedExtension(t *testing.T) {
 		cmd.Env = append(append(os.Environ(), shared...),
 			// On an older Node than code-server's own, extensions silently never start.
 			"PATH="+filepath.Dir(codeServer)+string(os.PathListSeparator)+os.Getenv("PATH"),
-			"HOME="+dir, "XDG_CACHE_HOME=", "XDG_CONFIG_HOME=", "XDG_DATA_HOME=", "EXTENSIONS_GALLERY={}",
+			"HOME="+dir, "XDG_CACHE_HOME="+filepath.Join(dir, ".cache"), "XDG_CONFIG_HOME=", "XDG_DATA_HOME=", "EXTENSIONS_GALLERY={}",
 			// The only schema is on the script's own loopback server, which shows whether it is fetched.
 			"KYAML_OFFLINE=")
 		return cmd
