@@ -11,6 +11,7 @@ export class Field {
   #generated = false;
   #control;
   #error;
+  #onChange;
 
   /**
    * @param {Parameter} parameter
@@ -19,17 +20,12 @@ export class Field {
   constructor(parameter, onChange) {
     const id = `field-${String(++fieldCount)}`;
     this.parameter = parameter;
+    this.#onChange = onChange;
     this.#control = controlFor(parameter);
     this.#control.id = id;
     this.#control.name = parameter.name;
     this.#control.setAttribute("aria-describedby", `${id}-error ${id}-description`);
-    this.#control.addEventListener("input", () => {
-      this.#given = true;
-      this.#generated = false;
-      onChange();
-    });
-    this.#error = element("p", { id: `${id}-error`, class: "error", dir: "auto", "aria-live": "polite" });
-    this.#show(parameter.default ?? "");
+    this.#error = element("p", { id: `${id}-error`, class: "error", "aria-live": "polite" });
 
     const label = element("label", { for: id, dir: "auto" }, parameter.displayName);
     const heading = element("div", { class: "heading" }, label);
@@ -42,15 +38,24 @@ export class Field {
       "div",
       { class: `field ${parameter.type}` },
       heading,
-      element("div", { class: "control" }, this.#control, ...revealer(this.#control, parameter)),
+      element("div", { class: "control" }, this.#control, ...(parameter.type === "password" ? [this.#revealer()] : [])),
       this.#error,
       element("p", { id: `${id}-description`, class: "description", dir: "auto" }, parameter.description ?? ""),
     );
+    this.element.addEventListener("input", () => {
+      this.#changed();
+    });
+    this.element.addEventListener("paste", (event) => {
+      this.#pasteLines(event);
+    });
+    this.#show(parameter.default ?? "");
   }
 
   /** The value to send, if there is one. Emptying a generated field asks for a new value. */
   get value() {
-    const text = isSwitch(this.#control) ? String(this.#control.checked) : this.#control.value;
+    let text = isSwitch(this.#control) ? String(this.#control.checked) : this.#control.value;
+    // Chinese and Japanese keyboards type full-width digits, which look the same.
+    if (this.#control.inputMode) text = text.normalize("NFKC").trim();
     return this.#given && !(text === "" && this.parameter.generated) ? text : undefined;
   }
 
@@ -85,16 +90,56 @@ export class Field {
    */
   judge(message, insist) {
     const shown = this.#given || insist ? message : "";
-    if (this.#error.textContent !== shown) this.#error.textContent = shown;
+    // The sentence is English, though the name that opens it may run from right to left.
+    const name = shown.startsWith(this.parameter.displayName) ? this.parameter.displayName : "";
+    const parts = shown === "" ? [] : [element("bdi", {}, name), shown.slice(name.length)];
+    if (this.#error.textContent !== shown) this.#error.replaceChildren(...parts);
     this.#control.setAttribute("aria-invalid", String(shown !== ""));
   }
 
   focus() {
-    this.#control.focus();
+    this.#control.focus({ preventScroll: true });
+    this.element.scrollIntoView({ block: "nearest" });
+  }
+
+  #changed() {
+    this.#given = true;
+    this.#generated = false;
+    this.#onChange();
+  }
+
+  /**
+   * A one-line box would turn the line breaks of a pasted key or certificate into spaces.
+   * @param {ClipboardEvent} event
+   */
+  #pasteLines(event) {
+    const box = this.#control;
+    const pasted = event.clipboardData?.getData("text") ?? "";
+    if (!(box instanceof HTMLInputElement) || box.selectionStart === null || !/[\r\n]/.test(pasted.trim())) return;
+    event.preventDefault();
+    this.#show(box.value.slice(0, box.selectionStart) + pasted + box.value.slice(box.selectionEnd ?? undefined));
+    this.focus();
+    this.#changed();
+  }
+
+  #revealer() {
+    const reveal = () => {
+      const hidden = this.#control.getAttribute("type") === "password";
+      this.#control.setAttribute("type", hidden ? "text" : "password");
+      toggle.setAttribute("aria-pressed", String(hidden));
+    };
+    const toggle = button("Show", reveal, { "aria-pressed": "false", "aria-label": `Show ${this.parameter.displayName}` });
+    return toggle;
   }
 
   /** @param {string} value */
   #show(value) {
+    if (this.#control instanceof HTMLInputElement && /[\r\n]/.test(value)) {
+      const area = element("textarea", { rows: "4" });
+      for (const { name, value: setting } of this.#control.attributes) area.setAttribute(name, setting);
+      this.#control.replaceWith(area);
+      this.#control = area;
+    }
     if (isSwitch(this.#control)) this.#control.checked = /^(true|yes|y|on)$/i.test(value);
     else this.#control.value = value;
   }
@@ -148,7 +193,7 @@ function numeric({ type, minimum = -Infinity, maximum = Infinity }, attributes) 
     if (!Number.isSafeInteger(next)) return;
     event.preventDefault();
     input.value = String(next);
-    input.dispatchEvent(new Event("input"));
+    input.dispatchEvent(new Event("input", { bubbles: true }));
   });
   return input;
 }
@@ -157,24 +202,6 @@ function numeric({ type, minimum = -Infinity, maximum = Infinity }, attributes) 
 function rangeOf({ minimum, maximum }) {
   if (minimum === undefined) return maximum === undefined ? "" : `At most ${String(maximum)}`;
   return maximum === undefined ? `At least ${String(minimum)}` : `${String(minimum)} to ${String(maximum)}`;
-}
-
-/**
- * @param {HTMLElement} control
- * @param {Parameter} parameter
- */
-function revealer(control, parameter) {
-  if (parameter.type !== "password") return [];
-  const toggle = button(
-    "Show",
-    () => {
-      const reveal = control.getAttribute("type") === "password";
-      control.setAttribute("type", reveal ? "text" : "password");
-      toggle.setAttribute("aria-pressed", String(reveal));
-    },
-    { "aria-pressed": "false", "aria-label": `Show ${parameter.displayName}` },
-  );
-  return [toggle];
 }
 
 /**

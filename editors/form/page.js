@@ -23,7 +23,7 @@ let catalog = { templates: [], allowApply: false };
 const opened = new Map();
 
 function chosenId() {
-  return new URLSearchParams(location.hash.slice(1)).get("template") ?? catalog.templates[0]?.id;
+  return new URLSearchParams(location.hash.slice(1)).get("template") ?? catalog.templates.find((t) => t.problem === undefined)?.id;
 }
 
 function showList() {

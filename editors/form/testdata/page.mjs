@@ -109,6 +109,26 @@ await withPage({ viewport: { width: 1280, height: 800 } }, async (page) => {
     await shows(manifest, /Not_Valid/);
   });
 
+  await step("pasted lines stay lines, and a schema's refusal shows at its field", async () => {
+    writeFileSync(
+      path.join(TEMPLATES, "agent.yaml"),
+      `{apiVersion: v1, kind: Service, metadata: {name: a, annotations: {key: "\${KEY}"}}, spec: {type: "\${REACH}", ports: [{port: "\${PORT}"}]},
+        parameters: [{name: KEY, type: password}, {name: REACH, displayName: النطاق, value: ClusterIP}, {name: PORT, type: integer}]}`,
+    );
+    await page.getByRole("link", { name: "agent" }).click();
+    await field("النطاق").fill("far");
+    await shows(errorOf("النطاق"), /^النطاق must be "ClusterIP"/);
+    assert.equal(await errorOf("النطاق").evaluate((error) => error.computedStyleMap().get("direction").toString()), "ltr");
+    await field("النطاق").fill("NodePort");
+    await field("PORT").fill("８０");
+    await field("KEY").focus();
+    await page.evaluate(() => navigator.clipboard.writeText("BEGIN\nkey\nEND\n"));
+    await page.keyboard.press("Control+v");
+    await shows(manifest, /key: "\*{8}"[^]*port: 80,/);
+    assert.equal(await field("KEY").evaluate((area) => area.computedStyleMap().get("-webkit-text-security").toString()), "disc");
+    assert.deepEqual(JSON.parse((await download("Save values"))[1]), { KEY: "BEGIN\nkey\nEND\n", REACH: "NodePort", PORT: "80" });
+  });
+
   await step("every base template opens", async () => {
     for (const link of await page.locator("nav ul").last().getByRole("link").all()) {
       await link.click();
