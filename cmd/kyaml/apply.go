@@ -49,7 +49,7 @@ keep it with --save-values and pass that file to --param-file.`,
 	a.values.register(a.cmd)
 	clusterFlags(a.cmd, &a.options, "the kubectl or docker context, instead of the current one")
 	flags := a.cmd.Flags()
-	flags.BoolVar(&a.options.DryRun, "dry-run", false, "check, and change nothing")
+	flags.BoolFunc("dry-run", "check, and change nothing", a.setDryRun)
 	flags.BoolVar(&a.options.ForceConflicts, "force-conflicts", false, "take over the Kubernetes fields that another tool manages")
 	flags.StringVar(&a.options.Stack, "stack", "", "the Swarm stack's name; by default the template's")
 	flags.BoolVar(&a.options.WithRegistryAuth, "with-registry-auth", false, "send your registry logins to the Swarm's nodes")
@@ -59,6 +59,19 @@ keep it with --save-values and pass that file to --param-file.`,
 	choiceFlag(a.cmd, &a.output, "output", "o", "also print the manifest; the results then go to standard error", "", render.KYAML, render.YAML, render.JSON)
 	choiceFlag(a.cmd, &a.reportAs, "report", "", "how to print the results", "text", "json")
 	return a.cmd
+}
+
+// setDryRun takes kubectl's words too.
+func (a *application) setDryRun(word string) error {
+	switch word {
+	case "true", "server":
+		a.options.DryRun = true
+	case "false", "none":
+		a.options.DryRun = false
+	default:
+		return errors.New("--dry-run needs no value, and asks the server; kyaml render asks none")
+	}
+	return nil
 }
 
 func (a *application) run(argument string) error {
@@ -175,8 +188,12 @@ func (a *application) finish(outcome deploy.Report, rendered *render.Result) err
 	if err := a.print(outcome, strings.Join(append(outcome.Notes, outcome.Summary), "\n")); err != nil {
 		return err
 	}
-	if len(rendered.Generated) > 0 && a.values.saveTo == "" && !a.options.DryRun {
+	switch {
+	case len(rendered.Generated) == 0 || a.options.DryRun:
+	case a.values.saveTo == "":
 		a.offerToSave(rendered, !outcome.OK)
+	default:
+		printLines(a.cmd.ErrOrStderr(), "", "note: to keep the generated values next time, add --param-file "+a.values.saveTo)
 	}
 	if !outcome.OK {
 		return statusFindings

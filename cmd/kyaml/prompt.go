@@ -19,7 +19,7 @@ import (
 // A dialogue is someone at a terminal.
 type dialogue struct {
 	out io.Writer
-	// ask reads one line, without echo if it is hidden.
+	// ask reads one answer, without echo if it is hidden.
 	ask func(prompt string, hidden bool) (string, error)
 }
 
@@ -44,13 +44,34 @@ func terminalOf(cmd *cobra.Command) (dialogue, bool) {
 		if width, height, err := term.GetSize(int(out.Fd())); err == nil && width > 0 {
 			_ = editor.SetSize(width, height) // only wrapping depends on it
 		}
+		return readAnswer(editor, prompt, hidden)
+	}
+	return dialogue{out, ask}, true
+}
+
+// readAnswer reads up to a typed Enter, so that a pasted key or file arrives whole.
+func readAnswer(editor *term.Terminal, prompt string, hidden bool) (string, error) {
+	editor.SetBracketedPasteMode(true)
+	defer editor.SetBracketedPasteMode(false)
+	read := func(prompt string) (string, error) {
 		if hidden {
 			return editor.ReadPassword(prompt)
 		}
 		editor.SetPrompt(prompt)
 		return editor.ReadLine()
 	}
-	return dialogue{out, ask}, true
+	var lines []string
+	for ; ; prompt = "> " {
+		line, err := read(prompt)
+		lines = append(lines, line)
+		if errors.Is(err, term.ErrPasteIndicator) {
+			continue
+		}
+		if len(lines) == 2 && line == "" {
+			return lines[0], err // One line is often copied with its break.
+		}
+		return strings.Join(lines, "\n"), err
+	}
 }
 
 // askForMissing adds the missing values. It asks nothing while others are wrong,
@@ -87,6 +108,8 @@ func promptFor(field render.Field) string {
 	switch field.Type {
 	case template.Boolean:
 		return field.DisplayName + " (yes or no): "
+	case template.Text:
+		return field.DisplayName + " (you can paste several lines): "
 	case template.Enum:
 		return field.DisplayName + " (" + strings.Join(field.Options, ", ") + "): "
 	}

@@ -124,6 +124,9 @@ func explainValues(faults render.ValueErrors) error {
 func (v *valueFlags) save(text string) error {
 	path := v.saveTo
 	if info, err := os.Stat(path); err == nil {
+		if info.Mode().IsRegular() && holdsText(path, text) {
+			return nil // The same command is being run again.
+		}
 		if !info.Mode().IsRegular() || !slices.ContainsFunc(v.files, func(read string) bool { return sameFile(info, read) }) {
 			return fmt.Errorf("%s exists: pass it to --param-file as well to update it, or save under another name", path)
 		}
@@ -141,6 +144,11 @@ func (v *valueFlags) save(text string) error {
 		return fmt.Errorf("%s cannot be written: %w", v.saveTo, err)
 	}
 	return os.Rename(file.Name(), path)
+}
+
+func holdsText(path, text string) bool {
+	held, err := os.ReadFile(path)
+	return err == nil && string(held) == text
 }
 
 func sameFile(info os.FileInfo, path string) bool {

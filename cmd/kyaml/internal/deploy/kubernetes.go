@@ -23,6 +23,8 @@ type rollout struct {
 	kindsDue time.Time
 	// stopped says why nothing more is sent.
 	stopped string
+	// advice is what would cure the failures, each said once.
+	advice []string
 }
 
 func (p *Plan) prepareCluster(ctx context.Context, options Options) error {
@@ -71,7 +73,7 @@ func (r *rollout) run(ctx context.Context, record func(Result)) []string {
 	for _, o := range r.rest {
 		record(r.send(ctx, o))
 	}
-	return nil
+	return r.advice
 }
 
 func (r *rollout) send(ctx context.Context, o object) Result {
@@ -142,7 +144,21 @@ func (r *rollout) judgeFailure(ctx context.Context, o object, err error) (Status
 		r.stopped = "the cluster stopped answering"
 		return unknown, err.Error()
 	}
+	if advice := r.adviceFor(o, err); advice != "" && !slices.Contains(r.advice, advice) {
+		r.advice = append(r.advice, advice)
+	}
 	return failed, err.Error()
+}
+
+func (r *rollout) adviceFor(o object, err error) string {
+	namespace := cmp.Or(o.namespace(), r.defaultNamespace)
+	switch {
+	case mentions(err, fmt.Sprintf("namespaces %q not found", namespace)):
+		return "Choose a namespace that exists, or create this one: kubectl create namespace " + namespace
+	case mentions(err, "is immutable", "updates to statefulset spec"):
+		return o.String() + " exists, and cannot be changed in this way. Use another name, or its earlier values."
+	}
+	return ""
 }
 
 // lacksOwnNamespace reports whether an object was refused only for want of a Namespace that this job creates.

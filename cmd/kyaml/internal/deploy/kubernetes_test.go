@@ -142,6 +142,37 @@ func TestKubernetes(t *testing.T) {
 		}
 	})
 
+	t.Run("a terminal asks before a generated value is replaced", func(t *testing.T) {
+		kyaml.apply(t, "secret", "-p", "NAME=asked").has(t, 0, "Applied")
+		first, again := password(t, "asked"), flags("apply secret -p NAME=asked")
+		kyaml.converse(t, again, "Replace it?", "\r").has(t, 2, "nothing was deployed")
+		kyaml.converse(t, again, "Replace it?", "\x03").has(t, 2, "nothing was deployed")
+		if password(t, "asked") != first {
+			t.Error("the password changed without consent")
+		}
+		kyaml.converse(t, again, "Replace it?", "y\r").has(t, 0, `updated +Secret/asked`)
+		if password(t, "asked") == first {
+			t.Error("the password stayed")
+		}
+	})
+
+	t.Run("a terminal offers to save the values after a failure", func(t *testing.T) {
+		saved := filepath.Join(t.TempDir(), "values.yaml")
+		kyaml.converse(t, flags("apply webapp -n later"), "Save the values", saved+"/within\r", "Save the values", saved+"\r").
+			has(t, 1, `kubectl create namespace later\s+Applied 0 of 4.*cannot be written.*Saved`)
+		kubectl(t, "", "create namespace later")
+		for _, status := range []string{"created", "unchanged"} {
+			kyaml.apply(t, "webapp", "-n", "later", "--param-file", saved).has(t, 0, status+` +Secret/web`)
+		}
+	})
+
+	t.Run("an unchangeable field is named without a dump of it", func(t *testing.T) {
+		kyaml.expect(t, "job", nil, "created Job/task")
+		report := kyaml.expect(t, "job", flags("-p COMMAND=ls --dry-run=server"), "failed Job/task")
+		matches(t, report.Results[0].Message, `^The Job "task" is invalid: spec.template: field is immutable$`)
+		matches(t, strings.Join(report.Notes, "\n"), "Use another name")
+	})
+
 	t.Run("no shell sees a value", func(t *testing.T) {
 		const value = "$(echo a) `b` $HOME 'c' \"d\" \\ ;\n---\né"
 		kyaml.apply(t, withPassword, "-p", "NAME=shell", "-p", "PASSWORD="+value).has(t, 0, "Applied 2 objects")

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -93,9 +94,14 @@ func plain(stderr string) string {
 		for _, noise := range []string{`error when creating "STDIN": `, `error validating "STDIN": `, ` from "STDIN"`} {
 			line = strings.ReplaceAll(line, noise, "")
 		}
-		lines = append(lines, line)
+		lines = append(lines, withoutDumps(line))
 	}
 	return cmp.Or(strings.Join(lines, "\n"), stderr)
+}
+
+// withoutDumps drops the server's copy of a whole refused structure, which buries the reason after it.
+func withoutDumps(line string) string {
+	return regexp.MustCompile(`Invalid value: [\w.]*\{.{200,}?\}: `).ReplaceAllString(line, "")
 }
 
 // isLogLine recognises the header of Kubernetes' logs, as in "E1225 07:30:00.000000".
