@@ -227,7 +227,8 @@ func (v verdict) message() string {
 	if v.changed {
 		return text
 	}
-	for _, other := range scalar.Readers() {
+	// Kubernetes comes last, since it never reads a file that has another reader.
+	for _, other := range [...]scalar.Reader{scalar.YAML11, scalar.GoYAML3, scalar.YAML12, scalar.Kubernetes} {
 		if reading := other.Value(v.text); other != v.reader && reading != v.reader.Value(v.text) {
 			return text + ", but " + v.claim(other, reading, "it")
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/edit"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/typing"
 )
 
 var duplicateKeyRule = Rule{
@@ -108,13 +109,16 @@ func checkDuplicateKeys(p *pass, at site) {
 	p.keys.reset(at.Len())
 	for key, value := range at.Entries() {
 		reading, known := keyReading(key, p.file.Reader)
-		if !known || at.Style() == syntax.Block && value.Indicator() < 0 && key.Indicator() < 0 {
+		if !known || typing.IsAdrift(key) || at.Style() == syntax.Block && value.Indicator() < 0 && key.Indicator() < 0 {
 			continue
 		}
 		earlier := p.keys.add(key, reading)
 		for tries := 0; earlier >= 0 && tries < mostBranches; tries++ {
 			if other := p.keys.keys[earlier]; key.SameBranch(other.Node) {
-				reportDuplicate(p, site{key, at.Node, key}, other.Node)
+				if reportDuplicate(p, site{key, at.Node, key}, other.Node) {
+					p.keys.reset(at.Len())
+					p.keys.add(key, reading)
+				}
 				break
 			}
 			earlier = p.keys.keys[earlier].earlier
@@ -122,12 +126,14 @@ func checkDuplicateKeys(p *pass, at site) {
 	}
 }
 
-func reportDuplicate(p *pass, key site, earlier syntax.Node) {
+// reportDuplicate also says whether the key seems to start the next item or
+// document, whose other keys then repeat nothing.
+func reportDuplicate(p *pass, key site, earlier syntax.Node) (startsAnew bool) {
 	reader := p.file.Reader
 	lenient := reader == scalar.Kubernetes || reader == scalar.YAML11
 	f := Finding{
 		Span:    key.Content(),
-		Message: "duplicate key " + code(key.Resolve().Value()),
+		Message: "Duplicate key " + code(key.Resolve().Value()),
 		Related: []Related{{earlier.Content(), "the earlier key"}},
 	}
 	if name := earlier.Resolve().Value(); name != key.Resolve().Value() {
@@ -145,15 +151,16 @@ func reportDuplicate(p *pass, key site, earlier syntax.Node) {
 		f.Message += ": " + reader.String() + " refuses the document"
 	}
 	if p.doc.Sound() && !key.IsMergeKey() {
-		f.Fixes = duplicateFixes(key, earlier)
+		f.Fixes, startsAnew = duplicateFixes(key, earlier)
 	}
 	p.report(f)
+	return startsAnew
 }
 
-func duplicateFixes(key site, earlier syntax.Node) []Fix {
-	var fixes []Fix
-	if fix, found := missingSeparatorFix(key, earlier); found {
-		fixes = append(fixes, fix)
+func duplicateFixes(key site, earlier syntax.Node) (fixes []Fix, startsAnew bool) {
+	separator, startsAnew := missingSeparatorFix(key, earlier)
+	if startsAnew {
+		fixes = append(fixes, separator)
 	}
 	if isRemovable(earlier) {
 		fix := newFix("Remove the earlier entry", func() []syntax.Edit { return []syntax.Edit{edit.Remove(earlier)} })
@@ -165,7 +172,7 @@ func duplicateFixes(key site, earlier syntax.Node) []Fix {
 	if isRemovable(key.Node) {
 		fixes = append(fixes, newFix("Remove this entry", func() []syntax.Edit { return []syntax.Edit{edit.Remove(key.Node)} }))
 	}
-	return fixes
+	return fixes, startsAnew
 }
 
 // missingSeparatorFix takes a map's first key, when it comes again, for the

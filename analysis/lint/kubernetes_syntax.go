@@ -81,11 +81,11 @@ func checkPlainInFlow(p *pass, at site) {
 	f := Finding{Span: at.Content(), Fixes: []Fix{quoteFix(at.Node).safe()}}
 	switch text[0] {
 	case '?':
-		f.Message, f.Fixes[0].Safe = "inside brackets, Kubernetes takes a leading `?` for the mark of a key", false
+		f.Message, f.Fixes[0].Safe = "Inside brackets, Kubernetes takes a leading `?` for the mark of a key", false
 	case ':':
-		f.Message = "inside brackets, Kubernetes refuses an unquoted value that starts with `:`"
+		f.Message = "Inside brackets, Kubernetes refuses an unquoted value that starts with `:`"
 	default:
-		f.Message = "inside brackets, Kubernetes refuses a `?` in an unquoted value"
+		f.Message = "Inside brackets, Kubernetes refuses a `?` in an unquoted value"
 	}
 	f.Message += ": quote " + code(text)
 	p.report(f)

@@ -36,7 +36,7 @@ func checkKYAMLDocument(p *pass) {
 	case doc.StartMarker() < 0 && !hasActions(doc):
 		start := lineStart(doc, root.Span().Start)
 		p.report(Finding{
-			Span: head(root), Message: "a KYAML document starts with `---`, which keeps kubectl from taking it for JSON",
+			Span: head(root), Message: "A KYAML document starts with `---`, which keeps kubectl from taking it for JSON",
 			Fixes: []Fix{replaceFix("Add `---`", syntax.Span{Start: start, End: start}, "---"+doc.LineBreak()).safe()},
 		})
 	}
@@ -107,7 +107,7 @@ func checkGluedColon(p *pass, key site) {
 	}
 	f := Finding{
 		Span:    key.Content(),
-		Message: "without a space after the colon, " + code(key.Text()) + " is a key with no value: write " + code(name+": "+value),
+		Message: "Without a space after the colon, " + code(key.Text()) + " is a key with no value: write " + code(name+": "+value),
 	}
 	if !hasBreak(name) && len(syntax.Parse("{"+name+": "+value+" }", syntax.YAML).Document(0).Problems()) == 0 {
 		after := f.Start + len(name) + 1

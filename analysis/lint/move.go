@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/edit"
@@ -25,6 +26,8 @@ func moveFixes(key syntax.Node, to home, where string) []Fix {
 
 func (m move) value() syntax.Node { return m.key.Parent().After(m.key) }
 
+func (m move) staysInPlace() bool { return m.to.holder == m.key.Parent() }
+
 func (m move) isPossible() bool {
 	doc, from, holder := m.key.Document(), m.key.Parent(), m.to.holder
 	if m.key.Indicator() >= 0 || from.IsBarePair() || holder.IsBarePair() || !doc.Sound() {
@@ -40,7 +43,7 @@ func (m move) isPossible() bool {
 	if hasActions(doc) && strings.Contains(doc.Text()[min(entry.Start, holder.Span().Start):max(entry.End, holder.Span().End)], "{{") {
 		return false
 	}
-	if from.Style() == syntax.Flow || !m.entersFlow() {
+	if m.staysInPlace() || from.Style() == syntax.Flow || !m.entersFlow() {
 		return true
 	}
 	value := m.value()
@@ -56,7 +59,7 @@ func (m move) entersFlow() bool {
 
 func (m move) edits() []syntax.Edit {
 	switch {
-	case m.to.via != "":
+	case m.staysInPlace():
 		return m.wrap()
 	case m.entersFlow():
 		return m.intoFlow()
@@ -76,7 +79,7 @@ type cutting struct {
 func (m move) cut(withComments bool) cutting {
 	doc, span, from := m.key.Document(), m.key.EntrySpan(), m.key.Parent()
 	text := doc.Text()
-	c := cutting{entry: shiftLines(span.In(text), indentOf(m.key), "")}
+	c := cutting{entry: m.entry()}
 	end, lineEnd := span.End, doc.Line(span.End).End
 	if at := skipBlanks(text, end); from.Style() == syntax.Flow && strings.HasPrefix(text[at:], ",") {
 		end = at + 1
@@ -264,16 +267,25 @@ func (c cutting) enclosed(m move, margin string) string {
 	return doc.LineBreak() + c.lines(doc, margin+indentStep(m.key.Parent()), comma) + margin
 }
 
-// wrap puts the entry into a new map where it stands.
+// wrap puts the entry into new maps where it stands.
 func (m move) wrap() []syntax.Edit {
-	doc, span, name := m.key.Document(), m.key.EntrySpan(), m.to.via
-	if !m.key.IsPlain() || !scalar.CanBeBareKey(name) {
-		name = scalar.Quote(name)
+	return []syntax.Edit{{Span: m.key.EntrySpan(), Text: shiftLines(m.entry(), 0, strings.Repeat(" ", indentOf(m.key)))}}
+}
+
+// entry returns the entry without its indentation, inside the maps that its home lacks.
+func (m move) entry() string {
+	doc := m.key.Document()
+	text := shiftLines(m.key.EntrySpan().In(doc.Text()), indentOf(m.key), "")
+	for _, name := range slices.Backward(m.to.via) {
+		if !m.key.IsPlain() || !scalar.CanBeBareKey(name) {
+			name = scalar.Quote(name)
+		}
+		if m.entersFlow() {
+			text = name + ": {" + cutting{entry: text}.enclosed(m, "") + "}"
+		} else {
+			step := indentStep(m.key.Parent())
+			text = name + ":" + doc.LineBreak() + step + shiftLines(text, 0, step)
+		}
 	}
-	c := cutting{entry: shiftLines(span.In(doc.Text()), indentOf(m.key), "")}
-	if m.key.InFlow() {
-		return []syntax.Edit{{Span: span, Text: name + ": {" + c.enclosed(m, marginAt(doc, span.Start)) + "}"}}
-	}
-	indent := strings.Repeat(" ", indentOf(m.key)) + indentStep(m.key.Parent())
-	return []syntax.Edit{{Span: span, Text: name + ":" + doc.LineBreak() + indent + shiftLines(c.entry, 0, indent)}}
+	return text
 }

@@ -44,7 +44,7 @@ type Rule struct {
 func coreRules() []*Rule {
 	return []*Rule{
 		&syntaxRule, &nonstandardSyntaxRule, &kubernetesSyntaxRule, &templateTextRule, &duplicateKeyRule,
-		&undefinedAliasRule, &unusedAnchorRule, &ambiguousScalarRule, &decimalModeRule, &kyamlStyleRule,
+		&undefinedAliasRule, &unusedAnchorRule, &ambiguousScalarRule, &accidentalTagRule, &decimalModeRule, &kyamlStyleRule,
 		&invalidSettingRule, &unknownRuleRule,
 	}
 }

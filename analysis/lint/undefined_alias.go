@@ -76,17 +76,17 @@ func checkAliases(p *pass) {
 	}
 	for _, u := range anchorUseOf(p.doc).undefined {
 		name, span := u.alias.AliasName(), u.alias.Content()
-		f := Finding{Span: span, Message: "no anchor " + code("&"+name) + " comes before this alias in its document"}
+		f := Finding{Span: span, Message: "No anchor " + code("&"+name) + " comes before this alias in its document"}
 		quote := replaceFix("Quote "+code(u.alias.Text()), span, scalar.Quote(u.alias.Text()))
 		switch meant, anchor := u.meant.Anchor(); {
 		case meant == name && u.meant.Exists():
-			f.Message = "the anchor " + code("&"+name) + " must come before its alias"
+			f.Message = "The anchor " + code("&"+name) + " must come before its alias"
 			f.Related = []Related{{anchor, "the anchor"}}
 		case u.meant.Exists() && anchor.Start < span.Start:
-			f.Message = "there is no anchor " + code("&"+name) + "; did you mean " + code("*"+meant) + "?"
+			f.Message = "There is no anchor " + code("&"+name) + "; did you mean " + code("*"+meant) + "?"
 			f.Fixes = []Fix{replaceFix("Change to "+code("*"+meant), span, "*"+meant).preferred()}
 		case strings.ContainsAny(name, "./*"):
-			f.Message = "a value that starts with `*` is an alias: quote " + code(u.alias.Text())
+			f.Message = "A value that starts with `*` is an alias: quote " + code(u.alias.Text())
 			f.Fixes = []Fix{quote.preferred()}
 		case !u.alias.Key().IsMergeKey():
 			f.Fixes = []Fix{quote}

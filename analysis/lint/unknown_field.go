@@ -2,10 +2,12 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/spell"
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/schema"
 )
 
@@ -35,6 +37,9 @@ func (in *inspection) reportUnknownField(key syntax.Node, problem schema.Problem
 	}
 	absent := slices.DeleteFunc(problem.Schema.FieldNames(), func(name string) bool { return holder.Get(name).Exists() })
 	near, isMisspelt := spell.Nearest(name, absent)
+	if !isMisspelt && in.reportKnownSlip(f, key, problem.Schema) {
+		return
+	}
 	free, followsFreeMap := in.freeMapBefore(key, problem.Schema)
 	best, hasHome := in.findHome(key)
 	if followsFreeMap && free.holder.IsEmpty() && !isMisspelt && (!hasHome || !best.isNext()) {
@@ -52,6 +57,73 @@ func (in *inspection) reportUnknownField(key syntax.Node, problem schema.Problem
 		f.Fixes = moveFixes(key, free, "into "+label(free.holder))
 	}
 	in.report(f)
+}
+
+// renamedFields holds, by type, the fields that a move to a stable API leaves behind.
+var renamedFields = map[[2]string]string{
+	{"IngressSpec", "backend"}:                           "defaultBackend",
+	{"IngressBackend", "serviceName"}:                    "service.name",
+	{"IngressBackend", "servicePort"}:                    "service.port.number",
+	{"ResourceMetricSource", "targetAverageUtilization"}: "target.averageUtilization",
+	{"ResourceMetricSource", "targetAverageValue"}:       "target.averageValue",
+}
+
+// reportKnownSlip completes and reports the finding if the key is one of the
+// usual slips that are neither a misspelling nor a wrong indent.
+func (in *inspection) reportKnownSlip(f Finding, key syntax.Node, place *schema.Schema) bool {
+	holder := key.Parent()
+	if renamed := renamedFields[[2]string{place.TypeName(), key.Value()}]; renamed != "" {
+		first, _, _ := strings.Cut(renamed, ".")
+		in.explained = append(in.explained, fieldOf{holder, first})
+		f.Message += ": in this `apiVersion` it is " + code(renamed)
+	} else if f.Fixes = in.nameAndValueFixes(key, place); f.Fixes != nil {
+		in.explained = append(in.explained, fieldOf{holder, "name"})
+		f.Message += ": an item here has a `name` and a `value`"
+	} else if in.holdsBareLabels(holder, place) {
+		if key != holder.First() {
+			return true
+		}
+		f.Message += ": a selector's labels go under `matchLabels`"
+		f.Fixes = matchLabelsFixes(holder)
+	} else {
+		return false
+	}
+	in.report(f)
+	return true
+}
+
+// holdsBareLabels recognises a label selector that is written like a Service's.
+func (in *inspection) holdsBareLabels(selector syntax.Node, place *schema.Schema) bool {
+	if !place.Names("matchLabels") {
+		return false
+	}
+	for key, value := range selector.Entries() {
+		if place.Names(key.Value()) || value.Kind() != syntax.Scalar || value.IsEmpty() || typing.At(in.file, selector.Parent()).Names(key.Value()) {
+			return false
+		}
+	}
+	return true
+}
+
+func matchLabelsFixes(selector syntax.Node) []Fix {
+	doc := selector.Document()
+	if hasActions(doc) || selector.IsBarePair() {
+		return nil
+	}
+	return []Fix{newFix("Put the labels under `matchLabels`", func() []syntax.Edit {
+		step := indentStep(selector.Parent())
+		text := spellKey(doc, "matchLabels") + ":"
+		labels := shiftLines(selector.Text(), 0, step)
+		switch margin := marginAt(doc, selector.Content().Start); {
+		case selector.Style() == syntax.Block:
+			text += doc.LineBreak() + strings.Repeat(" ", selector.Indent()) + step + labels
+		case hasBreak(labels) && !isJSON(doc.Root()):
+			text = "{" + doc.LineBreak() + margin + step + text + " " + labels + "," + doc.LineBreak() + margin + "}"
+		default:
+			text = "{" + text + " " + labels + "}"
+		}
+		return []syntax.Edit{{Span: selector.Content(), Text: text}}
+	}).preferred()}
 }
 
 // respellFix writes another string in a scalar's place, quoted if that was.

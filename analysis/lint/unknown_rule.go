@@ -22,7 +22,7 @@ func checkIgnoredRules(p *pass) {
 			if ruleNamed(name) != nil {
 				continue
 			}
-			f := Finding{Span: span, Message: "there is no rule " + code(name)}
+			f := Finding{Span: span, Message: "There is no rule " + code(name)}
 			if near, found := spell.Nearest(name, ruleNames()); found {
 				f.Message += "; did you mean " + code(near) + "?"
 				f.Fixes = []Fix{replaceFix("Change to "+code(near), span, near).preferred()}

@@ -25,7 +25,7 @@ func checkAnchors(p *pass) {
 	for _, n := range use.anchored {
 		if name, span := n.Anchor(); !use.used[n] {
 			p.report(Finding{
-				Span: span, Message: "no alias uses the anchor " + code("&"+name), Unnecessary: true,
+				Span: span, Message: "No alias uses the anchor " + code("&"+name), Unnecessary: true,
 				Fixes: []Fix{newFix("Remove the anchor", func() []syntax.Edit { return []syntax.Edit{removeAnchor(n)} }).preferred()},
 			})
 		}

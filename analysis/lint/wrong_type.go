@@ -1,8 +1,6 @@
 package lint
 
 import (
-	"strings"
-
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/schema"
@@ -12,8 +10,10 @@ var wrongTypeRule = Rule{
 	Name:     "wrong-type",
 	Severity: Error,
 	Summary:  "A value has a type that its field does not take.",
-	Doc: "The fixes quote a number or a boolean that must be a string, unquote the reverse, and make a list of a lone\n" +
-		"item. A `${NAME}` placeholder, a custom tag and a Helm action have no known type, and are never reported.",
+	Doc: "The fixes quote a number or a boolean that must be a string, and unquote the reverse. Others change the shape:\n" +
+		"they make a list of a lone item, write `- 80` as `- containerPort: 80` and `ZONE=north` as `name` and `value`, and\n" +
+		"add the `|` that a file in a ConfigMap needs. A `${NAME}` placeholder, a custom tag and a Helm action have no\n" +
+		"known type, and are never reported.",
 	Bad:  "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\ndata:\n  port: 8080\n",
 	Good: "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\ndata:\n  port: \"8080\"\n",
 }
@@ -44,10 +44,8 @@ func (in *inspection) reportWrongType(n syntax.Node, place *schema.Schema) {
 		f.Fixes = []Fix{quoteFix(n).safe()}
 	case got == schema.String && !isBlockScalar(n) && want.Has(evidentType(n.Value(), in.file.Reader)):
 		f.Fixes = []Fix{replaceFix("Write "+code(n.Value())+" without quotes", n.Content(), n.Value()).safe()}
-	case want.Has(schema.Array) && place.Item(0).Types().Has(got) && !isBlockScalar(n) && !hasActions(in.doc):
-		f.Fixes = []Fix{newFix("Make it a list of one item", func() []syntax.Edit { return listEdits(n) })}
-		// Only a map can mean nothing else: a string may be a command line to split.
-		f.Fixes[0].Preferred = got == schema.Object
+	default:
+		f.Fixes = in.reshapeFixes(n, place)
 	}
 	in.report(f)
 }
@@ -58,16 +56,4 @@ func evidentType(text string, reader scalar.Reader) schema.Types {
 		return 0
 	}
 	return schemaType(reader.Value(text)) & (schema.Number | schema.Boolean)
-}
-
-func listEdits(n syntax.Node) []syntax.Edit {
-	span := n.Content()
-	if n.Style() == syntax.Block {
-		return []syntax.Edit{{Span: span, Text: "- " + shiftLines(n.Text(), 0, "  ")}}
-	}
-	text := n.Text()
-	if n.IsPlain() && !n.InFlow() && strings.ContainsAny(text, ",[]{}?:") {
-		text = scalar.Quote(n.Value())
-	}
-	return []syntax.Edit{{Span: span, Text: "[" + text + "]"}}
 }

@@ -1,7 +1,6 @@
 package typing
 
 import (
-	"sort"
 	"strconv"
 	"strings"
 
@@ -48,7 +47,7 @@ func (t *tree) Type(id schema.Node) schema.Types {
 		}
 	}
 	switch kind := n.Kind(); {
-	case !t.literal && n.Adrift():
+	case !t.literal && (IsAdrift(n) || IsAdrift(n.First()) || n.IsEmpty() && mayBeFilled(n)):
 		return schema.Any
 	case kind == syntax.Map:
 		return schema.Object
@@ -124,35 +123,17 @@ func IsVague(n syntax.Node) bool {
 		return true
 	}
 	if !n.IsCollection() {
-		return hasPlaceholder(n.Text())
+		return hasPlaceholder(n.Text()) || n.IsEmpty() && mayBeFilled(n)
 	}
 	for key, value := range n.Entries() {
 		if _, known := nameOf(key); !known || key.IsMergeKey() && value.Resolve().Kind() == syntax.Alias {
 			return true
 		}
 	}
-	return !n.Document().Sound() || endsAtElse(n)
+	return !n.Document().Sound() || mayBeFilled(n)
 }
 
-// endsAtElse reports whether Helm's other branch follows a collection, so that what
-// comes after their end may add to either.
-func endsAtElse(n syntax.Node) bool {
-	doc := n.Document()
-	next := n.ID() + n.Size()
-	if doc.Dialect() != syntax.Helm || next >= doc.Root().Size() {
-		return false
-	}
-	actions := doc.Actions()
-	for _, a := range actions[sort.Search(len(actions), func(i int) bool { return actions[i].Start >= n.Span().End }):] {
-		if a.Start >= doc.Node(next).Span().Start {
-			break
-		}
-		if a.Keyword == "else" {
-			return true
-		}
-	}
-	return false
-}
+func mayBeFilled(n syntax.Node) bool { return endsAtAlternative(n) || driftOf(n.Document()).any }
 
 // nameOf gives a key's name as it is spelled, unless it is no field of the value.
 func nameOf(key syntax.Node) (name string, known bool) {
@@ -200,6 +181,7 @@ func (t *tree) AppendChildren(dst []schema.Child, id schema.Node) []schema.Child
 			name = key.Value()
 		} else {
 			name, known = nameOf(key)
+			known = known && !IsAdrift(key)
 		}
 		if name == "<<" && key.IsMergeKey() {
 			return t.appendMerged(dst[:start], n)
