@@ -28,8 +28,8 @@ var ambiguousScalarRule = Rule{
 The rule is silent where the spelling is the convention: an octal file mode, a workflow's ` + "`on`, Ansible's `yes` and `no`, `1.0`" + `
 in a field that takes fractions, a time in a field that takes one, and any number in strict JSON.
 
-The fixes quote the text, or write the value that is read. The preferred one follows the schema's type. With no schema
-it quotes, except that a map's lower-case ` + "`yes`, `no`, `on` or `off` that is already read as a boolean becomes `true` or\n`false`" + `.
+The fixes quote the text, or write the value that is read if the field takes it. The preferred one follows the schema's
+type. With no schema it quotes, except that a map's lower-case ` + "`yes`, `no`, `on` or `off` that is already read as a boolean becomes `true` or\n`false`" + `.
 It is safe when the schema settles the type, or when it quotes what is already read as a string.`,
 	Bad:        "countries: [DK, NO]\nversion: 1.20\n",
 	Good:       "countries: [DK, \"NO\"]\nversion: \"1.20\"\n",
@@ -78,7 +78,7 @@ func checkAmbiguous(p *pass, at site) {
 	quote := quoteFix(at.Node)
 	quote.Preferred, quote.Safe = v.preferred == quoting, v.preferred == quoting && v.safe
 	f.Fixes = append(make([]Fix, 0, 2), quote)
-	if v.resolved != "" {
+	if v.resolved != "" && (!v.rejected() || v.preferred == resolving) {
 		resolve := replaceFix("Write "+code(v.resolved), f.Span, v.resolved)
 		resolve.Preferred, resolve.Safe = v.preferred == resolving, v.preferred == resolving && v.safe
 		if f.Fixes = append(f.Fixes, resolve); resolve.Preferred {

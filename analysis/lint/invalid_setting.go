@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"path/filepath"
+
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
@@ -17,6 +19,9 @@ var invalidSettingRule = Rule{
 }
 
 func checkSettings(p *filePass) {
+	if filepath.Base(p.file.Path) == ".kyaml.yml" {
+		p.report(Finding{Span: p.file.Document(0).Line(0), Severity: Warning, Message: "This file has no effect: name it `.kyaml.yaml`"})
+	}
 	if p.file.Kind != workspace.SettingsFile || !p.file.Document(0).Sound() {
 		return
 	}

@@ -106,6 +106,10 @@ func (d *decoder) failAt(span syntax.Span, message, suggestion string) {
 func (d *decoder) misspelt(n syntax.Node, message string, choices []string) {
 	const mostListed = 15
 	near, found := spell.Nearest(n.Value(), choices)
+	// Other tools write warn and info.
+	if i := slices.IndexFunc(choices, func(c string) bool { return strings.HasPrefix(c, n.Value()) }); !found && i >= 0 && len(n.Value()) >= len("warn") {
+		near, found = choices[i], true
+	}
 	switch {
 	case found:
 		message += fmt.Sprintf("; did you mean %q?", near)

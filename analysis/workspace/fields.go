@@ -92,7 +92,9 @@ func (d *decoder) schemaMap(name string, n syntax.Node, parse func(string) (glob
 	var sources []string
 	var files []globs
 	for key, value := range d.entries(name, n) {
-		if !isUnset(value) {
+		if source := key.Value(); strings.Contains(source, "*") && !isURL(source) {
+			d.fail(key, "%q is a glob, but %s maps each schema to its globs; swap the two", source, name)
+		} else if !isUnset(value) {
 			sources, files = append(sources, key.Value()), append(files, d.globs(name, value, parse))
 		}
 	}
