@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -23,7 +22,7 @@ type Refactoring struct {
 
 // TemplateActions lists the refactorings at span: extracting a value into a
 // parameter, inlining a parameter, and making a template of a manifest.
-func TemplateActions(_ context.Context, file *workspace.File, span syntax.Span) []Refactoring {
+func TemplateActions(file *workspace.File, span syntax.Span) []Refactoring {
 	c := cursorAt(file, span.Start)
 	if file.Dialect() == syntax.Helm || !c.doc.Sound() {
 		return nil

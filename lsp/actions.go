@@ -8,7 +8,9 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/kyaml/kyaml/analysis"
 	"github.com/kyaml/kyaml/analysis/lint"
+	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/format"
 )
 
@@ -42,7 +44,26 @@ func actionsAt(ctx context.Context, doc document, at protocol.Range) ([]format.A
 			return nil, err
 		}
 	}
-	return format.Actions(doc.File, span, findings), nil
+	actions := format.Actions(doc.File, span, findings)
+	for _, refactoring := range analysis.TemplateActions(doc.File, span) {
+		actions = append(actions, format.Action{
+			Title: refactoring.Title, Kind: format.ActionKind(refactoring.Kind),
+			Edits: func(context.Context) ([]syntax.Edit, error) {
+				if edits := refactoring.Edits(); len(edits) > 0 {
+					return edits, nil
+				}
+				return nil, errors.New("no value here is worth a parameter; extract one yourself")
+			},
+		})
+	}
+	return actions, nil
+}
+
+// isRestated reports whether a wanted quick fix is the same action with a fuller title.
+func isRestated(action format.Action, among []format.Action, only []protocol.CodeActionKind) bool {
+	return action.Kind == format.Rewrite && isWanted(format.QuickFix, only) && slices.ContainsFunc(among, func(other format.Action) bool {
+		return other.Kind == format.QuickFix && strings.HasPrefix(other.Title, action.Title+",")
+	})
 }
 
 func isWanted(kind format.ActionKind, only []protocol.CodeActionKind) bool {
@@ -60,7 +81,7 @@ func (s *server) codeActions(ctx context.Context, doc document, params *protocol
 	defersBulk := doc.Len() > largeFile && len(params.Context.Only) == 0 && s.client.has("workspace.applyEdit")
 	offered := []any{}
 	for i, action := range actions {
-		if !isWanted(action.Kind, params.Context.Only) {
+		if !isWanted(action.Kind, params.Context.Only) || isRestated(action, actions, params.Context.Only) {
 			continue
 		}
 		address := toAny(actionAddress{string(doc.uri), doc.version, params.Range, i, action.Title})
@@ -72,7 +93,7 @@ func (s *server) codeActions(ctx context.Context, doc document, params *protocol
 		item := s.client.codeAction(doc, action)
 		if s.client.lists("textDocument.codeAction.resolveSupport.properties", "edit") {
 			item.Data = address
-		} else if defersBulk && (action.Kind == format.Rewrite || action.Kind == format.FixAll) {
+		} else if defersBulk && action.Kind != format.QuickFix {
 			item.Command = command
 		} else if edits, err := action.Edits(ctx); err == nil {
 			item.Edit = s.client.workspaceEdit("", doc.fileEdit(edits))
