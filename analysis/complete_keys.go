@@ -125,8 +125,12 @@ func (k keyChoice) rank() int {
 		return group
 	case k.Required && k.Name != "spec":
 		return keyRank(k.Name) - group
+	case isUsual(k.Name):
+		return 0
+	case keyRank(k.Name) < 0:
+		return keyRank(k.Name)
 	}
-	return keyRank(k.Name)
+	return keyRank(k.Name) + 1
 }
 
 // keyRank is below zero for the keys that people write first, and above it for
@@ -142,6 +146,18 @@ func keyRank(name string) int {
 		return 1
 	}
 	return 0
+}
+
+// isUsual reports whether a Kubernetes field is written far more often than most beside it.
+func isUsual(name string) bool {
+	switch name {
+	case "matchLabels", "resources", "requests", "readinessProbe", "livenessProbe", "volumeMounts", "volumes", "ports",
+		"replicas", "serviceAccountName", "securityContext", "nodeSelector", "tolerations", "affinity", "restartPolicy",
+		"configMap", "secret", "secretKeyRef", "emptyDir", "persistentVolumeClaim", "hostPath", "subPath", "readOnly",
+		"httpGet", "runAsNonRoot", "runAsUser", "storageClassName", "selector", "targetPort", "type", "args", "command", "env":
+		return true
+	}
+	return false
 }
 
 // maxSiblings bounds the items that are read for their keys.

@@ -72,6 +72,11 @@ const (
 func skeleton(place *schema.Schema, depth int) draft {
 	types := place.Types() &^ schema.Null
 	switch {
+	// No schema requires what these two are nearly always given.
+	case place.TypeName() == "LabelSelector":
+		return draft{}.with("matchLabels", draft{kind: mapHole})
+	case place.TypeName() == "PodTemplateSpec":
+		return draft{}.with("metadata", draft{}.with("labels", draft{kind: mapHole})).with("spec", skeleton(place.Field("spec"), skeletonDepth))
 	case types == schema.Object:
 		d := draft{kind: mapHole}
 		if depth > 0 {

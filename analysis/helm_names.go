@@ -10,6 +10,9 @@ import (
 )
 
 func actionName(ctx context.Context, c cursor) (name, bool) {
+	if c.file.Kind == workspace.HelmValues {
+		return valuesKeyName(ctx, c)
+	}
 	s := statementAt(c)
 	if s == nil {
 		return name{}, false
@@ -31,7 +34,7 @@ func actionName(ctx context.Context, c cursor) (name, bool) {
 	case found && word.isVariable():
 		return variableName(ctx, c, chart, word)
 	case found && len(word.path()) > 0:
-		return valueName(ctx, c, chart, word), true
+		return valueName(ctx, chart, word.path(), c.inFile(word.Span)), true
 	}
 	return name{}, false
 }
@@ -80,8 +83,26 @@ func variableName(ctx context.Context, c cursor, chart *helm.Chart, word actionW
 	}}, found
 }
 
-func valueName(ctx context.Context, c cursor, chart *helm.Chart, word actionWord) name {
-	path := word.path()
+// valuesKeyName names the value whose key, in a values file, is at the cursor.
+func valuesKeyName(ctx context.Context, c cursor) (name, bool) {
+	key := c.doc.NodeAt(c.at)
+	if !key.IsKey() || key.IsMergeKey() || c.file.ChartDir == "" {
+		return name{}, false
+	}
+	path := helm.Path{key.Value()}
+	for n := key.Parent(); n.Parent().Exists(); n = n.Parent() {
+		if n.Parent().Kind() == syntax.Seq {
+			path = append(path, helm.Each)
+		} else {
+			path = append(path, n.Key().Value())
+		}
+	}
+	path = append(path, "Values")
+	slices.Reverse(path)
+	return valueName(ctx, helm.ChartOf(c.file), path, c.inFile(key.Content())), true
+}
+
+func valueName(ctx context.Context, chart *helm.Chart, path helm.Path, span syntax.Span) name {
 	definitions := func() []Location {
 		var all []Location
 		for _, v := range chart.Lookup(path) {
@@ -102,11 +123,11 @@ func valueName(ctx context.Context, c cursor, chart *helm.Chart, word actionWord
 			}
 		})
 		// A subchart has values of its own.
-		all = slices.DeleteFunc(all, func(o Occurrence) bool { return o.File.ChartDir != c.file.ChartDir })
+		all = slices.DeleteFunc(all, func(o Occurrence) bool { return o.File.ChartDir != chart.File().ChartDir })
 		for _, location := range definitions() {
 			all = append(all, Occurrence{location, true})
 		}
 		return all
 	}
-	return name{span: c.inFile(word.Span), occurrences: occurrences, definitions: definitions}
+	return name{span: span, occurrences: occurrences, definitions: definitions}
 }
