@@ -3,6 +3,8 @@ package lsp
 import (
 	"context"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -67,6 +69,9 @@ func (s *server) completion(_ context.Context, doc document, params *protocol.Co
 		return &protocol.CompletionList{}, nil
 	}
 	found := analysis.Complete(doc.File, doc.offset(params.Position))
+	if params.Context.TriggerKind == protocol.CompletionTriggerKindTriggerCharacter {
+		found = slices.DeleteFunc(found, opensLine)
+	}
 	serial := s.completions.keep(doc.buffer, found)
 	lazy := s.client.lists(completionItem+"resolveSupport.properties", "documentation")
 	list := &protocol.CompletionList{Items: make([]protocol.CompletionItem, len(found))}
@@ -82,6 +87,15 @@ func (s *server) completion(_ context.Context, doc document, params *protocol.Co
 	}
 	return list, nil
 }
+
+// opensLine holds where the next key is likely to be Enter, as after "{". A menu
+// that opened unasked would take it for a choice.
+func opensLine(completion analysis.Completion) bool {
+	return strings.IndexAny(completion.Text, "\r\n") == 0
+}
+
+// closingTabStop matches a snippet that has no text after one of its numbered stops.
+var closingTabStop = regexp.MustCompile(`\$([1-9]\d*|\{[1-9].*\})(\$0)?$`)
 
 func (c client) completionItem(doc document, completion analysis.Completion) protocol.CompletionItem {
 	edit := &protocol.TextEdit{Range: doc.rangeOf(completion.Span), NewText: completion.Text}
@@ -99,6 +113,10 @@ func (c client) completionItem(doc document, completion analysis.Completion) pro
 	if completion.Snippet != "" && c.has(completionItem+"snippetSupport") {
 		edit.NewText, item.InsertTextFormat = completion.Snippet, protocol.InsertTextFormatSnippet
 		indentation = protocol.InsertTextModeAdjustIndentation
+		if c.name == "helix" && closingTabStop.MatchString(edit.NewText) {
+			// Helix 25.07 crashes at the Tab after such a stop is typed over.
+			edit.NewText = strings.TrimSuffix(edit.NewText, "$0") + " "
+		}
 	}
 	if strings.Contains(edit.NewText, "\n") && c.lists(completionItem+"insertTextModeSupport.valueSet", float64(indentation)) {
 		item.InsertTextMode = indentation

@@ -56,6 +56,28 @@ func TestOnlyMatchesKindsByTheirParts(t *testing.T) {
 	}
 }
 
+func TestConversionIsListedOnce(t *testing.T) {
+	e := start(t, literals)
+	var titles []string
+	for _, action := range e.actions(e.open("a.yaml", norway), "NO") {
+		if strings.HasPrefix(action.Title, "Convert the document") {
+			titles = append(titles, action.Title)
+		}
+	}
+	want(t, "the conversions", titles, []string{"Convert the document to KYAML, settling 2 ambiguous values"})
+}
+
+func TestTemplateRefactoringsAreOffered(t *testing.T) {
+	e := start(t, literals)
+	doc := e.open("a.yaml", "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n")
+	manifest := e.texts[doc]
+	extracted := applyEdits(manifest, e.actions(doc, "shop", "refactor.extract")[0].Edit.of(doc))
+	wantText(t, "the template", extracted, "  name: ${NAME}\nparameters:\n", "value: shop\n")
+
+	doc = e.open("b.yaml", extracted)
+	wantText(t, "the manifest", applyEdits(extracted, e.actions(doc, "NAME", "refactor.inline")[0].Edit.of(doc)), manifest)
+}
+
 func TestActionsResolveLater(t *testing.T) {
 	e := start(t, literals, `textDocument.codeAction.resolveSupport={"properties":["edit"]}`, "workspace.workspaceEdit.documentChanges")
 	doc := e.open("a.yaml", norway)
@@ -180,6 +202,25 @@ func TestCompletionUsesSnippetsAndResolves(t *testing.T) {
 	}
 }
 
+func TestNoMenuOpensWhereEnterComesNext(t *testing.T) {
+	const pod = "apiVersion: v1\nkind: Pod\n"
+	e := start(t)
+	for text, opens := range map[string]bool{
+		pod + "spec: ":                                 false,
+		pod + "spec:\n  dnsPolicy: ":                   true,
+		"---\n{\n  apiVersion: v1, kind: Pod, spec: {": false,
+		"parameters: [{name: A}]\na: ${":               true,
+	} {
+		params := e.after(e.open("a.yaml", text), text)
+		count := func(context object) int {
+			params["context"] = context
+			return len(call[struct{ Items []any }](e, "textDocument/completion", params).Items)
+		}
+		want(t, "asked, after "+text, count(object{"triggerKind": 1}) > 0, true)
+		want(t, "unasked, after "+text, count(object{"triggerKind": 2, "triggerCharacter": text[len(text)-1:]}) > 0, opens)
+	}
+}
+
 func TestPlainText(t *testing.T) {
 	want(t, "plain text", plainText("**a\\_b** is `c\\_**`\n```yaml\nd: \"\\\\ **\"\n```\n"), "a_b is `c\\_**`\nd: \"\\\\ **\"\n")
 }
@@ -190,6 +231,7 @@ func TestLargeFileIsRewrittenOnlyWhenPicked(t *testing.T) {
 	doc := e.open("a.yaml", text)
 	actions := e.actions(doc, "NO")
 	want(t, "the quick fix", actions[0].Edit.of(doc)[0].Range.Start, position{0, 3})
+	actions = e.actions(doc, "a:")
 	rewrite := actions[slices.IndexFunc(actions, func(a codeAction) bool { return a.Kind == "refactor.rewrite" })]
 	if rewrite.Edit != nil {
 		t.Fatal("a rewrite was computed ahead")

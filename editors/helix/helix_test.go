@@ -62,6 +62,19 @@ func TestSchemaCompletion(t *testing.T) {
 	hx.awaitFile("pod.yaml", pod+"      ports:\n        - containerPort: 80\n")
 }
 
+func TestTabbingOutOfAnObjectSnippet(t *testing.T) {
+	hx := startHelix(t, map[string]string{"team.yaml": "a: NO\n---\n\n"}, "team.yaml")
+	hx.await("● ")
+	hx.keys("3", "G", "i", "Namespace")
+	hx.await("Namespace snippet")
+	hx.keys("Tab", "Enter")
+	hx.await("name: team")
+	hx.keys("shop", "Tab", "Escape")
+	hx.await("NOR ")
+	hx.keys(":write", "Enter")
+	hx.awaitFile("team.yaml", "a: NO\n---\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n")
+}
+
 type helix struct {
 	t               *testing.T
 	socket, project string
