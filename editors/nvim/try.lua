@@ -7,6 +7,7 @@
 local plugin = vim.fs.dirname(vim.fs.abspath(debug.getinfo(1, 'S').source:sub(2)))
 local repository = vim.fs.dirname(vim.fs.dirname(plugin))
 local program = vim.fs.joinpath(vim.fn.stdpath('cache'), vim.fn.has('win32') == 1 and 'kyaml.exe' or 'kyaml')
+local letters = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ'
 
 ---@param message string
 local function say(message)
@@ -15,7 +16,12 @@ end
 
 ---@param event vim.api.keyset.create_autocmd.callback_args
 local function on_attach(event)
-  vim.lsp.completion.enable(true, event.data.client_id, event.buf, { autotrigger = true })
+  local client = assert(vim.lsp.get_client_by_id(event.data.client_id))
+  -- Neovim opens the menu only at these characters, so letters join them.
+  local completion = client.server_capabilities.completionProvider
+  local triggers = table.concat(completion.triggerCharacters):gsub('%a', '') .. letters
+  completion.triggerCharacters = vim.split(triggers, '')
+  vim.lsp.completion.enable(true, client.id, event.buf, { autotrigger = true })
   say(']d finding   gra fix   K explain   ${ complete   :w format   :Kyaml preview')
 end
 
@@ -42,5 +48,8 @@ vim.o.number = true
 vim.o.signcolumn = 'yes'
 vim.o.completeopt = 'menuone,noinsert,popup'
 vim.diagnostic.config({ virtual_lines = true })
+if vim.lsp.on_type_formatting then
+  vim.lsp.on_type_formatting.enable()
+end
 vim.api.nvim_create_autocmd('LspAttach', { callback = on_attach })
 vim.schedule(build)

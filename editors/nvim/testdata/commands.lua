@@ -44,3 +44,8 @@ kit.wait_text('name: "shop"', preview)
 vim.cmd('Kyaml preview NAME=other')
 kit.wait_text('name: "other"', preview)
 kit.equal(#vim.api.nvim_list_wins(), 2)
+
+vim.cmd('new +set\\ filetype=yaml')
+kit.client()
+vim.cmd('Kyaml convert')
+kit.wait_message('this buffer has no name')

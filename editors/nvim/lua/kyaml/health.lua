@@ -16,7 +16,7 @@ local function check_program()
   if result.code ~= 0 then
     return vim.health.error(('`%s version` failed: %s'):format(cmd[1], result.stderr))
   end
-  vim.health.ok(('%s (%s)'):format(vim.trim(result.stdout), vim.fn.exepath(cmd[1])))
+  vim.health.ok(('%s (%s)'):format(result.stdout:match('[^\r\n]*'), vim.fn.exepath(cmd[1])))
 end
 
 local function check_clients()

@@ -8,6 +8,10 @@ function M.client(bufnr)
   local client = vim.lsp.get_clients({ name = 'kyaml', bufnr = bufnr })[1]
   if not client then
     vim.notify('kyaml is not attached to this buffer; see :checkhealth kyaml', vim.log.levels.ERROR)
+  elseif vim.api.nvim_buf_get_name(bufnr) == '' then
+    -- Neovim finds the buffer of an edit by its name.
+    vim.notify('kyaml: this buffer has no name; give it one with :write NAME.yaml', vim.log.levels.ERROR)
+    return nil
   end
   return client
 end
