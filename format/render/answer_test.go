@@ -34,3 +34,15 @@ func TestASchemasRefusalGoesToItsParameter(t *testing.T) {
 		}
 	}
 }
+
+func TestAWrongTypeIsTheValuesFaultOnlyInJSON(t *testing.T) {
+	answer, err := mustOpen(t, `apiVersion: v1
+kind: Template
+objects:
+  - {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, immutable: "${LOCKED}", data: "${{DATA}}"}
+parameters: [{name: LOCKED, value: "true"}, {name: DATA, value: "[]"}]
+`).Answer(t.Context(), nil, KYAML, false)
+	if err != nil || len(answer.Errors) != 1 || answer.Errors[0].Name != "DATA" || len(answer.Warnings) != 1 {
+		t.Errorf("got %+v, %v", answer, err)
+	}
+}

@@ -56,7 +56,10 @@ func (r *Result) Check(ctx context.Context) ([]Finding, error) {
 		}
 		finding := Finding{Severity: f.Severity, Rule: f.Rule, Object: r.Mask(objectName(d.Root())), Path: r.Mask(n.Path()), Message: message}
 		if f.Rule == "invalid-value" || f.Rule == "wrong-type" {
-			finding.parameter = fillers()[location{d.Index, n.Path()}]
+			// Only in ${{NAME}} does the value choose the type; elsewhere the template does.
+			if s := fillers()[location{d.Index, n.Path()}]; s.json || f.Rule == "invalid-value" {
+				finding.parameter = s.whole
+			}
 		}
 		findings = append(findings, finding)
 	}
@@ -70,7 +73,7 @@ type location struct {
 }
 
 // fillers finds the fields that hold one parameter's value and nothing else.
-func (r *Result) fillers() map[location]*template.Parameter {
+func (r *Result) fillers() map[location]slot {
 	var documents []int
 	for d := range r.file.Documents() {
 		if hasContent(d.Document) {
@@ -84,12 +87,12 @@ func (r *Result) fillers() map[location]*template.Parameter {
 			documentOf[object], documents = documents[0], documents[1:]
 		}
 	}
-	fillers := map[location]*template.Parameter{}
+	fillers := map[location]slot{}
 	for _, s := range r.template.slots {
 		for object := s.node; s.whole != nil && object.Exists(); object = object.Parent() {
 			if document, found := documentOf[object]; found {
 				path := strings.TrimPrefix(strings.TrimPrefix(s.node.Path(), object.Path()), ".")
-				fillers[location{document, path}] = s.whole
+				fillers[location{document, path}] = s
 			}
 		}
 	}
