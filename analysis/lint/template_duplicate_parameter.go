@@ -19,7 +19,7 @@ func checkDuplicateParameters(p *filePass) {
 				ignored := t.Parameters[at]
 				p.reportIn(t.Document, Finding{
 					Span:    parameter.NameNode().Content(),
-					Message: "the parameter " + code(parameter.Name) + " is declared again, so its earlier entry is ignored",
+					Message: "The parameter " + code(parameter.Name) + " is declared again, so its earlier entry is ignored",
 					Related: []Related{{ignored.NameNode().Content(), "the earlier entry"}},
 					Fixes: []Fix{
 						removeParameterFix("Remove the earlier entry", ignored).preferred(),

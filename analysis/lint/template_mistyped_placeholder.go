@@ -76,7 +76,7 @@ func (f placeholderField) check(t *template.Template, d syntax.Placed, p *templa
 	case f.Double:
 		return f.checkJSON(span, p)
 	case !f.whole:
-		return Finding{Span: span, Message: "text around a placeholder makes a string, but " + f.wants()}, true
+		return Finding{Span: span, Message: "Text around a placeholder makes a string, but " + f.wants()}, true
 	case typ == template.String:
 		double := "${{" + f.Name + "}}"
 		return Finding{

@@ -27,7 +27,7 @@ quotes the value. Ansible needs those quotes, so there the finding is an error, 
 func reportTemplateText(p *pass) {
 	problems := p.doc.Problems()
 	span := problems[slices.IndexFunc(problems, func(p syntax.Problem) bool { return p.Class == syntax.TemplateText })].Span
-	f := Finding{Span: span, Message: "this is template text, so its document is not checked: set `helm: true` in " +
+	f := Finding{Span: span, Message: "This is template text, so its document is not checked: set `helm: true` in " +
 		".kyaml.yaml if the file is a Go template, add it to `exclude` if it is another kind, or quote the value"}
 	fix, quotable := quoteRestOfLine(p.doc, span.Start)
 	if p.file.Kind == workspace.Ansible && quotable {

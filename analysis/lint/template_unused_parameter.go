@@ -22,7 +22,7 @@ func checkUnusedParameters(p *filePass) {
 		for _, parameter := range t.Parameters {
 			if unused[parameter.Name] && t.Lookup(parameter.Name) == parameter {
 				p.reportIn(t.Document, Finding{
-					Span: parameter.NameNode().Content(), Message: "no placeholder uses the parameter " + code(parameter.Name), Unnecessary: true,
+					Span: parameter.NameNode().Content(), Message: "No placeholder uses the parameter " + code(parameter.Name), Unnecessary: true,
 					Fixes: []Fix{removeParameterFix("Remove the parameter", parameter)},
 				})
 			}

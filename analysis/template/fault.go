@@ -98,11 +98,11 @@ func (f *Fault) changeTo(n syntax.Node, word string) {
 func (c *checker) checkNameless(entry syntax.Node) {
 	for key := range entry.Entries() {
 		if _, near := spell.Nearest(key.Value(), []string{"name"}); near {
-			c.report(key, Fatal, "this parameter has no `name`").changeTo(key, "name")
+			c.report(key, Fatal, "This parameter has no `name`").changeTo(key, "name")
 			return
 		}
 	}
-	c.report(entry, Fatal, "a parameter must be a map with a `name`")
+	c.report(entry, Fatal, "A parameter must be a map with a `name`")
 }
 
 func (c *checker) checkEntry(p *Parameter) {
@@ -113,7 +113,7 @@ func (c *checker) checkEntry(p *Parameter) {
 		}
 	}
 	if !IsName(p.Name) {
-		c.report(p.NameNode(), Harmless, "no placeholder can refer to `%s`: a name may hold only letters, digits and `_`", p.Name)
+		c.report(p.NameNode(), Harmless, "No placeholder can refer to `%s`: a name may hold only letters, digits and `_`", p.Name)
 	}
 	c.checkGenerator(p)
 	if c.Shape == Trailing {
@@ -136,12 +136,12 @@ func (c *checker) checkField(p *Parameter, key, value syntax.Node) {
 		c.report(key, Harmless, "OpenShift ignores `displayname`").changeTo(key, "displayName")
 	case c.Shape == OpenShift && !field.openShift:
 		if name != "type" && name != "options" {
-			c.report(key, Harmless, "an OpenShift Template does not check `%s`", name)
+			c.report(key, Harmless, "An OpenShift Template does not check `%s`", name)
 		}
 	case name == "options":
 		for option := range value.Items() {
 			if option.Resolve().IsCollection() {
-				c.report(option, Fatal, "an option must be a single value")
+				c.report(option, Fatal, "An option must be a single value")
 			}
 		}
 	case name == "value" && value.IsCollection():
@@ -218,7 +218,7 @@ func (c *checker) checkUnknownKey(p *Parameter, key syntax.Node) {
 		meant, _ = spell.Nearest(key.Value(), absent)
 	}
 	if meant != "" {
-		c.report(key, Harmless, "a parameter has no field `%s`", key.Value()).changeTo(key, meant)
+		c.report(key, Harmless, "A parameter has no field `%s`", key.Value()).changeTo(key, meant)
 	}
 }
 
@@ -258,9 +258,9 @@ func (c *checker) checkGenerator(p *Parameter) {
 		c.report(generate, Harmless, "`generate` needs `from`, such as `[a-zA-Z0-9]{24}`")
 	default:
 		if runs, err := parseExpression(p.From); err != nil {
-			c.report(from, gravity, "no value can be generated: %v", err)
+			c.report(from, gravity, "No value can be generated: %v", err)
 		} else if len(runs) == 1 {
-			c.report(from, Harmless, "nothing here is random, so the value is always this very text: write a class and a length, as in `[a-z0-9]{16}`")
+			c.report(from, Harmless, "Nothing here is random, so the value is always this very text: write a class and a length, as in `[a-z0-9]{16}`")
 		}
 	}
 }
@@ -269,12 +269,12 @@ func (c *checker) checkConstraints(p *Parameter) {
 	options, _ := p.Node.Entry("options")
 	switch {
 	case p.Type == Enum && len(p.Options) == 0:
-		c.report(p.Node.Lookup("type"), Fatal, "an enum needs a list of `options`")
+		c.report(p.Node.Lookup("type"), Fatal, "An enum needs a list of `options`")
 	case p.Type != Enum && options.Exists():
 		c.report(options, Harmless, "`options` must be a list, and applies only to `type: enum`")
 	}
 	if _, err := regexpsyntax.Parse(p.Pattern, regexpsyntax.Perl); err != nil {
-		c.report(p.Node.Lookup("pattern"), Fatal, "the pattern is invalid: %s", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+		c.report(p.Node.Lookup("pattern"), Fatal, "The pattern is invalid: %s", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
 	}
 	if key, _ := p.Node.Entry("patternHint"); key.Exists() && p.Pattern == "" {
 		c.report(key, Harmless, "`patternHint` does nothing without a `pattern`")
@@ -285,14 +285,14 @@ func (c *checker) checkConstraints(p *Parameter) {
 		}
 	}
 	if p.Minimum != nil && p.Maximum != nil && *p.Minimum > *p.Maximum {
-		c.report(p.Node.Lookup("maximum"), Fatal, "the maximum is less than the minimum")
+		c.report(p.Node.Lookup("maximum"), Fatal, "The maximum is less than the minimum")
 	}
 }
 
 func (c *checker) checkDefault(p *Parameter) {
 	value := p.Node.Lookup("value")
 	if err := p.Check(p.Default); err != nil {
-		fault := c.report(value, BadDefault, "the default of `%s` %v", p.Name, err)
+		fault := c.report(value, BadDefault, "The default of `%s` %v", p.Name, err)
 		if p.Type == Enum {
 			fault.respell(value, p.Options)
 		} else if _, err := p.Type.Literal(p.Default); err != nil && p.Node.Get("type").Exists() {
@@ -302,7 +302,7 @@ func (c *checker) checkDefault(p *Parameter) {
 	}
 	for inner := range Placeholders(p.Default) {
 		if c.Lookup(inner.Name) != nil {
-			c.report(value, Harmless, "a default is not filled in, so `${%s}` reaches the manifest as written", inner.Name)
+			c.report(value, Harmless, "A default is not filled in, so `${%s}` reaches the manifest as written", inner.Name)
 			return
 		}
 	}
