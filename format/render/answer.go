@@ -56,7 +56,7 @@ func (t *Template) Answer(ctx context.Context, values map[string]string, output 
 func (f Finding) valueError() ValueError {
 	key := f.Path[strings.LastIndexByte(f.Path, '.')+1:]
 	complaint, namesKey := strings.CutPrefix(f.Message, "`"+key+"` ")
-	if !namesKey {
+	if !namesKey || !f.whole {
 		complaint = "is refused: " + f.Message
 	}
 	return ValueError{Name: f.parameter.Name, Message: f.parameter.Label() + " " + complaint}

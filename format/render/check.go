@@ -20,6 +20,7 @@ type Finding struct {
 
 	// parameter is the one whose value is at fault, or nil.
 	parameter *template.Parameter
+	whole     bool // its value is all of the field's
 }
 
 // String returns the finding on one line, without its severity.
@@ -53,12 +54,15 @@ func (r *Result) Check(ctx context.Context) ([]Finding, error) {
 		// A message may hold a password in a shortened or respelled form.
 		if r.Mask(n.Value()) != n.Value() {
 			message = "A password does not fit here"
+			if strings.Contains(f.Message, " base64") {
+				message += " unless it is in base64; a Secret takes plain text under `stringData`"
+			}
 		}
 		finding := Finding{Severity: f.Severity, Rule: f.Rule, Object: r.Mask(objectName(d.Root())), Path: r.Mask(n.Path()), Message: message}
 		if f.Rule == "invalid-value" || f.Rule == "wrong-type" {
 			// Only in ${{NAME}} does the value choose the type; elsewhere the template does.
 			if s := fillers()[location{d.Index, n.Path()}]; s.json || f.Rule == "invalid-value" {
-				finding.parameter = s.whole
+				finding.parameter, finding.whole = r.template.soleParameter(s), s.whole != nil
 			}
 		}
 		findings = append(findings, finding)
@@ -72,7 +76,7 @@ type location struct {
 	path     string
 }
 
-// fillers finds the fields that hold one parameter's value and nothing else.
+// fillers finds the fields that hold a value.
 func (r *Result) fillers() map[location]slot {
 	var documents []int
 	for d := range r.file.Documents() {
@@ -89,14 +93,26 @@ func (r *Result) fillers() map[location]slot {
 	}
 	fillers := map[location]slot{}
 	for _, s := range r.template.slots {
-		for object := s.node; s.whole != nil && object.Exists(); object = object.Parent() {
-			if document, found := documentOf[object]; found {
+		for object := s.node; object.Exists(); object = object.Parent() {
+			if document, found := documentOf[object]; found && !s.node.IsKey() {
 				path := strings.TrimPrefix(strings.TrimPrefix(s.node.Path(), object.Path()), ".")
 				fillers[location{document, path}] = s
 			}
 		}
 	}
 	return fillers
+}
+
+// soleParameter is nil for a slot that several parameters share, and for the zero slot.
+func (t *Template) soleParameter(s slot) (sole *template.Parameter) {
+	for placeholder := range template.Placeholders(s.node.Value()) {
+		if p := t.source.Lookup(placeholder.Name); sole == nil {
+			sole = p
+		} else if p != nil && p != sole {
+			return nil
+		}
+	}
+	return sole
 }
 
 // isAboutLayout covers the rules that judge the text before it is restyled.
