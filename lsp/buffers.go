@@ -26,6 +26,8 @@ const largeFile = 512 << 10
 type buffers struct {
 	mu    sync.Mutex // also guards the fields of each buffer
 	byKey map[string]*buffer
+	// strays were changed without being opened, so the disk says nothing of their text.
+	strays sync.Map
 }
 
 type buffer struct {
@@ -90,9 +92,12 @@ func (s *server) refreshed(doc document) document {
 // withDocument binds work to the buffer as it is now, or else to the file on disk.
 func (s *server) withDocument(spelled string, work func(context.Context, document) (any, error)) job {
 	doc, open := s.buffers.snapshot(keyOf(spelled))
+	_, stray := s.buffers.strays.Load(keyOf(spelled))
 	return func(ctx context.Context) (any, error) {
 		if open {
 			return work(ctx, s.refreshed(doc))
+		} else if stray {
+			return nil, invalidParams("%q is not open, yet the editor has changed it; reload the file", spelled)
 		}
 		path := pathOf(spelled)
 		if path == "" {
@@ -170,6 +175,7 @@ type contentChange struct {
 func (s *server) didChange(params *didChangeParams) error {
 	doc, open := s.buffers.snapshot(keyOf(params.TextDocument.URI))
 	if !open {
+		s.buffers.strays.Store(keyOf(params.TextDocument.URI), true)
 		return fmt.Errorf("%q is not open", params.TextDocument.URI)
 	}
 	if slices.ContainsFunc(params.ContentChanges, func(c contentChange) bool { return c.Text == nil }) {
@@ -211,6 +217,7 @@ func (s *server) didClose(params *documentParams) error {
 }
 
 func (s *server) close(key string) {
+	s.buffers.strays.Delete(key)
 	s.buffers.mu.Lock()
 	defer s.buffers.mu.Unlock()
 	open := s.buffers.byKey[key]

@@ -100,6 +100,11 @@ func TestRender(t *testing.T) {
 	e := start(t)
 	doc := e.open("a.yaml", "apiVersion: v1\nkind: Secret\nmetadata:\n  name: ${NAME}\nstringData:\n  key: ${KEY}\nparameters:\n"+
 		"  - {name: NAME, required: true}\n  - {name: KEY, type: password, generate: expression, from: '[a-z]{20}'}\n")
+	type rendered struct {
+		Manifest  string
+		Errors    []struct{ Name string }
+		Generated map[string]string
+	}
 	render := func(argument object) rendered {
 		argument["uri"] = doc
 		return call[rendered](e, execute, commandOf("kyaml.render", argument))

@@ -124,6 +124,17 @@ func TestFormatOnSave(t *testing.T) {
 	want(t, "on request", call[[]textEdit](e, "textDocument/formatting", about(doc, nil)), edits)
 }
 
+func TestUnopenedBufferGetsNoEditsMeantForTheDisk(t *testing.T) {
+	e := start(t)
+	e.write("a.yaml", "a:   1\n")
+	doc := e.uri("a.yaml")
+	e.notify("textDocument/didChange", about(doc, object{"contentChanges": []object{{"text": "other: 1\n"}}}))
+	e.wantError("textDocument/willSaveWaitUntil", about(doc, object{"reason": 1}), -32602, "reload the file")
+
+	e.notify("textDocument/didClose", about(doc, nil))
+	want(t, "once closed", applyEdits("a:   1\n", call[[]textEdit](e, "textDocument/formatting", about(doc, nil))), "a: 1\n")
+}
+
 func TestRefusalIsToldOnce(t *testing.T) {
 	e := start(t)
 	doc := e.open("my file.yaml", "a:   1\nb: \"open\n")

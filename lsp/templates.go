@@ -41,13 +41,6 @@ type renderArgument struct {
 	Final bool `json:"final"`
 }
 
-type rendered struct {
-	Manifest  string             `json:"manifest"`
-	Errors    render.ValueErrors `json:"errors"`
-	Warnings  []string           `json:"warnings"`
-	Generated map[string]string  `json:"generated,omitempty"`
-}
-
 func renderTemplate(ctx context.Context, doc document, argument *renderArgument) (any, error) {
 	if !slices.Contains([]render.Output{"", render.KYAML, render.YAML, render.JSON}, argument.Output) {
 		return nil, invalidParams("cannot render as %q; choose kyaml, yaml or json", argument.Output)
@@ -56,25 +49,5 @@ func renderTemplate(ctx context.Context, doc document, argument *renderArgument)
 	if err != nil {
 		return nil, err
 	}
-	fill := template.Preview
-	if argument.Final {
-		fill = template.Render
-	}
-	result, err := fill(ctx, argument.Values, argument.Output)
-	if refused, ok := errors.AsType[render.ValueErrors](err); ok {
-		return rendered{Errors: refused}, nil
-	} else if err != nil {
-		return nil, err
-	}
-	answer := rendered{result.Manifest, result.Errors, result.Warnings, map[string]string{}}
-	findings, err := result.Check(ctx)
-	for _, finding := range findings {
-		answer.Warnings = append(answer.Warnings, finding.String())
-	}
-	if argument.Final {
-		for _, name := range result.Generated {
-			answer.Generated[name] = result.Values[name]
-		}
-	}
-	return answer, err
+	return template.Answer(ctx, argument.Values, argument.Output, argument.Final)
 }

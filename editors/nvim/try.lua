@@ -48,8 +48,5 @@ vim.o.number = true
 vim.o.signcolumn = 'yes'
 vim.o.completeopt = 'menuone,noinsert,popup'
 vim.diagnostic.config({ virtual_lines = true })
-if vim.lsp.on_type_formatting then
-  vim.lsp.on_type_formatting.enable()
-end
 vim.api.nvim_create_autocmd('LspAttach', { callback = on_attach })
 vim.schedule(build)

@@ -5,6 +5,16 @@ vim.g.loaded_kyaml = true
 
 vim.filetype.add({ extension = { kyaml = 'yaml' } })
 
+vim.api.nvim_create_autocmd('LspAttach', {
+  group = vim.api.nvim_create_augroup('kyaml', {}),
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if client and client.name == 'kyaml' and vim.api.nvim_buf_get_name(event.buf) == '' then
+      require('kyaml.server').follow_naming(event.buf)
+    end
+  end,
+})
+
 vim.api.nvim_create_user_command('Kyaml', function(call)
   require('kyaml.commands').run(call)
 end, {

@@ -5,8 +5,8 @@ local M = {}
 
 ---@class kyaml.Rendered
 ---@field manifest string
----@field errors { name: string, message: string }[]
----@field warnings string[]
+---@field errors? { name: string, message: string }[]
+---@field warnings? string[]
 
 ---@param text string
 ---@return string
@@ -18,13 +18,13 @@ end
 ---@return string
 local function describe(rendered)
   local parts = {} ---@type string[]
-  for _, err in ipairs(rendered.errors) do
+  for _, err in ipairs(rendered.errors or {}) do
     table.insert(parts, comment(('Error (%s): %s'):format(err.name, err.message)))
   end
-  if #rendered.errors > 0 then
+  if rendered.errors then
     table.insert(parts, comment('Give values with :Kyaml preview NAME=VALUE'))
   end
-  for _, warning in ipairs(rendered.warnings) do
+  for _, warning in ipairs(rendered.warnings or {}) do
     table.insert(parts, comment('Warning: ' .. warning))
   end
   return table.concat(parts) .. rendered.manifest
