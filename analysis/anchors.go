@@ -71,27 +71,6 @@ func checkAnchorName(doc syntax.Placed, anchored syntax.Node, to string) error {
 	return nil
 }
 
-const (
-	excerptLines = 20
-	excerptWidth = 200
-)
-
-// excerpt shows the start of n's entry in Markdown, moved to the left margin.
-func excerpt(n syntax.Node) string {
-	doc, span := n.Document(), n.EntrySpan()
-	margin := doc.Column(span.Start)
-	var shown []string
-	for line := range strings.Lines(span.In(doc.Text())) {
-		if len(shown) == excerptLines {
-			shown = append(shown, "…")
-			break
-		}
-		indent := len(line) - len(strings.TrimLeft(line, " "))
-		shown = append(shown, line[:min(max(indent-margin, 0), excerptWidth)]+abridge(line, excerptWidth))
-	}
-	return markdownBlock(strings.Join(shown, "\n"))
-}
-
 // anchorsFor returns the anchored nodes that an alias in the place of n may
 // stand for, nearest first. After a merge key only maps will do.
 func anchorsFor(n syntax.Node) []syntax.Node {

@@ -60,7 +60,7 @@ func describePath(chart *helm.Chart, path helm.Path) string {
 	if values := chart.Lookup(path); len(values) > 0 && len(path) > 1 {
 		v := values[0]
 		about = paragraphs(about, strings.ReplaceAll(markdownText(v.Comment()), "\n", "  \n"))
-		shown = paragraphs("In "+markdownCode(filepath.Base(v.File.Path))+":", markdownBlock(excerptOfValue(v)))
+		shown = paragraphs("In "+markdownCode(filepath.Base(v.File.Path))+":", excerptOfValue(v))
 	} else if path.InValues() && len(path) > 1 {
 		shown = "The chart gives it no default."
 	}
@@ -75,21 +75,7 @@ func excerptOfValue(v helm.Value) string {
 	if v.Key.Exists() && v.Node.Key() == v.Key {
 		span.Start = v.Key.Span().Start
 	}
-	return firstLines(span.In(v.Document().Text()), v.Document().Column(span.Start))
-}
-
-// firstLines returns the start of a text whose first line stood at column.
-func firstLines(text string, column int) string {
-	const mostLines, width = 16, 160
-	var shown []string
-	for line := range strings.Lines(text) {
-		if len(shown) == mostLines {
-			return strings.Join(shown, "\n") + "\n…"
-		}
-		indent := len(line) - len(strings.TrimLeft(line, " "))
-		shown = append(shown, line[min(indent, column):indent]+abridge(line, width))
-	}
-	return strings.Join(shown, "\n")
+	return excerptOfText(span.In(v.Document().Text()), v.Document().Column(span.Start))
 }
 
 // A namedTemplate is a define.
@@ -130,5 +116,5 @@ func (n namedTemplate) describe() string {
 		comment := statements[first-1]
 		about = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(comment.Code.In(comment.Doc.Text()), "/*"), "*/"))
 	}
-	return paragraphs(markdownText(about), "In "+markdownCode(filepath.Base(n.file.Path))+":", markdownBlock(firstLines(n.file.Slice(span), 0)))
+	return paragraphs(markdownText(about), "In "+markdownCode(filepath.Base(n.file.Path))+":", excerptOfText(n.file.Slice(span), 0))
 }

@@ -3,6 +3,8 @@ package analysis
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
 // markdownText returns plain text as Markdown that shows it unchanged. Line
@@ -97,4 +99,29 @@ func abridge(text string, limit int) string {
 
 func isAlphanumeric(c byte) bool {
 	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9'
+}
+
+const (
+	excerptLines = 20
+	excerptWidth = 200
+)
+
+// excerpt shows the start of n's entry in Markdown.
+func excerpt(n syntax.Node) string {
+	doc, span := n.Document(), n.EntrySpan()
+	return excerptOfText(span.In(doc.Text()), doc.Column(span.Start))
+}
+
+// excerptOfText shows the start of a text whose first line stood at column, moved to the left margin.
+func excerptOfText(text string, column int) string {
+	var shown []string
+	for line := range strings.Lines(text) {
+		if len(shown) == excerptLines {
+			shown = append(shown, "…")
+			break
+		}
+		indent := len(line) - len(strings.TrimLeft(line, " "))
+		shown = append(shown, line[:min(max(indent-column, 0), excerptWidth)]+abridge(line, excerptWidth))
+	}
+	return markdownBlock(strings.Join(shown, "\n"))
 }

@@ -70,10 +70,21 @@ func (x extractor) extractions(d syntax.Placed, selection syntax.Span) []Refacto
 		return edits
 	}
 	actions := []Refactoring{{"Extract into a parameter", "refactor.extract", func() []syntax.Edit { return extract(false) }}}
-	if x.file.NumDocuments() > 1 || strings.Count(d.Text(), n.Text()) > 1 {
+	if x.recurs(n.Value()) {
 		actions = append(actions, Refactoring{"Extract every equal value into a parameter", "refactor.extract", func() []syntax.Edit { return extract(true) }})
 	}
 	return actions
+}
+
+// recurs reports whether the file spells a text twice.
+func (x extractor) recurs(text string) bool {
+	count := 0
+	for d := range x.file.Documents() {
+		if count += strings.Count(d.Text(), text); count > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 // splitAround returns the text on both sides of a selected part of a scalar,

@@ -91,7 +91,9 @@ func describeParameter(p *template.Parameter) string {
 		}
 		facts = append(facts, "- Options: "+strings.Join(options, ", "))
 	}
-	if p.Pattern != "" {
+	if p.PatternHint != "" {
+		facts = append(facts, "- Must be "+markdownText(p.PatternHint))
+	} else if p.Pattern != "" {
 		facts = append(facts, "- Pattern: "+markdownCode(p.Pattern))
 	}
 	return paragraphs(title, markdownText(p.Description), strings.Join(facts, "\n"))
