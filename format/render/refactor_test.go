@@ -61,7 +61,7 @@ func TestRefactoringsKeepTheManifest(t *testing.T) {
 			for n := range d.Nodes() {
 				at := d.Offset + n.Span().Start
 				for _, span := range []syntax.Span{{Start: at + 1, End: at + 1}, {Start: at + 1, End: at + 2}} {
-					for _, action := range analysis.TemplateActions(t.Context(), file, span) {
+					for _, action := range analysis.TemplateActions(file, span) {
 						changed := syntax.Apply(text, action.Edits())
 						if diff := cmp.Diff(want, objectsOf(t, changed)); diff != "" || changed == text {
 							t.Fatalf("%s at %q changes the manifest:\n%s\n%s", action.Title, n.Text(), diff, changed)
