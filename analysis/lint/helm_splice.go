@@ -115,7 +115,7 @@ func (sp splice) intended() (syntax.Node, int) {
 		}
 		// The written entries may go on with the last one that the splice prints.
 		opensItem := next.Kind() == syntax.Map && s.Indent+len("- ") == next.Indent() && sp.mayBeList(next)
-		if next.Adrift() && (opensItem || !sp.isNamedLike(next)) {
+		if typing.IsAdrift(next.First()) && (opensItem || !sp.isNamedLike(next)) {
 			return next, -1
 		}
 		return next, next.Indent()

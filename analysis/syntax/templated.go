@@ -170,15 +170,6 @@ func (d *Document) splicesShallower(span Span, column int) bool {
 	return false
 }
 
-// Adrift reports whether n is a block collection that may belong to an entry
-// which a Helm action prints above it, and so not to its parent in the tree.
-func (n Node) Adrift() bool {
-	if n.Style() != Block || n.doc.helm == nil || n.Indicator() < 0 {
-		return false
-	}
-	return n.doc.splicesShallower(Span{n.Indicator(), n.Span().Start}, n.Indent())
-}
-
 // opensEntry reports whether only blanks and dashes precede the action on its line.
 func (d *Document) opensEntry(a Action) bool {
 	return strings.Trim(d.src[lineStart(d.src, a.Start):a.Start], " \t-") == ""
