@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/scalar"
+	"github.com/kyaml/kyaml/analysis/template"
 	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/schema"
@@ -76,6 +77,12 @@ func checkAmbiguous(p *pass, at site) {
 		f.Severity = Warning
 	}
 	quote := quoteFix(at.Node)
+	if v.allowed.Has(schema.String) && isSpelledParameter(p, at) {
+		f.Message = "A template takes " + code(v.text) + " as it is spelled, but other readers of YAML do not"
+		f.Fixes = []Fix{quote.safe()}
+		p.report(f)
+		return
+	}
 	quote.Preferred, quote.Safe = v.preferred == quoting, v.preferred == quoting && v.safe
 	f.Fixes = append(make([]Fix, 0, 2), quote)
 	if v.resolved != "" && (!v.rejected() || v.preferred == resolving) {
@@ -86,6 +93,19 @@ func checkAmbiguous(p *pass, at site) {
 		}
 	}
 	p.report(f)
+}
+
+// isSpelledParameter recognises a parameter's value or option in a trailing block, which no reader gets.
+func isSpelledParameter(p *pass, at site) bool {
+	parameter := at.parent
+	if !at.key.Exists() {
+		parameter = parameter.Parent()
+	}
+	if at.isKey() || parameter.Parent().Key().Value() != "parameters" {
+		return false
+	}
+	t := template.Of(p.file.File)
+	return t != nil && t.Certain && t.Shape == template.Trailing && t.InList(at.Node)
 }
 
 // judge fails for a plain scalar that is not ambiguous where it stands.

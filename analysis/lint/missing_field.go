@@ -15,7 +15,7 @@ var missingFieldRule = Rule{
 	Severity: Error,
 	Summary:  "A map lacks a field that its schema requires.",
 	Doc: "The fix adds the field for you to fill in, or gives a workload the selector of its pod template's labels.\n" +
-		"Where a dash too many parts a list item from the field, it joins the two items.\n" +
+		"Where a dash too many or a lack of braces parts a list item from the field, it joins them.\n" +
 		"Kustomize patches, a chart's extra values files and maps that a Helm action adds to are not asked for required\n" +
 		"fields, and a CRD's field with a default is never missing. An object with no name, `apiVersion` or `kind`\n" +
 		"gets a warning.",
@@ -37,44 +37,12 @@ func (in *inspection) reportMissing(n syntax.Node, problem schema.Problem) {
 		f.Span, f.Message = head(key), code(name)+" is required, and must have a value"
 	} else if n == holder && !n.IsBarePair() && !hasActions(in.doc) {
 		f.Fixes = []Fix{addFieldFix(holder, name, problem.Schema.Field(name))}
-		if upper, lower, found := splitItem(n, name); found && in.maySearch() {
-			for key := range lower.Entries() {
-				in.explained = append(in.explained, fieldOf{upper, key.Value()})
-			}
-			for key := range upper.Entries() {
-				in.explained = append(in.explained, fieldOf{lower, key.Value()})
-			}
-			dash := syntax.Span{Start: lower.Indicator(), End: lower.Indicator() + 1}
-			f.Message += ", which a dash too many may have put in another item"
-			f.Related = []Related{{dash, "this dash starts a new item"}}
-			f.Fixes = slices.Insert(f.Fixes, 0, replaceFix("Join the two items", dash, " ").preferred())
-		}
+	}
+	if n.Parent().Kind() == syntax.Seq && !hasActions(in.doc) && in.maySearch() {
+		in.blameDash(&f, n, name)
+		in.blameBraces(&f, n, name)
 	}
 	in.report(f)
-}
-
-// splitItem finds the neighbour that has the field an item lacks, and none of its own.
-func splitItem(item syntax.Node, lacking string) (upper, lower syntax.Node, found bool) {
-	const mostNodes = 1000 // each key is looked up among the neighbour's
-	list := item.Parent()
-	if list.Kind() != syntax.Seq || item.Style() != syntax.Block || item.HasProperties() || item.Size() > mostNodes {
-		return upper, lower, false
-	}
-	completes := func(other syntax.Node) bool {
-		if other.Style() != syntax.Block || other.HasProperties() || other.Indent() != item.Indent() || !other.Get(lacking).Exists() {
-			return false
-		}
-		for key := range other.Entries() {
-			if item.Get(key.Value()).Exists() {
-				return false
-			}
-		}
-		return true
-	}
-	if completes(item.Previous()) {
-		return item.Previous(), item, true
-	}
-	return item, list.After(item), completes(list.After(item))
 }
 
 func (in *inspection) describe(n syntax.Node) string {

@@ -22,8 +22,11 @@ var unknownFieldRule = Rule{
 }
 
 func (in *inspection) reportUnknownField(key syntax.Node, problem schema.Problem) {
-	in.scrambled = true
 	name, holder := problem.Names[0], key.Parent()
+	if name == "sops" && holder == in.subject.Node && holder.After(key).Get("mac").Exists() {
+		return // decryption removes it
+	}
+	in.scrambled = true
 	f := Finding{Rule: "unknown-field", Span: head(key), Message: "Unknown field " + code(name)}
 	if in.isEnvelope() {
 		f.Severity = Warning // only its objects reach the server

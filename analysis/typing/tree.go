@@ -58,6 +58,9 @@ func (t *tree) Type(id schema.Node) schema.Types {
 	}
 	switch text := n.Text(); n.Style() {
 	case syntax.Plain:
+		if text == "" && isFilledByYtt(n) {
+			return schema.Any
+		}
 		return t.plainType(text)
 	case syntax.SingleQuoted, syntax.DoubleQuoted:
 		if isSubstituted(text[1:]) {
@@ -86,54 +89,7 @@ func (t *tree) plainType(text string) schema.Types {
 	return schema.String
 }
 
-// isSubstituted reports whether text starts with what another tool replaces:
-// ${NAME}, $(NAME), $NAME or {{ … }}, perhaps after digits.
-func isSubstituted(text string) bool {
-	for len(text) > 2 && '0' <= text[0] && text[0] <= '9' {
-		text = text[1:]
-	}
-	if len(text) < 2 {
-		return false
-	}
-	next := text[1]
-	return text[0] == '$' && (next == '{' || next == '(' || 'A' <= next && next <= 'Z') || text[0] == '{' && next == '{'
-}
-
-// hasPlaceholder reports whether a part of a string is for another tool to replace.
-func hasPlaceholder(text string) bool {
-	for at := strings.IndexByte(text, '$'); at >= 0; at = strings.IndexByte(text, '$') {
-		if isSubstituted(text[at:]) {
-			return true
-		}
-		text = text[at+1:]
-	}
-	return strings.Contains(text, "{{")
-}
-
 func (t *tree) IsVague(id schema.Node) bool { return IsVague(t.node(id)) }
-
-// IsVague reports whether a scalar's text, or the set of a collection's children,
-// is not final: a placeholder, a Helm action, a patch directive or a syntax error
-// stands in the way.
-func IsVague(n syntax.Node) bool {
-	if n.Templated() || n.Kind() == syntax.Alias || n.Kind() == syntax.Bad {
-		return true
-	}
-	if tag, _ := n.Tag(); tag != "" && !strings.HasPrefix(tag, "!!") {
-		return true
-	}
-	if !n.IsCollection() {
-		return hasPlaceholder(n.Text()) || n.IsEmpty() && mayBeFilled(n)
-	}
-	for key, value := range n.Entries() {
-		if _, known := nameOf(key); !known || key.IsMergeKey() && value.Resolve().Kind() == syntax.Alias {
-			return true
-		}
-	}
-	return !n.Document().Sound() || mayBeFilled(n)
-}
-
-func mayBeFilled(n syntax.Node) bool { return endsAtAlternative(n) || driftOf(n.Document()).any }
 
 // nameOf gives a key's name as it is spelled, unless it is no field of the value.
 func nameOf(key syntax.Node) (name string, known bool) {
@@ -145,11 +101,6 @@ func nameOf(key syntax.Node) (name string, known bool) {
 	}
 	name = key.Value()
 	return name, strings.IndexByte(name, '$') < 0 || !hasPlaceholder(name) && !isPatchDirective(name)
-}
-
-func isPatchDirective(name string) bool {
-	directive, _, _ := strings.Cut(name, "/")
-	return directive == "$patch" || directive == "$retainKeys" || directive == "$setElementOrder" || directive == "$deleteFromPrimitiveList"
 }
 
 func (t *tree) Text(id schema.Node) string { return t.node(id).Value() }

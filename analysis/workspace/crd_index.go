@@ -126,7 +126,7 @@ func (x *crdIndex) update(w *Workspace, change func() bool) {
 	}
 	x.mu.Unlock()
 	if stale && w.options.Live {
-		w.Invalidate()
+		w.invalidate()
 	}
 }
 

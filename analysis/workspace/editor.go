@@ -34,7 +34,7 @@ func (w *Workspace) setEditorLayers(root string, kyaml, yaml []byte) error {
 	w.editors[root] = layers
 	w.mu.Unlock()
 	if !old.kyaml.sameText(layers.kyaml) || !old.yaml.sameText(layers.yaml) {
-		w.Invalidate()
+		w.invalidate()
 	}
 	var mistakes []error
 	for _, mistake := range append(ours.errors, theirs.errors...) {

@@ -83,7 +83,7 @@ func (c *fileCache[T]) get(w *Workspace, dir string, recheck bool) T {
 	}
 	c.entries[dir] = entry
 	if known && changed {
-		w.Invalidate()
+		w.invalidate()
 	}
 	return entry.value
 }

@@ -49,7 +49,7 @@ func (w *Workspace) Buffers() []*File {
 // ChangedOnDisk takes a file watcher's word that path was made, changed or removed.
 func (w *Workspace) ChangedOnDisk(path string) {
 	if w.settingsFiles.forget(path) || w.editorConfigs.forget(path) || w.charts.forget(path) {
-		w.Invalidate()
+		w.invalidate()
 	}
 	w.mu.Lock()
 	w.loaded.remove(path)
@@ -72,7 +72,7 @@ func (w *Workspace) contentChanged(path string, buffer *File) {
 		w.schemas.pathChanged(w, path)
 	}
 	if needed {
-		w.Invalidate()
+		w.invalidate()
 	}
 }
 

@@ -88,7 +88,7 @@ func (s *schemaState) inputChanged(w *Workspace, changed string) {
 	dropped := len(s.products) < before
 	s.mu.Unlock()
 	if dropped {
-		w.Invalidate()
+		w.invalidate()
 	}
 }
 

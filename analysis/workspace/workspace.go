@@ -78,7 +78,7 @@ func (w *Workspace) SetRoots(roots []string) {
 		}
 	}
 	w.mu.Unlock()
-	w.Invalidate()
+	w.invalidate()
 }
 
 // rootOf returns the innermost root that holds path, or "". The caller holds mu.
@@ -96,8 +96,8 @@ func (w *Workspace) rootOf(path string) string {
 // judged. Whatever is cached about a file has it in its key.
 func (w *Workspace) Generation() uint64 { return w.generation.Load() }
 
-// Invalidate raises the generation and tells the listeners.
-func (w *Workspace) Invalidate() {
+// invalidate raises the generation and tells the listeners.
+func (w *Workspace) invalidate() {
 	w.generation.Add(1)
 	w.mu.Lock()
 	defer w.mu.Unlock()
