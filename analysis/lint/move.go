@@ -151,14 +151,18 @@ func marginAt(doc *syntax.Document, at int) string {
 
 // shiftLines takes up to cut blanks off each line but the first, and adds indent.
 func shiftLines(text string, cut int, indent string) string {
-	lines := strings.Split(text, "\n")
+	separator := "\n"
+	if !strings.Contains(text, separator) {
+		separator = "\r"
+	}
+	lines := strings.Split(text, separator)
 	for i, line := range lines[1:] {
 		if line = line[min(cut, skipBlanks(line, 0)):]; line != "" && line != "\r" {
 			line = indent + line
 		}
 		lines[i+1] = line
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lines, separator)
 }
 
 // indentStep returns how far the document indents the maps near a node.

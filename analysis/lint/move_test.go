@@ -102,3 +102,12 @@ func applyMove(t *testing.T, text string) (moved string, found bool) {
 	}
 	return "", false
 }
+
+func TestShiftLinesKeepsEachKindOfLineBreak(t *testing.T) {
+	for _, lineBreak := range []string{"\n", "\r\n", "\r"} {
+		text, want := "a:"+lineBreak+lineBreak+"    b: 1", "a:"+lineBreak+lineBreak+"   b: 1"
+		if got := shiftLines(text, 2, " "); got != want {
+			t.Errorf("shifting %q gives %q, want %q", text, got, want)
+		}
+	}
+}
