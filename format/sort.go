@@ -7,6 +7,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/format/internal/meaning"
+	"github.com/kyaml/kyaml/format/internal/printer"
 )
 
 // sortKeys sorts the maps of a document that was just printed as KYAML with LF
@@ -52,7 +53,7 @@ func (s *sorter) copyMap(n syntax.Node, start int) int {
 	s.out.WriteString(s.text[start:end])
 	var entries []entry
 	for key, value := range n.Entries() {
-		lines := syntax.Span{Start: end, End: s.endOfLines(value.Span().End, column)}
+		lines := syntax.Span{Start: end, End: s.endOfRemarks(s.endOfLines(value.Span().End, column))}
 		entries = append(entries, entry{meaning.Read(key.Resolve(), s.reader, true).Text, value, lines})
 		end = lines.End
 	}
@@ -79,6 +80,28 @@ func (s *sorter) endOfLines(offset, column int) int {
 		}
 		offset++
 	}
+}
+
+// endOfRemarks returns the end of the comments directly below the line that ends
+// at offset, if they describe it: a blank line parts them from what follows, or
+// they are commented-out items.
+func (s *sorter) endOfRemarks(offset int) int {
+	end, items := offset, offset
+	for line := range strings.Lines(s.text[offset+1:]) {
+		text := strings.TrimSpace(line)
+		if text == "" {
+			return end
+		}
+		if text[0] != '#' {
+			break
+		}
+		isItem := printer.IsDisabledItem(text) || items > offset && strings.HasPrefix(text, "#  ")
+		if isItem && items == end {
+			items += len(line)
+		}
+		end += len(line)
+	}
+	return items
 }
 
 // pinnedMaps finds the maps whose order matters: those with a merge key, and

@@ -100,8 +100,8 @@ func (p *printer) foot(end, holder int, l level) {
 	}
 }
 
-// disabledItems writes the commented-out items that follow a list whose dashes
-// are not indented. There only their text says that they belong to the list.
+// disabledItems writes the commented-out items that follow a list in its key's
+// column. There only their text says that they belong to the list.
 func (p *printer) disabledItems(end, column int, l level) {
 	for first := p.next; p.reaches(p.passed(end), p.next, anySpaces); {
 		comment := p.comments[p.next]
@@ -114,11 +114,15 @@ func (p *printer) disabledItems(end, column int, l level) {
 	}
 }
 
-// isDisabledItem reports whether comment i reads "# - …" and starts its line in the column.
+// isDisabledItem reports whether comment i is a commented-out item that starts its line in the column.
 func (p *printer) isDisabledItem(i, column int) bool {
 	at, ownLine := p.columnOf(p.comments[i].Start)
-	text := p.comments[i].In(p.src)
-	return ownLine && at == column && (strings.HasPrefix(text, "# - ") || strings.HasPrefix(text, "#- "))
+	return ownLine && at == column && IsDisabledItem(p.comments[i].In(p.src))
+}
+
+// IsDisabledItem reports whether a comment is a list's item with a # before it.
+func IsDisabledItem(comment string) bool {
+	return strings.HasPrefix(comment, "# - ") || strings.HasPrefix(comment, "#- ")
 }
 
 // A trailingComment is one that follows text, or continues such a comment.

@@ -66,6 +66,9 @@ func (p *printer) kyamlMap(n syntax.Node, indent, holder int) {
 		if p.next < len(p.comments) && isNull(value) {
 			p.examples(n, start, value, fixed(inner.to+kyamlWidth))
 		}
+		if p.next < len(p.comments) && (isNull(value) || value.Kind() == syntax.Seq && value.Size() == 1) {
+			p.disabledItems(value.Span().End, column, inner) // or the root's last would fall outside its brackets
+		}
 	}
 	p.closeBracket(n, '}', indent, holder)
 }

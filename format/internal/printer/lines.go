@@ -69,7 +69,7 @@ func (p *printer) newline(indent int, blank bool) {
 func (p *printer) indent(width int) {
 	switch {
 	case len(p.out) > syntax.MaxFileSize: // only indentation can outgrow the source without bound
-		p.err = ErrTooLarge
+		p.err = errTooLarge
 	case p.pad == ' ' && width <= len(spaces):
 		p.write(spaces[:max(width, 0)])
 	default:

@@ -59,8 +59,7 @@ type Output struct {
 	Misread []int
 }
 
-// ErrTooLarge is the error for output past [syntax.MaxFileSize].
-var ErrTooLarge = errors.New("the result would be larger than the limit of 64 MiB")
+var errTooLarge = errors.New("the result would be larger than the limit of 64 MiB")
 
 // A KeyError is a key that KYAML cannot hold.
 type KeyError struct{ ID int }
@@ -109,7 +108,7 @@ func (p *printer) release() {
 	printers.Put(p)
 }
 
-// Document prints a document. The error is a [KeyError] or [ErrTooLarge].
+// Document prints a document. It fails with a [KeyError], or on output past [syntax.MaxFileSize].
 func Document(doc *syntax.Document, options Options) (Output, error) {
 	p := newPrinter(doc, options)
 	defer p.release()
