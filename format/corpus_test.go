@@ -31,16 +31,20 @@ func eachRealFile(t *testing.T, visit func(t *testing.T, f *workspace.File)) {
 }
 
 func TestCorpusRoundTrip(t *testing.T) {
-	var files, same, sameAsBlock, lines, sameLines int
+	var files, same, sameAsKept, sameWithSetting, lines, sameLines int
 	eachRealFile(t, func(t *testing.T, f *workspace.File) {
-		checkFormat(t, f, Keep)
-		back := checkFormat(t, f.WithText(checkFormat(t, f, KYAML)), Block)
+		kept, kyaml := checkFormat(t, f, Keep), f.WithText(checkFormat(t, f, KYAML))
+		back := checkFormat(t, kyaml, Block)
+		checkFormat(t, f, Block)
 		files++
 		if back == f.Text() {
 			same++
 		}
-		if back == checkFormat(t, f, Block) {
-			sameAsBlock++
+		if back == kept {
+			sameAsKept++
+		}
+		if kept == asBlock(t, kyaml, true) || kept == asBlock(t, kyaml, false) {
+			sameWithSetting++
 		}
 		left := map[string]int{}
 		for line := range strings.Lines(back) {
@@ -53,11 +57,21 @@ func TestCorpusRoundTrip(t *testing.T) {
 			}
 		}
 	})
-	t.Logf("to KYAML and back, of %d files: %d are the same byte for byte, %d the same as in block style; %d of %d lines are the same",
-		files, same, sameAsBlock, sameLines, lines)
-	if same*100 < files*25 {
+	t.Logf("to KYAML and back, of %d files: %d are the same byte for byte, %d the same as after fmt, %d with indentLists set; %d of %d lines are the same",
+		files, same, sameAsKept, sameWithSetting, sameLines, lines)
+	if same*100 < files*28 {
 		t.Errorf("only %d of %d files came back as they were", same, files)
 	}
+}
+
+func asBlock(t *testing.T, f *workspace.File, indentLists bool) string {
+	file, settings := *f, *f.Settings
+	settings.IndentLists, file.Settings = &indentLists, &settings
+	result, err := Format(background, &file, Block)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result.Text()
 }
 
 func TestCorpusConverts(t *testing.T) {
