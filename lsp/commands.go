@@ -46,6 +46,10 @@ func (s *server) executeCommand(data []byte) (job, error) {
 	if !known {
 		return nil, invalidParams("kyaml has no command %q", params.Command)
 	}
+	if len(params.Arguments) == 0 {
+		// Helix lets the user pick any command, and only logs an error.
+		s.tell(protocol.MessageTypeInfo, params.Command+" is for editor plugins. Use the code actions instead.")
+	}
 	if len(params.Arguments) != 1 || params.Arguments[0].Kind() != '{' {
 		return nil, invalidParams("%s takes one argument, an object with a uri", params.Command)
 	}

@@ -132,3 +132,9 @@ func TestPreviewOffersEachFileWhole(t *testing.T) {
 	want(t, "edits", len(edits), 1)
 	want(t, "the text", applyEdits(text, edits), "---\n{\n  a: \"b\",\n  c: [\n    \"d\",\n  ],\n}\n")
 }
+
+func TestCommandPickedWithoutAFileSaysWhatToDo(t *testing.T) {
+	e := start(t)
+	e.wantError(execute, object{"command": "kyaml.convert"}, -32602, "uri")
+	wantText(t, "the message", strings.Join(e.shown(), ""), "code actions")
+}
