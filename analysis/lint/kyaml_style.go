@@ -5,6 +5,7 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/typing"
 )
 
 var kyamlStyleRule = Rule{
@@ -14,7 +15,8 @@ var kyamlStyleRule = Rule{
 	Doc: "A document is KYAML if it stands in a `.kyaml` file, or if its root is in brackets, is not strict JSON, and either\n" +
 		"follows `---` or is laid out as KYAML. The rule reports unquoted and single-quoted strings, block style, a missing `---`\n" +
 		"and a missing trailing comma. Their fixes change no value, and are safe; `kyaml fmt` cures block style.\n\n" +
-		"It also reports `{replicas:3}`, in any document: without the space, that is a key named `replicas:3` with no value.",
+		"It also reports `{replicas:3}`, in any document: without the space, that is a key named `replicas:3` with no value.\n" +
+		"It is an error where the schema has the field that was meant.",
 	Bad:        "---\n{\n  name: web,\n  replicas:3\n}\n",
 	Good:       "---\n{\n  name: \"web\",\n  replicas: 3,\n}\n",
 	document:   checkKYAMLDocument,
@@ -108,6 +110,9 @@ func checkGluedColon(p *pass, key site) {
 	f := Finding{
 		Span:    key.Content(),
 		Message: "Without a space after the colon, " + code(key.Text()) + " is a key with no value: write " + code(name+": "+value),
+	}
+	if typing.At(p.file, key.parent).Names(name) {
+		f.Severity = Error // the field is lost, and this is the one finding about it
 	}
 	if !hasBreak(name) && len(syntax.Parse("{"+name+": "+value+" }", syntax.YAML).Document(0).Problems()) == 0 {
 		after := f.Start + len(name) + 1

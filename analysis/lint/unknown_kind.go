@@ -2,6 +2,7 @@ package lint
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/spell"
@@ -37,10 +38,24 @@ func (in *inspection) reportUnknownKind() {
 	if n, meant := in.meantBuiltin(); n.Exists() {
 		f.Message += ": did you mean " + code(meant) + "?"
 		f.Fixes = []Fix{respellFix(n, meant)}
+	} else if version := in.otherCustomVersion(group); version != "" {
+		f.Message += ": its CRD has " + code(version)
+		f.Fixes = []Fix{respellFix(s.VersionNode, version)}
 	} else if hasGroup && strings.Contains(group, ".") {
 		f.Message += ": add its CRD to the workspace, or run `kyaml schema pull`"
 	}
 	in.report(f)
+}
+
+// otherCustomVersion returns the best apiVersion that a known CRD has for the kind, or "".
+func (in *inspection) otherCustomVersion(group string) string {
+	kinds := slices.DeleteFunc(in.file.CustomKinds(), func(kind schema.Kind) bool {
+		return kind.Name != in.subject.Kind.Name || !strings.HasPrefix(kind.APIVersion, group+"/")
+	})
+	if len(kinds) == 0 {
+		return ""
+	}
+	return slices.MinFunc(kinds, schema.Kind.Compare).APIVersion
 }
 
 // meantBuiltin returns the kind or the apiVersion that may be a slip, with its cure.
