@@ -87,8 +87,11 @@ func (t *keyTable) add(key syntax.Node, reading scalar.Reading) int {
 func keysClearlyDiffer(m syntax.Node, reader scalar.Reader) bool {
 	var seen [8]uint64
 	for key := range m.Entries() {
-		text := key.Value()
-		if text == "" || key.IsPlain() && reader.TypeOf(text) != scalar.String {
+		text := key.Word()
+		if text == "" {
+			text = key.Value()
+		}
+		if text == "" || key.IsPlain() && !scalar.IsString(text) && reader.TypeOf(text) != scalar.String {
 			return false
 		}
 		hash := (uint(text[0])*31+uint(text[len(text)-1]))*31 + uint(len(text))

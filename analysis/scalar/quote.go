@@ -75,10 +75,12 @@ func shortEscape(r rune) byte {
 }
 
 // IsString reports whether every reader takes an unquoted scalar for a string.
-func IsString(plain string) bool {
+func IsString(plain string) bool { return isClearlyString(plain) || isStringToAll(plain) }
+
+func isStringToAll(plain string) bool {
 	if plain != "" && !mayBeNumeric(plain) {
 		// The other readers' words are among those of these two.
-		return len(plain) > len("false") || Kubernetes.wordType(plain) == String && YAML11.wordType(plain) == String
+		return Kubernetes.wordType(plain) == String && YAML11.wordType(plain) == String
 	}
 	for _, r := range Readers() {
 		if r.TypeOf(plain) != String {

@@ -58,6 +58,9 @@ func (t Type) String() string {
 // TypeOf returns the type that r gives an unquoted, untagged value. It is cheap
 // enough to call on every scalar of a file.
 func (r Reader) TypeOf(plain string) Type {
+	if isClearlyString(plain) {
+		return String
+	}
 	if plain == "" {
 		return Null
 	}
@@ -101,15 +104,29 @@ func (r Reader) wordType(plain string) Type {
 
 // mayBeNumeric reports whether a scalar starts and ends like a number or a timestamp.
 func mayBeNumeric(plain string) bool {
-	return numberEnds[plain[0]]&opensNumber != 0 && numberEnds[plain[len(plain)-1]]&closesNumber != 0
+	return scalarEnds[plain[0]]&opensNumber != 0 && scalarEnds[plain[len(plain)-1]]&closesNumber != 0
 }
 
+// isClearlyString settles most scalars by their two ends, with one branch.
+func isClearlyString(plain string) bool {
+	return plain != "" && scalarEnds[plain[0]]&(scalarEnds[plain[len(plain)-1]]>>1)&(opensNumber|opensWord) == 0
+}
+
+// Each closes is its opens, shifted by one.
 const (
 	opensNumber = 1 << iota
 	closesNumber
+	opensWord // such as null or Yes
+	closesWord
 )
 
-var numberEnds = func() (table [256]uint8) {
+var scalarEnds = func() (table [256]uint8) {
+	for _, c := range "~=<nNtTfFyYoO" {
+		table[c] |= opensWord
+	}
+	for _, c := range "~=<lLeEsSoOnNfFyY" {
+		table[c] |= closesWord
+	}
 	for _, c := range "0123456789+-." {
 		table[c] |= opensNumber
 	}

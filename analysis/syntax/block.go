@@ -236,7 +236,10 @@ func (p *parser) mapEntry(indent int) {
 		p.fail(Span{start, colon}, "A key longer than 1,024 characters needs `? ` before it, and its `:` on the next line")
 	}
 	p.pos = colon
-	p.step()
+	if p.step(); !p.fresh && !is(p.peek(), indicatorByte) { // the commonest value, by the shortest way
+		p.blockValue(indent, headAt(colon))
+		return
+	}
 	p.blockNode(indent, headAt(colon), colon+1, afterColon)
 }
 

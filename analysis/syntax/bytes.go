@@ -33,11 +33,14 @@ func (d *Document) checkBytes(r *reuser) {
 
 func firstBadCharacter(text string, at int) int {
 	for at < len(text) {
-		if at+8 <= len(text) && isPrintableASCII(text[at:at+8]) {
-			at += 8
-			continue
+		for at+2*wordSize <= len(text) && unprintable(wordAt(text, at))|unprintable(wordAt(text, at+wordSize)) == 0 {
+			at += 2 * wordSize
 		}
-		for stop := min(at+8, len(text)); at < stop; {
+		for stop := min(at+2*wordSize, len(text)); at < stop; {
+			if c := text[at]; ' ' <= c && c < 0x7f {
+				at++
+				continue
+			}
 			char, size := utf8.DecodeRuneInString(text[at:])
 			if char == utf8.RuneError && size == 1 || !isPrintable(char) {
 				return at
@@ -50,17 +53,4 @@ func firstBadCharacter(text string, at int) int {
 
 func isPrintable(r rune) bool {
 	return ' ' <= r && r < 0x7f || r == '\n' || r == '\r' || r == '\t' || r == 0x85 || r >= 0xa0 && r != 0xfffe && r != 0xffff
-}
-
-// isPrintableASCII tests eight bytes at once. Each must be a line feed or lie
-// between the space and the tilde.
-func isPrintableASCII(s string) bool {
-	const ones = 0x0101010101010101
-	word := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-	// In each byte, the top bit of a sum answers one question.
-	control := ^(word + 0x60*ones)
-	notLineFeed := (word ^ '\n'*ones) + 0x7f*ones
-	high := word | (word + ones)
-	return (control&notLineFeed|high)&(0x80*ones) == 0
 }

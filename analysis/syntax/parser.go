@@ -184,14 +184,6 @@ func (p *parser) nextLine() cursor {
 	return ahead.cursor
 }
 
-func countSpaces(src string, at int) int {
-	end := at
-	for end < len(src) && src[end] == ' ' {
-		end++
-	}
-	return end - at
-}
-
 // A head is what stands before a node's content.
 type head struct {
 	indicator int // or -1

@@ -6,8 +6,14 @@ import "strings"
 // end of the text, and the offset of the colon, comment or break that ends it.
 func scanPlain(src string, start int) (end, stop int) {
 	for stop = start; ; stop++ {
-		stop = seek(src, stop, plainStopByte)
-		if stop == len(src) {
+		for ; stop+wordSize <= len(src); stop += wordSize {
+			word := wordAt(src, stop)
+			if marks := equal(word, ':') | equal(word, '#') | below(word, '\r'+1); marks != 0 {
+				stop += firstMarked(marks)
+				break
+			}
+		}
+		if stop = seek(src, stop, plainStopByte); stop == len(src) {
 			break
 		}
 		c := src[stop]

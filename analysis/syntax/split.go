@@ -7,16 +7,16 @@ import "strings"
 // is closed if it ends with "...", and open if it is all header so far, and so
 // would take in a --- that follows.
 func split(text string) (ends []int, closed, open bool) {
-	nextLine := nextLineAfterLF
+	nextLine, nextCandidate := nextLineAfterLF, nextMarkerLine
 	if strings.IndexByte(text, '\r') >= 0 && strings.Count(text, "\r") != strings.Count(text, "\r\n") {
 		nextLine = func(text string, at int) int { return skipBreak(text, lineEnd(text, at)) }
+		nextCandidate = nextLine
 	}
 	start, begun := 0, false
 	for at := 0; at < len(text); {
 		if at == start {
 			at += textStart(text[at:])
 		}
-		next := nextLine(text, at)
 		switch {
 		case markerAt(text, at, '-'):
 			if begun {
@@ -24,11 +24,16 @@ func split(text string) (ends []int, closed, open bool) {
 			}
 			begun = true
 		case markerAt(text, at, '.'):
-			ends, start, begun = append(ends, next), next, false
+			start = nextLine(text, at)
+			ends, begun = append(ends, start), false
 		case !begun:
 			begun = !isHeaderLine(text, at)
 		}
-		at = next
+		if begun {
+			at = nextCandidate(text, at)
+		} else {
+			at = nextLine(text, at)
+		}
 	}
 	if start == len(text) && len(ends) > 0 {
 		return ends, true, false

@@ -36,7 +36,19 @@ func idOf(n syntax.Node) schema.Node { return schema.Node(n.ID()) }
 func (t *tree) Size() int { return t.doc.Root().Size() }
 
 func (t *tree) Type(id schema.Node) schema.Types {
-	n := t.node(id)
+	// Most nodes are maps or strings, with nothing about them to look into.
+	if n := t.doc.Node(int(id)); t.literal && !n.HasProperties() {
+		switch word := n.Word(); {
+		case n.Kind() == syntax.Map:
+			return schema.Object
+		case word != "" && t.reader.TypeOf(word) == scalar.String, n.Style() == syntax.Literal:
+			return schema.String
+		}
+	}
+	return t.typeOf(t.node(id))
+}
+
+func (t *tree) typeOf(n syntax.Node) schema.Types {
 	if n.HasProperties() {
 		switch strings.TrimPrefix(n.ResolvedTag(), "tag:yaml.org,2002:") {
 		case "", "map", "seq":
@@ -127,10 +139,8 @@ func (t *tree) AppendChildren(dst []schema.Child, id schema.Node) []schema.Child
 	}
 	start := len(dst)
 	for key, value := range n.Entries() {
-		name, known := "", true
-		if t.literal && key.IsPlain() {
-			name = key.Value()
-		} else {
+		name, known := key.Word(), true
+		if !t.literal || name == "" {
 			name, known = nameOf(key)
 			known = known && !IsAdrift(key)
 		}

@@ -18,8 +18,8 @@ func tuneHeap(paths []string) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	// Trees and findings take about five times the room of their text.
-	const growth, leastWorthwhile = 6, 16 << 20
+	// Trees, findings and output take up to this many times the room of their text.
+	const growth, leastWorthwhile = 16, 8 << 20
 	if info, err := os.Stat(paths[0]); err == nil && growth*info.Size() >= leastWorthwhile {
 		useHugePages(min(growth*info.Size(), headroom))
 	}
