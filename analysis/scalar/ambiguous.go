@@ -8,7 +8,7 @@ import (
 // Ambiguous reports whether the readers disagree on an unquoted value, or one
 // of them [Reader.Changes] it.
 func Ambiguous(plain string) bool {
-	if plain == "" {
+	if plain == "" || isCount(plain) {
 		return false
 	}
 	if !mayBeNumeric(plain) {
@@ -27,7 +27,6 @@ func Ambiguous(plain string) bool {
 
 // isOrdinaryNumber is a quick test for the usual numbers, such as -1 and 0.25.
 func isOrdinaryNumber(plain string) bool {
-	const exactDigits = 15
 	whole, fraction, pointed := strings.Cut(strings.TrimPrefix(plain, "-"), ".")
 	return len(plain) <= exactDigits && allDigits(whole, 10) && (whole[0] != '0' || whole == "0") && plain != "-0" &&
 		(!pointed || allDigits(fraction, 10) && !strings.HasSuffix(fraction, "0"))

@@ -78,6 +78,9 @@ func shortEscape(r rune) byte {
 func IsString(plain string) bool { return isClearlyString(plain) || isStringToAll(plain) }
 
 func isStringToAll(plain string) bool {
+	if isCount(plain) {
+		return false
+	}
 	if plain != "" && !mayBeNumeric(plain) {
 		// The other readers' words are among those of these two.
 		return Kubernetes.wordType(plain) == String && YAML11.wordType(plain) == String

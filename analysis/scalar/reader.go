@@ -2,6 +2,8 @@
 // how to write a string so that all of them get it back unchanged.
 package scalar
 
+import "strings"
+
 // A Reader is a family of YAML libraries that agree on unquoted scalars.
 type Reader uint8
 
@@ -64,6 +66,9 @@ func (r Reader) TypeOf(plain string) Type {
 	if plain == "" {
 		return Null
 	}
+	if isCount(plain) {
+		return Int
+	}
 	if mayBeNumeric(plain) {
 		switch r {
 		case YAML12:
@@ -104,7 +109,20 @@ func (r Reader) wordType(plain string) Type {
 
 // mayBeNumeric reports whether a scalar starts and ends like a number or a timestamp.
 func mayBeNumeric(plain string) bool {
-	return scalarEnds[plain[0]]&opensNumber != 0 && scalarEnds[plain[len(plain)-1]]&closesNumber != 0
+	return scalarEnds[plain[0]]&opensNumber != 0 && scalarEnds[plain[len(plain)-1]]&closesNumber != 0 && !strings.HasPrefix(plain, "--")
+}
+
+// A float64 holds any integer of this many digits.
+const exactDigits = 15
+
+// isCount recognises the commonest number, on which all readers agree.
+func isCount(plain string) bool {
+	for i := range len(plain) {
+		if !isDigit(plain[i]) || i == exactDigits {
+			return false
+		}
+	}
+	return plain != "" && plain[0] != '0'
 }
 
 // isClearlyString settles most scalars by their two ends, with one branch.
