@@ -126,12 +126,13 @@ func contentEnd(src string, at int) int {
 // skipTrivia steps over spaces, line breaks and comments, as far as limit.
 func skipTrivia(src string, at, limit int) int {
 	for at < limit {
-		if src[at] == '#' {
+		switch {
+		case src[at] == '#':
 			at = lineEnd(src, at)
-		} else if is(src[at], spaceByte) {
+		case is(src[at], spaceByte):
 			at++
-		} else {
-			break
+		default:
+			return at
 		}
 	}
 	return at

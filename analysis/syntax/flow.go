@@ -88,13 +88,14 @@ func (p *parser) flowCollection(outer *flowLevel, h head) {
 		if p.peek() != ',' {
 			p.flowAdvance()
 		}
-		if p.peek() == ',' && !p.flow.failed {
+		switch {
+		case p.peek() == ',' && !p.flow.failed:
 			p.pos++
 			end = p.pos
 			p.toNextEntry(&level, &end)
-		} else if !p.atFlowEnd(&level) {
+		case !p.atFlowEnd(&level):
 			p.missingComma(&level, &end)
-		} else if p.flow.byIndent {
+		case p.flow.byIndent:
 			p.toNextEntry(&level, &end)
 		}
 		p.endEntry(first, faults)

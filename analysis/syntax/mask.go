@@ -69,7 +69,7 @@ func assignRoles(text string, line []Action) {
 	}
 	before := trimBlanks(text, 0, line[first].Start)
 	if before > textStart(text) && !is(text[before-1], breakByte) {
-		if !strings.Contains(":-,[]{}|>+\"", text[before-1:before]) {
+		if !strings.ContainsAny(text[before-1:before], ":-,[]{}|>+\"") {
 			return
 		}
 		for _, a := range line[first:] {

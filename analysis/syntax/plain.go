@@ -115,7 +115,7 @@ func (p *parser) checkPlainText(span Span) {
 	switch {
 	case strings.HasPrefix(span.In(p.src), fence) && span.Start == p.line:
 		p.reportForeign(span)
-	case !strings.Contains("-?:", first):
+	case !strings.ContainsAny(first, "-?:"):
 		p.quoteIt(p.failOnce(span, "Unquoted text cannot start with "+excerpt(first)+"; quote it"), span)
 	case !isAt(p.src, span.Start+1, spaceByte):
 	case first == "-" && span.Len() > 1:

@@ -37,7 +37,7 @@ func (p *parser) properties(h *head, inFlow bool) {
 		if h.flags&flag != 0 {
 			p.failOnce(span, "A value has only one "+name+"; remove this one, or quote the value")
 		}
-		if !isAt(p.src, span.End, spaceByte) && (!inFlow || !strings.Contains(",]}", p.src[span.End:span.End+1])) {
+		if !isAt(p.src, span.End, spaceByte) && (!inFlow || !strings.ContainsAny(p.src[span.End:span.End+1], ",]}")) {
 			p.failOnce(span, "Missing space after the "+name+" "+excerpt(span.In(p.src))+"; if it is text, quote the value")
 		}
 		if h.flags&(hasAnchor|hasTag) == 0 {

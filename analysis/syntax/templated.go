@@ -116,7 +116,7 @@ func (d *Document) dependsOnAction(p Problem) bool {
 		case isAboutQuotes(p):
 		case a.Role == Splice || a.Keyword == "else" || a.Keyword == "end" && a.Start < line.End:
 			return true
-		case a.Role == Inline && (d.opensEntry(a) || a.NewLine || p.Span.Touches(a.Span) && !strings.HasPrefix(p.Message, badIndent)):
+		case a.Role == Inline && (d.opensEntry(a) || a.NewLine || p.Touches(a.Span) && !strings.HasPrefix(p.Message, badIndent)):
 			return true
 		}
 	}
