@@ -37,8 +37,8 @@ type Value struct {
 	Offset int
 }
 
-// Members yields the entries of a map, or the items of a list.
-func (v Value) Members() iter.Seq[Value] {
+// members yields the entries of a map, or the items of a list.
+func (v Value) members() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
 		for key, value := range v.MergedEntries() {
 			if !yield(Value{value.Resolve(), key, v.File, v.Offset}) {
@@ -116,7 +116,7 @@ const maxValues = 256
 func membersNamed(values []Value, name string) []Value {
 	var found []Value
 	for _, v := range values {
-		for member := range v.Members() {
+		for member := range v.members() {
 			if len(found) < maxValues && (name == Each || member.Key.Exists() && member.Key.Value() == name) {
 				found = append(found, member)
 			}

@@ -58,8 +58,8 @@ func (e *Expr) Input() *Expr {
 	return e.Args[len(e.Args)-1]
 }
 
-// Bare returns e without any parentheses around it.
-func (e *Expr) Bare() *Expr {
+// bare returns e without any parentheses around it.
+func (e *Expr) bare() *Expr {
 	for e != nil && e.Kind == Group && len(e.Fields) == 0 {
 		e = e.Input()
 	}

@@ -35,7 +35,7 @@ func (d Default) isEmpty() bool {
 // Defaults returns the scalars that an expression of s may give with the chart's
 // own values: several in a range, and none where that is not known.
 func (c *Chart) Defaults(s *Statement, e *Expr) []Default {
-	if e = e.Bare(); e == nil || s.scope.typeTested {
+	if e = e.bare(); e == nil || s.scope.typeTested {
 		return nil
 	}
 	if text, isString := e.Literal(); isString {
@@ -100,7 +100,7 @@ func (c *Chart) defaultsAt(path Path, from *Expr) []Default {
 // Unindented returns the expression whose text e only lays out, and the calls
 // that do so, outermost first.
 func (e *Expr) Unindented() (content *Expr, layout []*Expr) {
-	for e = e.Bare(); slices.Contains([]string{"indent", "nindent", "trim", "trimSuffix"}, e.Calls()); e = e.Input().Bare() {
+	for e = e.bare(); slices.Contains([]string{"indent", "nindent", "trim", "trimSuffix"}, e.Calls()); e = e.Input().bare() {
 		layout = append(layout, e)
 	}
 	return e, layout
