@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	kubeyaml "k8s.io/apimachinery/pkg/util/yaml"
 
@@ -86,9 +87,12 @@ func compareWithKubectl(t *testing.T, text string) bool {
 	if f.Kind != workspace.Generic || strings.Contains(text, "kyaml:") || strings.Contains(text, disableMarker) {
 		return false
 	}
-	// What kubectl makes of the text after an opening JSON object is not modelled.
-	if first := f.Document(0).Document; opensWithBrace(first) && isJSON(first.Root()) && first.EndMarker() >= 0 {
-		return false
+	// What kubectl makes of a "..." after an opening JSON object is not modelled,
+	// nor that it fails where fewer than four bytes of YAML follow one.
+	if first := f.Document(0).Document; opensWithBrace(first) && isJSON(first.Root()) {
+		if rest := text[first.Root().Span().End:]; first.EndMarker() >= 0 || len(rest) < utf8.UTFMax && strings.TrimSpace(rest) != "" {
+			return false
+		}
 	}
 	// Nor is a --- after a lone CR, which a document cannot see from its own text.
 	if strings.Contains(text, "\r---") {
@@ -161,6 +165,12 @@ func TestKubernetesSyntaxAgainstKubectlOnSlips(t *testing.T) {
 		lines := slices.Collect(strings.Lines(inputs[i%len(inputs)]))
 		start := random.IntN(len(lines) + 1)
 		compareWithKubectl(t, mutate(random, strings.Join(lines[start:min(start+1+random.IntN(6), len(lines))], "")))
+	}
+}
+
+func TestACommentMayFollowAJSONObject(t *testing.T) {
+	if !compareWithKubectl(t, "{\"path\": \"a\\/b\"}\n# note\n") {
+		t.Error("the case was not judged")
 	}
 }
 

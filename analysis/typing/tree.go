@@ -41,7 +41,9 @@ func (t *tree) Type(id schema.Node) schema.Types {
 		switch word := n.Word(); {
 		case n.Kind() == syntax.Map:
 			return schema.Object
-		case word != "" && t.reader.TypeOf(word) == scalar.String, n.Style() == syntax.Literal:
+		case word != "":
+			return t.plainType(word)
+		case n.Style() == syntax.Literal:
 			return schema.String
 		}
 	}
