@@ -23,7 +23,7 @@ entries say the same.`,
 	Bad:   "env:\n  - name: ZONE\n    value: north\n    name: MODE\n",
 	Good:  "env:\n  - name: ZONE\n    value: north\n  - name: MODE\n",
 	node:  checkDuplicateKeys,
-	wants: severalKeys,
+	wants: similarKeys,
 }
 
 // keyReading returns what makes two keys the same. It fails for a key that is
@@ -82,33 +82,8 @@ func (t *keyTable) add(key syntax.Node, reading scalar.Reading) int {
 	return earlier
 }
 
-// keysClearlyDiffer clears most maps without a table: their keys are strings,
-// and no two have the same length and ends.
-func keysClearlyDiffer(m syntax.Node, reader scalar.Reader) bool {
-	var seen [8]uint64
-	for key := range m.Entries() {
-		text := key.Word()
-		if text == "" {
-			text = key.Value()
-		}
-		if text == "" || key.IsPlain() && !scalar.IsString(text) && reader.TypeOf(text) != scalar.String {
-			return false
-		}
-		hash := (uint(text[0])*31+uint(text[len(text)-1]))*31 + uint(len(text))
-		word, bit := &seen[hash/64%8], uint64(1)<<(hash%64)
-		if *word&bit != 0 {
-			return false
-		}
-		*word |= bit
-	}
-	return true
-}
-
 func checkDuplicateKeys(p *pass, at site) {
 	const mostBranches = 64
-	if keysClearlyDiffer(at.Node, p.file.Reader) {
-		return
-	}
 	p.keys.reset(at.Len())
 	for key, value := range at.Entries() {
 		reading, known := keyReading(key, p.file.Reader)

@@ -27,7 +27,7 @@ const (
 	notPlain              // a scalar in quotes or in a block
 	typedPlain            // an unquoted scalar that some reader takes for no string
 	unusualKey            // an alias or a collection as a key
-	severalKeys           // a map that may have more than one entry
+	similarKeys           // a map that may have a key twice; its hooks run after its children's
 )
 
 // A walker calls the node hooks of its rules, parents first.
@@ -50,9 +50,6 @@ func (w *walker) visit(at site, has traits) {
 		if at.isKey() {
 			has |= unusualKey
 		}
-		if kind == syntax.Map && at.Size() >= 5 {
-			has |= severalKeys
-		}
 	case style != syntax.Plain:
 		has |= notPlain
 	case !scalar.IsString(at.Text()):
@@ -62,27 +59,56 @@ func (w *walker) visit(at site, has traits) {
 		has |= withProperties
 	}
 	if has != 0 {
-		for _, rule := range w.rules {
-			if rule.wants&has != 0 {
-				w.pass.current = rule
-				rule.node(w.pass, at)
-			}
-		}
+		w.call(at, has)
 	}
-	if kind != syntax.Scalar {
-		w.visitChildren(at.Node, inner)
+	if kind != syntax.Scalar && w.visitChildren(at.Node, inner) {
+		w.call(at, similarKeys)
 	}
 }
 
-func (w *walker) visitChildren(parent syntax.Node, has traits) {
+func (w *walker) call(at site, has traits) {
+	for _, rule := range w.rules {
+		if rule.wants&has != 0 {
+			w.pass.current = rule
+			rule.node(w.pass, at)
+		}
+	}
+}
+
+// visitChildren reports whether the parent has [similarKeys].
+func (w *walker) visitChildren(parent syntax.Node, has traits) (similar bool) {
 	var key syntax.Node
+	var seen keySketch
 	isMap, isKey := parent.Kind() == syntax.Map, false
 	for child := parent.First(); child.Exists(); child = parent.After(child) {
+		word := child.Word()
+		isString := word != "" && scalar.IsString(word)
 		if isKey = isMap && !isKey; isKey {
-			key = child
+			if key = child; isString {
+				similar = seen.add(word) || similar
+			} else {
+				similar = similar || key.IsPlain() || seen.add(key.Value())
+			}
 		}
-		if word := child.Word(); has != 0 || word == "" || !scalar.IsString(word) {
+		if has != 0 || !isString {
 			w.visit(site{child, parent, key}, has)
 		}
 	}
+	return similar
+}
+
+// A keySketch clears most maps without a table: no two of their keys have the
+// same length and ends.
+type keySketch [8]uint64
+
+// add reports whether the key may have been added before.
+func (s *keySketch) add(key string) bool {
+	if key == "" {
+		return true
+	}
+	hash := (uint(key[0])*31+uint(key[len(key)-1]))*31 + uint(len(key))
+	word, bit := &s[hash/64%8], uint64(1)<<(hash%64)
+	found := *word&bit != 0
+	*word |= bit
+	return found
 }
