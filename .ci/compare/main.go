@@ -33,7 +33,7 @@ func run(only string) error {
 	defer os.RemoveAll(dir)
 	binary := filepath.Join(dir, "kyaml")
 	build := exec.Command("go", "build", "-o", binary, "./cmd/kyaml")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	build.Stderr = os.Stderr
 	if err := build.Run(); err != nil {
 		return fmt.Errorf("building kyaml (run this from the top of the repository): %w", err)
 	}

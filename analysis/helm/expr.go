@@ -222,7 +222,9 @@ func (p *exprParser) operand() *Expr {
 		return nil
 	}
 	for p.take(".") {
-		e.Fields = append(e.Fields, p.name(p.at))
+		if field := p.name(p.at); len(e.Fields) <= maxSteps {
+			e.Fields = append(e.Fields, field)
+		}
 	}
 	e.Span = syntax.Span{Start: start, End: p.at}
 	return e

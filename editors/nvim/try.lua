@@ -39,7 +39,7 @@ local function build()
     return vim.notify('This needs Neovim 0.11.3 or later, and Go on PATH.', vim.log.levels.ERROR)
   end
   say('Building kyaml; the first time takes a few minutes...')
-  local command = { 'go', 'build', '-buildvcs=false', '-ldflags=-s -w', '-o', program, './cmd/kyaml' }
+  local command = { 'go', 'build', '-pgo=off', '-buildvcs=false', '-ldflags=-s -w', '-o', program, './cmd/kyaml' }
   vim.system(command, { cwd = repository, text = true }, vim.schedule_wrap(on_built))
 end
 
