@@ -11,6 +11,7 @@ import (
 	"net/textproto"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +32,7 @@ type session struct {
 	dir, text       string
 	lastID, version int
 	pulls           bool
+	takesEdits      bool // rather than the whole text on each change
 	duplicate       bool
 	published       []diagnostic // since the last edit; nil until the server has spoken
 }
@@ -48,6 +50,8 @@ type position struct {
 
 type diagnostic struct{ Range struct{ Start position } }
 
+var incrementalSync = regexp.MustCompile(`"(textDocumentSync|change)":2`)
+
 func connect(t tool, dir, text string) (*session, error) {
 	s := &session{server: t.command(dir, t.server...), dir: dir, text: text}
 	in, inErr := s.server.StdinPipe()
@@ -64,6 +68,7 @@ func connect(t tool, dir, text string) (*session, error) {
 		},
 	})
 	s.pulls = strings.Contains(string(result), `"diagnosticProvider":{`)
+	s.takesEdits = incrementalSync.Match(result)
 	if err = errors.Join(err, s.notify("initialized", object{})); err != nil {
 		s.close()
 		return nil, err
@@ -169,10 +174,11 @@ func (s *session) openAndSettle() error { return errors.Join(s.open(), s.settle(
 func (s *session) typeOver(letter string) error {
 	end := strings.Index(s.text, secondKey) + len(secondKey)
 	s.version, s.published = s.version+1, nil
-	return s.notify("textDocument/didChange", object{
-		"textDocument":   object{"uri": s.uri(), "version": s.version},
-		"contentChanges": []object{{"range": object{"start": s.positionOf(end - 1), "end": s.positionOf(end)}, "text": letter}},
-	})
+	change := object{"range": object{"start": s.positionOf(end - 1), "end": s.positionOf(end)}, "text": letter}
+	if !s.takesEdits {
+		change = object{"text": s.text[:end-1] + letter + s.text[end:]}
+	}
+	return s.notify("textDocument/didChange", object{"textDocument": object{"uri": s.uri(), "version": s.version}, "contentChanges": []object{change}})
 }
 
 func (s *session) toggleDuplicate() error {
