@@ -90,10 +90,13 @@ func Remove(n syntax.Node) syntax.Edit {
 	if key := n.Key(); key.Exists() {
 		n = key
 	}
+	parent, doc, span := n.Parent(), n.Document(), n.EntrySpan()
+	if n.InFlow() && span.Start == parent.Content().Start {
+		return syntax.Edit{Span: span, Text: "{}"} // a map without braces, as in [a: b]
+	}
 	if n.InFlow() {
 		return syntax.Edit{Span: flowExtent(n)}
 	}
-	parent, doc, span := n.Parent(), n.Document(), n.EntrySpan()
 	if isOnlyEntry(n) && parent.Indicator() >= 0 {
 		empty := " {}"
 		if parent.Kind() == syntax.Seq {

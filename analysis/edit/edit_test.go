@@ -30,6 +30,7 @@ func TestEdits(t *testing.T) {
 		{"CRLF", remove, "‸a: 1\r\nb: 2\r\n", "b: 2\r\n"},
 		{"flow line", remove, "{\n  ‸a: 1, # gone\n  b: 2,\n}", "{\n  b: 2,\n}"},
 		{"last of JSON", remove, "{\n  \"a\": 1,\n  ‸\"b\": 2\n}", "{\n  \"a\": 1\n}"},
+		{"pair without braces", remove, "[a: ‸1, b]", "[{}, b]"},
 		{"first cuddled", remove, "[‸{\n  a: 1,\n}, {\n  b: 2,\n}]", "[{\n  b: 2,\n}]"},
 		{"last cuddled", remove, "[{\n  a: 1,\n}, ‸{\n  b: 2,\n}]", "[{\n  a: 1,\n}]"},
 		{"set in block", set, "m:\n  ‸a: 1 # kept\n  s: |\n    x\n", "m:\n  a: \"no\" # kept\n  s: |\n    x\n  z:\n    k: 1\n"},

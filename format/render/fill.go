@@ -48,12 +48,32 @@ func (t *Template) fill(values map[string]string) (*syntax.File, error) {
 		return nil, err
 	}
 	// As in oc process, a ${{NAME}} that is null takes its key away.
-	for _, offset := range slices.Backward(nulls) {
-		d := filled.DocumentAt(offset)
-		removal := edit.Remove(d.NodeBefore(offset - d.Offset))
-		filled = filled.Edit(syntax.Edit{Span: removal.Shift(d.Offset), Text: removal.Text})
+	for len(nulls) > 0 {
+		filled, nulls = removeEntries(filled, nulls)
 	}
 	return filled, nil
+}
+
+// removeEntries removes the entries whose values start at the rising offsets. A
+// removal depends on the entry's neighbours, so every second one of a run is left
+// for another call, and its new offset is returned.
+func removeEntries(file *syntax.File, offsets []int) (_ *syntax.File, left []int) {
+	var edits []syntax.Edit
+	var removed syntax.Node
+	shift, reached := 0, 0
+	for _, offset := range offsets {
+		d := file.DocumentAt(offset)
+		value := d.NodeBefore(offset - d.Offset)
+		removal := edit.Remove(value)
+		removal.Span = removal.Shift(d.Offset)
+		if removal.Start < reached || removed.Exists() && value.Key().Previous() == removed {
+			left, reached = append(left, offset+shift), offset
+			continue
+		}
+		edits, removed = append(edits, removal), value
+		shift, reached = shift+len(removal.Text)-removal.Len(), removal.End
+	}
+	return syntax.Parse(syntax.Apply(file.Text(), edits), syntax.YAML), left
 }
 
 var errTooLarge = errors.New("the manifest would pass the limit of 64 MiB")
