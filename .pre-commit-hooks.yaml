@@ -3,6 +3,7 @@
   name: kyaml check
   description: Find mistakes in YAML and KYAML files.
   entry: kyaml check
+  args: [--]
   language: golang
   files: \.(ya?ml|kyaml)$
   require_serial: true
@@ -11,6 +12,7 @@
   name: kyaml fmt
   description: Format YAML and KYAML files.
   entry: kyaml fmt
+  args: [--]
   language: golang
   files: \.(ya?ml|kyaml)$
   require_serial: true
