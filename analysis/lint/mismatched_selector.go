@@ -4,6 +4,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/edit"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/typing"
+	"github.com/kyaml/kyaml/schema"
 )
 
 var mismatchedSelectorRule = Rule{
@@ -48,7 +49,7 @@ func (in *inspection) checkSelector(selector, template syntax.Node) {
 		pairs = selector
 	}
 	const mostLabels = 1000 // each is looked up among the others
-	if template.Kind() != syntax.Map || labels.Size() > mostLabels {
+	if template.Kind() != syntax.Map || labels.Size() > mostLabels || labels.Kind() == syntax.Scalar && in.subject.TypeOf(labels) != schema.Null {
 		return
 	}
 	report := func(at syntax.Node, message string, fixes ...Fix) {

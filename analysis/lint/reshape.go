@@ -75,6 +75,11 @@ func (in *inspection) scalarToMapFixes(n syntax.Node, place *schema.Schema) []Fi
 			return mapEdits(n, "name", edit.Scalar(n, edit.String(name)), "value", edit.Scalar(n, edit.String(value)))
 		}).preferred()}
 	}
+	// On its own line, a scalar such as app:shop is an entry that lacks a space.
+	if name, gap := splitEntry(n); name != "" && !n.InFlow() && (!n.Key().Exists() || opensLine(in.doc, n.Span().Start)) &&
+		(place.Names(name) || len(place.FieldNames()) == 0 && gap.In(in.doc.Text()) != " ") {
+		return []Fix{separateFix(name, gap)}
+	}
 	name := in.mainField(n, place)
 	if name == "" || hasBreak(n.Text()) {
 		return nil

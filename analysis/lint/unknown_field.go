@@ -16,7 +16,8 @@ var unknownFieldRule = Rule{
 	Severity: Error,
 	Summary:  "A map has a key that its schema does not allow.",
 	Doc: "The API server refuses the object, or with validation off drops the field without a word. Where a field of\n" +
-		"nearly that name exists, the fix writes it.",
+		"nearly that name exists, the fix writes it. Where the key is a field with a no-break space beside it, or one that\n" +
+		"has run into its value for want of a colon, the finding says that.",
 	Bad:  "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n  lables: {}\n",
 	Good: "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n  labels: {}\n",
 }
@@ -33,6 +34,9 @@ func (in *inspection) reportUnknownField(key syntax.Node, problem schema.Problem
 	}
 	if in.searches <= 0 || !in.maySearchAmong(holder.Len()) {
 		in.report(f)
+		return
+	}
+	if in.reportMistypedKey(f, key, problem.Schema) {
 		return
 	}
 	if holder.Parent().Exists() {

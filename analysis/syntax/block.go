@@ -26,7 +26,7 @@ func (p *parser) blockNode(parent int, h head, emptyAt int, allows setting) {
 			if p.tabbed {
 				p.guessChildIndent(parent)
 			}
-			if p.indent <= parent && (p.indent < parent || allows&flushLists == 0 || !p.atIndicator('-')) && !p.atFlushHeader(parent) {
+			if p.indent <= parent && (p.indent < parent || allows&flushLists == 0 || p.peek() != '-' || !p.atFirstItem()) && !p.atFlushHeader(parent) {
 				p.addEmpty(h, emptyAt)
 				return
 			}
@@ -39,7 +39,7 @@ func (p *parser) blockNode(parent int, h head, emptyAt int, allows setting) {
 		p.advance()
 	}
 	if p.fresh || allows&compact != 0 {
-		if p.atIndicator('-') {
+		if p.peek() == '-' && (isAt(p.src, p.pos+1, spaceByte) || p.reportGluedDash()) {
 			p.blockCollection(parent, h, blockSeq)
 			return
 		}
@@ -176,7 +176,7 @@ func isLineOver(src string, at int) bool {
 func (p *parser) blockCollection(parent int, h head, s shape) {
 	c := blockLevel{parent: parent, indent: p.column(), shape: s, tolerated: -1}
 	c.id = p.open(h, s, c.indent)
-	c.firstEntry = p.cursor
+	c.firstEntry, c.entryIndent = p.cursor, c.indent
 	aligned := !p.tabbed
 	if p.tabbed {
 		p.reportTabs()
@@ -196,11 +196,11 @@ func (p *parser) blockCollection(parent int, h head, s shape) {
 		switch {
 		case reused:
 		case s == blockMap:
-			p.mapEntry(c.indent)
+			p.mapEntry(c.entryIndent)
 		default:
 			p.listItem(c.indent)
 		}
-		c.lastEntry = first
+		c.lastEntry, c.entryIndent = first, c.indent
 		aligned = p.indent == c.indent && !p.tabbed && (s == blockMap || p.atIndicator('-'))
 		more = aligned || p.indent > parent && p.adoptLine(&c) || p.tabbed && p.adoptLine(&c)
 		p.endEntry(first, faults)

@@ -18,6 +18,33 @@ func (p *parser) lacksColon(parent int) bool {
 	return startsWithKey(p.src, next.pos) || p.src[next.pos] == '-' && startsWithKey(p.src, skip(p.src, next.pos+1, blankByte))
 }
 
+// atFirstItem reports whether the dash at the cursor opens a list.
+func (p *parser) atFirstItem() bool { return isAt(p.src, p.pos+1, spaceByte) || p.hasGluedDash() }
+
+// hasGluedDash recognises "-name: a" above a key in the column that "- name"
+// would have. No map can go on like that.
+func (p *parser) hasGluedDash() bool {
+	if !p.fresh || p.tabbed || !startsWithKey(p.src, p.pos) || is(p.src[p.pos+1], indicatorByte) {
+		return false
+	}
+	p.faults++ // the answer depends on a line further down
+	_, colon := scanPlain(p.src, p.pos)
+	value := skip(p.src, colon+1, blankByte)
+	if isLineOver(p.src, value) || strings.IndexByte("|>&!{[\"'", p.src[value]) >= 0 {
+		return false // the next line may be a part of the value
+	}
+	next := p.nextLine()
+	return next.indent == p.indent+len("- ") && startsWithKey(p.src, next.pos)
+}
+
+func (p *parser) reportGluedDash() bool {
+	glued := p.hasGluedDash()
+	if glued {
+		p.reportMissingDash()
+	}
+	return glued
+}
+
 // startsWithKey reports whether the text at the offset is one word and a colon.
 func startsWithKey(src string, at int) bool {
 	if isAt(src, at, spaceByte) {
@@ -54,9 +81,9 @@ func (p *parser) valueWithoutColon(key *record, indent int) {
 	case c == ':':
 		p.failOnce(span, "Missing space after the colon of "+name).cure("Add a space", Insert(p.pos+1, " "))
 		p.pos++
-	case c == '=':
-		p.failOnce(span, "Write `: ` instead of `=` after "+name).cure("Replace `=` with `: `", Edit{Span{p.pos, p.pos + 1}, ": "})
-		p.pos++
+	case c == '=' || strings.HasPrefix(p.src[p.pos:], " = "):
+		p.pos = skip(p.src, skip(p.src, p.pos, blankByte)+1, blankByte)
+		p.failOnce(span, "Write `: ` instead of `=` after "+name).cure("Replace `=` with `: `", Edit{Span{span.End, p.pos}, ": "})
 	case span.Len() > 1 && p.src[span.Start] == '-':
 		p.failOnce(span, "Missing space after the dash of "+name).cure("Add a space", Insert(span.Start+1, " "))
 	default:
@@ -94,6 +121,7 @@ func (p *parser) strayList(indent int) {
 func (p *parser) itemWithoutDash(indent int) {
 	if p.peek() == '-' {
 		dash := p.pos
+		p.faults++
 		p.pos, p.fresh = p.pos+1, false
 		p.blockNode(indent, headAt(dash), dash+1, afterDash)
 		return

@@ -13,6 +13,7 @@ type blockLevel struct {
 	firstEntry     cursor
 	lastEntry      int // its first node
 	tolerated      int // a wrong column that has been reported
+	entryIndent    int // the column that an adopted line's children must pass
 }
 
 // adoptLine decides whether the line at the cursor, which does not line up with
@@ -35,6 +36,12 @@ func (p *parser) adoptLine(c *blockLevel) bool {
 	}
 	p.faults++
 	column := p.indent
+	if p.depth > 1 && column == c.parent+1 && p.headsLinesUpTo(c.indent) {
+		return false
+	}
+	if c.shape == blockMap && p.keepsChildren(c.indent) {
+		c.entryIndent = column
+	}
 	strayItem := isItem && c.shape == blockMap // reported when it is parsed
 	if column != c.tolerated && p.faultyLine != p.previousLine && !strayItem {
 		p.reportIndent(c)
@@ -44,6 +51,33 @@ func (p *parser) adoptLine(c *blockLevel) bool {
 	}
 	return true
 }
+
+// blockBelow returns the next line if the one at the cursor is a key with no
+// value beside it.
+func (p *parser) blockBelow() (next cursor, found bool) {
+	if _, stop := scanPlain(p.src, p.pos); !startsWithKey(p.src, p.pos) || stop == len(p.src) || !isLineOver(p.src, stop+1) {
+		return cursor{}, false
+	}
+	next = p.nextLine()
+	return next, !next.tabbed && next.indent != endOfText
+}
+
+// headsLinesUpTo reports whether the key at the cursor has children that it
+// would lose by moving right to the column.
+func (p *parser) headsLinesUpTo(column int) bool {
+	next, found := p.blockBelow()
+	return found && p.indent < next.indent && (next.indent < column || next.indent == column && !isItemAt(p.src, next.pos))
+}
+
+// keepsChildren reports whether the key at the cursor fits the lines below it
+// better where it stands than in the column.
+func (p *parser) keepsChildren(column int) bool {
+	next, found := p.blockBelow()
+	return found && (p.indent > column && next.indent > p.indent || next.indent == p.indent && isItemAt(p.src, next.pos)) ||
+		p.headsLinesUpTo(column)
+}
+
+func isItemAt(src string, at int) bool { return src[at] == '-' && isAt(src, at+1, spaceByte) }
 
 func (p *parser) reportMissingDash() {
 	span := Span{p.pos, contentEnd(p.src, p.pos)}
@@ -69,13 +103,12 @@ func (p *parser) reportIndent(c *blockLevel) {
 	at, have, want := p.cursor, p.indent, c.indent
 	other := p.entryName(p.nodes[c.lastEntry].entryStart())
 	next := p.nextLine()
-	// With one entry so far, and more lines like this one, the first is the odd one.
-	if c.lastEntry == c.id+1 && c.firstEntry.fresh && have < want && (next.indent == have || (want-c.parent)%2 != 0 && c.parent >= 0 || have == 0) {
+	_, isHeading := p.blockBelow()
+	certain := next.indent == want || next.indent == endOfText && max(have-want, want-have) == 1 ||
+		isHeading && next.indent == want+usualStep && want-1 <= have && have <= next.indent
+	if p.isFirstEntryOdd(c) {
 		at, have, want, other = c.firstEntry, want, have, p.entryName(p.pos)
-		next = cursor{indent: want}
-		if at.line != p.previousLine {
-			next.indent = endOfText
-		}
+		certain = at.line == p.previousLine
 	}
 	message := fmt.Sprintf("Bad indent: %s is indented by %s and %s by %d; line them up", p.entryName(at.pos), spaces(have), other, want)
 	if have > want && c.shape == blockMap && at == p.cursor && p.nodes[len(p.nodes)-1].indicator == p.nodes[c.lastEntry+1].indicator {
@@ -85,9 +118,27 @@ func (p *parser) reportIndent(c *blockLevel) {
 		message += ", or Kubernetes silently drops the rest of the document"
 	}
 	problem := p.report(class, Span{at.pos, contentEnd(p.src, at.pos)}, message)
-	if next.indent == want || next.indent == endOfText && at.line == p.line && max(have-want, want-have) == 1 {
+	if certain {
 		problem.cure("Indent by "+spaces(want), Edit{Span{at.line, at.pos}, strings.Repeat(" ", want)})
 	}
+}
+
+const usualStep = 2
+
+// isFirstEntryOdd reports whether the line at the cursor is the collection's
+// second entry, and likelier than the first to stand where it should.
+func (p *parser) isFirstEntryOdd(c *blockLevel) bool {
+	if c.lastEntry != c.id+1 || !c.firstEntry.fresh {
+		return false
+	}
+	if p.indent > c.indent {
+		return c.parent >= 0 && c.indent == c.parent+1 && p.indent == c.parent+usualStep
+	}
+	next, isHeading := p.blockBelow()
+	if isHeading && p.indent < next.indent && next.indent <= c.indent && p.indent == c.parent+usualStep {
+		return true
+	}
+	return p.indent == 0 || p.nextLine().indent == p.indent || c.parent >= 0 && (c.indent-c.parent)%usualStep != 0
 }
 
 func spaces(count int) string {
@@ -126,6 +177,10 @@ func (p *parser) guessChildIndent(parent int) {
 func (p *parser) adoptTabbedLine(c *blockLevel, isItem bool) bool {
 	aboveHasTabs, same := p.tabsAsAbove()
 	if p.depth > 1 && (isItem != (c.shape == blockSeq) || aboveHasTabs && !same && p.indent < c.indent) {
+		return false
+	}
+	if p.depth > 1 && p.indent < c.indent && p.headsLinesUpTo(c.indent) {
+		p.faults++
 		return false
 	}
 	p.indent = c.indent
