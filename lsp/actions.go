@@ -73,6 +73,9 @@ func isWanted(kind format.ActionKind, only []protocol.CodeActionKind) bool {
 }
 
 func (s *server) codeActions(ctx context.Context, doc document, params *protocol.CodeActionParams) (any, error) {
+	if doc.uri == unnamedURI {
+		return []any{}, nil
+	}
 	actions, err := actionsAt(ctx, doc, params.Range)
 	if err != nil {
 		return nil, err

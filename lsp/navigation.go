@@ -57,6 +57,9 @@ func (s *server) prepareRename(ctx context.Context, doc document, params *protoc
 }
 
 func (s *server) rename(ctx context.Context, doc document, params *protocol.RenameParams) (any, error) {
+	if doc.uri == unnamedURI {
+		return nil, invalidParams("this buffer has no name; give it one with :write NAME.yaml")
+	}
 	edits, err := analysis.Rename(ctx, doc.File, doc.offset(params.Position), params.NewName)
 	return s.client.workspaceEdit("", doc.fileEdit(edits)), err
 }

@@ -106,6 +106,16 @@ func TestBuffersWithoutAFile(t *testing.T) {
 	}
 }
 
+func TestNoEditsWhereTheClientCannotPlaceThem(t *testing.T) {
+	e := start(t, pull, literals)
+	for doc, offered := range map[string]bool{"untitled:Untitled-1": true, "file://": false} {
+		e.openURI(doc, "a: &x NO\nb: *x\n")
+		want(t, doc+" actions", len(e.actions(doc, "NO")) > 0, offered)
+		renamed := e.request("textDocument/rename", about(doc, object{"position": e.find(doc, "x").Start, "newName": "z"}))
+		want(t, doc+" rename", renamed.Error == nil, offered)
+	}
+}
+
 func TestRepliesKeepTheClientsSpelling(t *testing.T) {
 	e := newEditor(t)
 	e.write("a@b é/maps/one two.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\n")

@@ -7,6 +7,10 @@ import (
 	"go.lsp.dev/uri"
 )
 
+// unnamedURI is what Neovim calls a buffer without a name. It would apply a
+// workspace edit with this URI to a new buffer for the root folder.
+const unnamedURI = "file://"
+
 // A platform says how paths are written.
 type platform struct {
 	uri.Platform
@@ -24,8 +28,7 @@ func host() platform {
 // of a URI gives the same path, with the drive letter in lower case.
 func (p platform) path(spelled string) string {
 	parsed, err := uri.Parse(spelled)
-	// Neovim calls a buffer without a name "file://".
-	if err != nil || spelled == "file://" || !strings.EqualFold(parsed.Scheme(), "file") || !strings.Contains(spelled, ":/") {
+	if err != nil || spelled == unnamedURI || !strings.EqualFold(parsed.Scheme(), "file") || !strings.Contains(spelled, ":/") {
 		return ""
 	}
 	if p.Platform == uri.PlatformPOSIX {

@@ -10,7 +10,7 @@ vim.api.nvim_create_autocmd('LspAttach', {
   callback = function(event)
     local client = vim.lsp.get_client_by_id(event.data.client_id)
     if client and client.name == 'kyaml' and vim.api.nvim_buf_get_name(event.buf) == '' then
-      require('kyaml.server').follow_naming(event.buf)
+      require('kyaml.unnamed').adopt(client, event.buf)
     end
   end,
 })

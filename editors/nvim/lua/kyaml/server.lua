@@ -16,25 +16,6 @@ function M.client(bufnr)
   return client
 end
 
---- Reloads an unnamed buffer once it is written. Naming it so drops its
---- autocommands, and Neovim never tells the server of the new name.
----@param bufnr integer
-function M.follow_naming(bufnr)
-  vim.api.nvim_create_autocmd('BufWritePost', {
-    callback = function(event)
-      if event.buf ~= bufnr or vim.api.nvim_buf_get_name(bufnr) == '' then
-        return not vim.api.nvim_buf_is_valid(bufnr)
-      end
-      vim.schedule(function()
-        if vim.api.nvim_buf_is_loaded(bufnr) and not vim.bo[bufnr].modified then
-          vim.api.nvim_buf_call(bufnr, vim.cmd.edit)
-        end
-      end)
-      return true
-    end,
-  })
-end
-
 --- Runs a command. Its argument's `uri` defaults to the buffer's.
 ---@param client vim.lsp.Client
 ---@param bufnr integer
