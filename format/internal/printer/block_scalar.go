@@ -68,7 +68,7 @@ func (p *printer) oneLineScalar(n syntax.Node, fromFlow bool) {
 		p.write(text)
 	case !fromFlow && !n.IsPlain() && !isMultiline(text) && IsVariable(value):
 		p.write(text)
-	case (scalar.CanBePlain(value) || fromFlow && isJoinedText(value)) && (n.IsPlain() || !hasPlaceholder(value)):
+	case (scalar.CanBePlain(value) || fromFlow && isJoinedText(value)) && (n.IsPlain() || !hasPlaceholder(value) && !isGroupedDigits(value)):
 		p.write(value)
 	case n.IsPlain() && !scalar.IsString(value):
 		p.write(value)
@@ -112,6 +112,12 @@ func (p *printer) generatedString(n syntax.Node, indent int) {
 func hasPlaceholder(value string) bool {
 	return strings.Contains(value, "${") || strings.Contains(value, "{{") ||
 		strings.Contains(value, "{%") || strings.Contains(value, "<%")
+}
+
+// isGroupedDigits recognises text such as 0,1, which Ruby and so GitLab CI read
+// as one number.
+func isGroupedDigits(value string) bool {
+	return value[0] <= '9' && value[0] >= '0' && strings.Trim(value, "0123456789,") == "" && strings.Contains(value, ",")
 }
 
 // IsVariable reports whether text is all one $NAME, as envsubst fills them.
