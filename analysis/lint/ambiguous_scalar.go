@@ -3,6 +3,7 @@ package lint
 import (
 	"math"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,8 +31,9 @@ The rule is silent where the spelling is the convention: an octal file mode, a w
 in a field that takes fractions, a time in a field that takes one, and any number in strict JSON.
 
 The fixes quote the text, or write the value that is read if the field takes it. The preferred one follows the schema's
-type. With no schema it quotes, except that a map's lower-case ` + "`yes`, `no`, `on` or `off` that is already read as a boolean becomes `true` or\n`false`" + `.
-It is safe when the schema settles the type, or when it quotes what is already read as a string.`,
+type. With no schema it quotes, except that a map's lower-case ` + "`yes`, `no`, `on` or `off` that is already read as a boolean becomes `true` or\n" +
+		"`false`, and that a bound, default or example beside `type: number` stays a number. Ansible gets `6.0` as it is written,\n" +
+		"so there no fix is preferred. A fix is safe when the schema settles the type, or when it quotes what is already read as\na string.",
 	Bad:        "countries: [DK, NO]\nversion: 1.20\n",
 	Good:       "countries: [DK, \"NO\"]\nversion: \"1.20\"\n",
 	applies:    func(p *pass) bool { return p.file.Kind != workspace.SettingsFile },
@@ -73,7 +75,7 @@ func checkAmbiguous(p *pass, at site) {
 	switch {
 	case v.rejected() || v.reading.Type == scalar.Invalid:
 		f.Severity = Error
-	case v.changed || p.notation() == kyaml:
+	case v.changed || p.notation() == kyaml && !v.keepsPoint():
 		f.Severity = Warning
 	}
 	quote := quoteFix(at.Node)
@@ -138,6 +140,11 @@ func judge(p *pass, at site) (verdict, bool) {
 
 func (v verdict) isReadAsWritten() bool { return v.reading == scalar.Reading{Text: v.text} }
 
+// keepsPoint reports whether the reader gets a number such as 6.0 just as it is written.
+func (v verdict) keepsPoint() bool {
+	return !v.changed && v.reading == scalar.Reading{Type: scalar.Float, Text: v.text} && strings.HasSuffix(v.text, ".0")
+}
+
 func (v verdict) rejected() bool { return !v.allowed.Has(schemaType(v.reading)) }
 
 func schemaType(r scalar.Reading) schema.Types {
@@ -194,7 +201,8 @@ func (v *verdict) chooseCure() {
 		v.preferred, v.safe = quoting, true
 	case takesString && (v.rejected() || !v.allowed.Has(schema.Number|schema.Boolean)):
 		v.preferred, v.safe = quoting, anchor == ""
-	case takesString && v.resolved != "" && (v.isSwitch() || !v.changed):
+	case v.keepsPoint() && !v.rejected():
+	case takesString && v.resolved != "" && (v.isSwitch() || v.isDeclaredNumber() || !v.changed):
 		v.preferred = resolving
 	case takesString:
 		v.preferred = quoting
@@ -215,6 +223,17 @@ func (v verdict) isSwitch() bool {
 	return v.reading.Type == scalar.Bool && v.key.Exists() && len(v.text) > 1 && v.text == strings.ToLower(v.text)
 }
 
+// isDeclaredNumber recognises a bound or a default beside `type: number`, as in OpenAPI.
+func (v verdict) isDeclaredNumber() bool {
+	switch v.key.Value() {
+	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "default", "example":
+		const mostKeys = 100
+		return v.reading.Type == scalar.Float && v.parent.Len() <= mostKeys &&
+			slices.Contains([]string{"number", "integer", "float"}, v.parent.Get("type").Value())
+	}
+	return false
+}
+
 // spell writes a reading so that every reader gets it, or returns "".
 func (v verdict) spell(r scalar.Reading) string {
 	switch {
@@ -222,7 +241,9 @@ func (v verdict) spell(r scalar.Reading) string {
 		return scalar.Quote(r.Text)
 	case r.Type != scalar.Bool && r.Type != scalar.Int && r.Type != scalar.Float:
 		return ""
-	case !scalar.Ambiguous(r.Text):
+	case v.keepsPoint():
+		return ""
+	case !scalar.Ambiguous(r.Text) || r.Type == scalar.Float && strings.HasSuffix(r.Text, ".0"):
 		return r.Text
 	case r.Type != scalar.Float || math.IsInf(r.Number(), 0) || math.IsNaN(r.Number()):
 		return ""
@@ -249,11 +270,19 @@ func (v verdict) message() string {
 	}
 	// Kubernetes comes last, since it never reads a file that has another reader.
 	for _, other := range [...]scalar.Reader{scalar.YAML11, scalar.GoYAML3, scalar.YAML12, scalar.Kubernetes} {
-		if reading := other.Value(v.text); other != v.reader && reading != v.reader.Value(v.text) {
+		if reading := other.Value(v.text); other != v.reader && differ(reading, v.reader.Value(v.text), v.keepsPoint()) {
 			return text + ", but " + v.claim(other, reading, "it")
 		}
 	}
 	return text
+}
+
+// differ takes 1000.0 for 1000, unless the point is what the finding is about.
+func differ(a, b scalar.Reading, byPoint bool) bool {
+	if a.Type == scalar.Float && b.Type == scalar.Float && !byPoint {
+		return strings.TrimSuffix(a.Text, ".0") != strings.TrimSuffix(b.Text, ".0")
+	}
+	return a != b
 }
 
 func (v verdict) claim(reader scalar.Reader, r scalar.Reading, subject string) string {

@@ -69,6 +69,10 @@ func (in *inspection) checkLifecycle(l schema.Lifecycle) {
 		return
 	}
 	next, found := schema.Replacement(kind, release)
+	// A version that still works is better than one that clusters leave turned off.
+	if f.Deprecated && strings.Contains(next.APIVersion, "alpha") && !strings.Contains(kind.APIVersion, "alpha") {
+		next = schema.Kind{}
+	}
 	if !found && kind.Name == "PodSecurityPolicy" {
 		f.Message += ": use Pod Security Admission"
 	}

@@ -11,6 +11,9 @@ import (
 )
 
 func plainAnchorName(name string) string {
+	if stem := strings.TrimRight(name, ":"); stem != "" { // as in `- &base:`, written like a key
+		name = stem
+	}
 	return strings.Map(func(r rune) rune {
 		if r == '_' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' {
 			return r
@@ -26,6 +29,11 @@ func checkAnchorName(p *pass, n syntax.Node) {
 		return
 	}
 	rename := func() []syntax.Edit {
+		// Another anchor's name would draw that anchor's aliases here.
+		plain := plain
+		for hasNode(n.Document(), "&"+plain, func(other syntax.Node) bool { taken, _ := other.Anchor(); return taken == plain }) {
+			plain += "-"
+		}
 		edits := []syntax.Edit{{Span: span, Text: "&" + plain}}
 		for other := range n.Document().Nodes() {
 			if other.Target() == n {

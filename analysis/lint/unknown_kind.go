@@ -22,6 +22,9 @@ var unknownKindRule = Rule{
 	Good: "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\n",
 }
 
+// groupsWithoutCRD are those of files that a program reads for itself.
+var groupsWithoutCRD = []string{"audit.k8s.io", "backstage.io", "eksctl.io", "k3d.io", "kind.x-k8s.io", "kubeadm.k8s.io"}
+
 func (in *inspection) reportUnknownKind() {
 	s := in.subject
 	group, _, hasGroup := strings.Cut(s.Kind.APIVersion, "/")
@@ -41,7 +44,7 @@ func (in *inspection) reportUnknownKind() {
 	} else if version := in.otherCustomVersion(group); version != "" {
 		f.Message += ": its CRD has " + code(version)
 		f.Fixes = []Fix{respellFix(s.VersionNode, version)}
-	} else if hasGroup && strings.Contains(group, ".") {
+	} else if hasGroup && strings.Contains(group, ".") && !slices.Contains(groupsWithoutCRD, group) {
 		f.Message += ": add its CRD to the workspace, or run `kyaml schema pull`"
 	}
 	in.report(f)

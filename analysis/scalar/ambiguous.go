@@ -42,7 +42,7 @@ func (r Reader) Changes(plain string) bool {
 	case Int:
 		return r.integerText(plain) != plain
 	case Float:
-		return !isEvidentFloat(plain)
+		return !isEvidentFloat(plain) && (r != YAML11 || r.Value(plain).Text != plain)
 	case Timestamp, Invalid:
 		return true
 	default:

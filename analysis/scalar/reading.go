@@ -48,7 +48,11 @@ func (r Reader) Value(plain string) Reading {
 	case Int:
 		return Reading{t, r.integerText(plain)}
 	case Float:
-		return Reading{t, floatText(floatValue(plain))}
+		text := floatText(floatValue(plain))
+		if r == YAML11 && !strings.ContainsAny(text, ".e") {
+			text += ".0" // Python tells 6.0 from 6, also in print
+		}
+		return Reading{t, text}
 	case Timestamp:
 		if r == YAML11 {
 			reading, _ := pythonTimestamp(plain)

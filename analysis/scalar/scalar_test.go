@@ -82,7 +82,7 @@ func matchesCell(got Reading, cell string) bool {
 		return cell == `timestamp:"`+got.Text+`"`
 	case Float:
 		number, found := strings.CutPrefix(cell, "float:")
-		return found && floatText(Reading{Float, number}.Number()) == got.Text
+		return found && floatText(Reading{Float, number}.Number()) == strings.TrimSuffix(got.Text, ".0")
 	default:
 		return cell == got.String()
 	}

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -117,6 +118,33 @@ func TestEditsGiveTheColdTree(t *testing.T) {
 		for _, text := range samples {
 			checkEdits(t, text, YAML, seed, 40)
 			checkEdits(t, text, Helm, seed, 10)
+		}
+	}
+}
+
+// Recovery from a wrong indent looks at later lines, which reuse must allow for.
+func TestPairsOfSlipsGiveTheColdTree(t *testing.T) {
+	const sound = "s:\n  a: 1\n  t:\n    l:\n    - b: 2\n      c:\n        d: 3\n    - e: 4\n  m:\n    - f: 5\n      g: 6\nu:\n  h: 7\n  i: 8\n"
+	slips := func(text string) (edits []Edit) {
+		at := 0
+		for line := range strings.Lines(text) {
+			edits = append(edits, Insert(at, " "), Insert(at, "  "), Edit{Span{at, at + 1}, ""}, Edit{Span{at, at + 2}, ""}, Edit{Span{at, at + 2}, "\t"})
+			if dash := strings.Index(line, "- "); dash >= 0 {
+				edits = append(edits, Edit{Span{at + dash + 1, at + dash + 2}, ""})
+			}
+			at += len(line)
+		}
+		return edits
+	}
+	for _, first := range slips(sound) {
+		once := Apply(sound, []Edit{first})
+		before := Parse(once, YAML)
+		for _, second := range slips(once) {
+			after := before.Edit(second)
+			undone := after.Edit(Edit{Span{second.Start, second.Start + len(second.Text)}, second.In(once)})
+			if err := errors.Join(sameAsCold(after, Apply(once, []Edit{second})), sameAsCold(undone, once)); err != nil {
+				t.Fatalf("after %+v in %q:\n%v", second, once, err)
+			}
 		}
 	}
 }

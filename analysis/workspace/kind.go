@@ -110,7 +110,7 @@ func kindByName(folders []string, name string) Kind {
 		return Compose
 	case stem == "kustomization", name == "Kustomization":
 		return Kustomization
-	case inAnsibleFolder(folders, stem):
+	case stem == "molecule", inAnsibleFolder(folders, stem):
 		return Ansible
 	}
 	return Generic
@@ -124,7 +124,7 @@ func inAnsibleFolder(folders []string, stem string) bool {
 		case "group_vars", "host_vars":
 			return true
 		case "tasks", "handlers", "defaults", "vars", "meta":
-			if role >= 0 && i > role+1 || stem == "main" && i == len(folders)-1 {
+			if role >= 0 && i > role+1 || (stem == "main" || stem == "runtime" && folder == "meta") && i == len(folders)-1 {
 				return true
 			}
 		}
@@ -197,8 +197,13 @@ func isPlayOrTask(item syntax.Node) bool {
 				return true
 			}
 		case "import_playbook", "import_tasks", "include_tasks", "import_role", "include_role", "include_vars", "set_fact",
-			"become", "become_user", "register", "changed_when", "failed_when", "ignore_errors", "delegate_to", "with_items":
+			"become", "become_user", "register", "changed_when", "failed_when", "ignore_errors", "delegate_to", "with_items",
+			"with_dict", "with_fileglob", "loop_control", "gather_facts", "run_once", "no_log":
 			return true
+		case "block": // Buildkite's is a string
+			if value.Kind() == syntax.Seq {
+				return true
+			}
 		default:
 			if strings.HasPrefix(name, "ansible.") || strings.HasPrefix(name, "community.") {
 				return true
