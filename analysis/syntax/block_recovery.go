@@ -30,7 +30,8 @@ func (p *parser) hasGluedDash() bool {
 	p.faults++ // the answer depends on a line further down
 	_, colon := scanPlain(p.src, p.pos)
 	value := skip(p.src, colon+1, blankByte)
-	if isLineOver(p.src, value) || strings.IndexByte("|>&!{[\"'", p.src[value]) >= 0 {
+	if isLineOver(p.src, value) || strings.IndexByte("|>&!", p.src[value]) >= 0 ||
+		strings.IndexByte(`{["'`, p.src[value]) >= 0 && delimitedEnd(p.src, value) == 0 {
 		return false // the next line may be a part of the value
 	}
 	next := p.nextLine()

@@ -102,10 +102,7 @@ func (p *parser) reportIndent(c *blockLevel) {
 	}
 	at, have, want := p.cursor, p.indent, c.indent
 	other := p.entryName(p.nodes[c.lastEntry].entryStart())
-	next := p.nextLine()
-	_, isHeading := p.blockBelow()
-	certain := next.indent == want || next.indent == endOfText && max(have-want, want-have) == 1 ||
-		isHeading && next.indent == want+usualStep && want-1 <= have && have <= next.indent
+	certain := p.surelyBelongs(c)
 	if p.isFirstEntryOdd(c) {
 		at, have, want, other = c.firstEntry, want, have, p.entryName(p.pos)
 		certain = at.line == p.previousLine
@@ -124,6 +121,24 @@ func (p *parser) reportIndent(c *blockLevel) {
 }
 
 const usualStep = 2
+
+// surelyBelongs reports whether the next line leaves the one at the cursor no
+// likely place but the collection's column.
+func (p *parser) surelyBelongs(c *blockLevel) bool {
+	next := p.nextLine()
+	_, isHeading := p.blockBelow()
+	isOneOff := p.indent == c.indent-1 || p.indent == c.indent+1
+	isMidway := p.depth > 1 && p.indent == c.indent-1 && p.indent == c.parent+1
+	switch {
+	case next.indent == c.indent:
+		return !isHeading || !isMidway
+	case next.indent == endOfText:
+		return isOneOff && !isMidway
+	case isHeading && next.indent == c.indent+usualStep:
+		return isOneOff || p.indent == next.indent && !isItemAt(p.src, next.pos)
+	}
+	return false
+}
 
 // isFirstEntryOdd reports whether the line at the cursor is the collection's
 // second entry, and likelier than the first to stand where it should.
