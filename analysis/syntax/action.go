@@ -47,6 +47,18 @@ func (d *Document) Actions() []Action {
 	return d.helm.actions
 }
 
+// TrimsBefore reports whether an action of the document removes the spacing before it.
+func (d *Document) TrimsBefore(a Action) bool { return a.trimsBefore(d.text) }
+
+func (a Action) trimsBefore(text string) bool {
+	return strings.HasPrefix(text[a.Start:a.Code.Start], "{{-")
+}
+
+// TrimsAfter reports whether an action of the document removes the spacing after it.
+func (d *Document) TrimsAfter(a Action) bool {
+	return strings.HasSuffix(d.text[a.Code.End:a.End], "-}}")
+}
+
 func scanActions(text string) []Action {
 	var actions []Action
 	lastCommentEnd := strings.LastIndex(text, "*/")
@@ -159,7 +171,7 @@ func (a *Action) readIndent(code string) {
 			continue
 		}
 		rest := code[argument:]
-		if strings.Contains(rest, "trim") && !strings.Contains(rest, "trimSuffix") {
+		if strings.Count(rest, "trim") > strings.Count(rest, "trimSuffix") {
 			return // the first line then starts where the action stands
 		}
 		a.NewLine = name < at

@@ -46,6 +46,11 @@ func TestWhatActionsMayCureIsNoProblem(t *testing.T) {
 		"spec:\n{{ include \"a\" . | indent 2 }}\n  - a\n  b: 1\n",
 		"a:\n  b:\n{{ if .x }}\n    - c\n  d: 1\ne: 1\n{{ else }}\n    - c\n  d: 2\n{{ end }}\n",
 		"a:\n{{ if .x }}\n  b: 1\nc:\n- d\n{{ end }}\n{{ if not .x }}\n  b: 2\n{{ end }}\n",
+		"a:\n- {{ include \"key\" . }}\n  - b\n  c: 1\n",
+		"a:\n  b: 1\n  {{ if .x -}}\n    c: 1\n  {{- end }}\n",
+		"a:\n  b: 1\n{{ if .x }}  c:{{ end }}\n  - d\n  e: 1\n",
+		"a: {{ if .x -}}\n\"b\"\n{{- end }}\n",
+		"a: |\n  b\n\t{{- if .x }}\n  c\n\t{{- end }}\n",
 	} {
 		if problems := problemsOf(Parse(text, Helm)); len(problems) > 0 {
 			t.Errorf("%q has the problems %v", text, problems)
@@ -55,9 +60,10 @@ func TestWhatActionsMayCureIsNoProblem(t *testing.T) {
 
 func TestHelmMistakesAreStillFound(t *testing.T) {
 	for text, says := range map[string]string{
-		"a: {{ .a }}\nb: \"x\nc: 1\n":                "Missing closing quote",
-		"a: {{ .a\nb: 1\n":                           "Missing `}}`",
-		"{{ if .a }}\na: 1\n\tb: 2\nc: 3\n{{ end }}": "tab",
+		"a: {{ .a }}\nb: \"x\nc: 1\n":                            "Missing closing quote",
+		"a: {{ .a\nb: 1\n":                                       "Missing `}}`",
+		"{{ if .a }}\na: 1\n\tb: 2\nc: 3\n{{ end }}":             "tab",
+		"a:\n  {{ if .x -}}\n  b: 1\n  c: 1\n   d: 1\n{{ end }}": "Bad indent",
 	} {
 		if problems := problemsOf(Parse(text, Helm)); len(problems) != 1 || !strings.Contains(problems[0].Message, says) {
 			t.Errorf("%q has the problems %v, want one that says %s", text, problems, says)

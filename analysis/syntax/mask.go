@@ -8,8 +8,9 @@ const maskLetter = 'x'
 
 // helmText is what a document of the Helm dialect has besides its nodes.
 type helmText struct {
-	actions  []Action
-	branches []branch
+	actions    []Action
+	branches   []branch
+	soundUntil int // see Document.GuessedFrom
 }
 
 // splitHelm cuts a template into documents that have yet to be parsed.
@@ -47,6 +48,9 @@ func mask(text string, actions []Action) string {
 	for _, a := range actions {
 		if a.Role != Inline {
 			blank(masked[a.Start:a.End])
+			if a.trimsBefore(text) { // so that a tab there is no indentation
+				blank(masked[trimBlanks(text, 0, a.Start):a.Start])
+			}
 			continue
 		}
 		for at := a.Start; at < a.End; at++ {

@@ -33,12 +33,14 @@ func (d *Document) markTemplated(a Action) {
 		if before.markTemplated(); before.IsKey() {
 			before.Parent().markTemplated()
 		}
+		if !a.NewLine || !before.IsPlain() {
+			return
+		}
+	}
+	if a.Role == Control || a.Role == Inline && !a.NewLine {
 		return
 	}
-	if a.Role != Splice {
-		return
-	}
-	if style := before.Style(); before.IsEmpty() || style == Literal || style == Folded {
+	if style := before.Style(); before.IsEmpty() || style == Literal || style == Folded || before.IsPlain() && d.printsOnSameLine(a) {
 		before.markTemplated()
 	}
 	// The lines may join any collection that is open here, or that starts next.
@@ -62,22 +64,49 @@ func (d *Document) markTemplated(a Action) {
 	}
 }
 
+// printsOnSameLine reports whether a splice adds a value or a string to the line
+// above. A function's output more likely starts with a line break.
+func (d *Document) printsOnSameLine(a Action) bool {
+	return a.Indent < 0 && !a.NewLine && d.TrimsBefore(a) && strings.IndexAny(a.Code.In(d.text), `.$"`) == 0
+}
+
 // Each problem costs a search of its line, which may be very long.
 const maxHelmProblems = 100
 
+// GuessedFrom returns the offset from which the tree of a Helm template may not
+// be that of what it prints, if there is one.
+func (d *Document) GuessedFrom() (int, bool) {
+	if d.helm == nil {
+		return 0, false
+	}
+	return d.helm.soundUntil, d.helm.soundUntil < len(d.src)
+}
+
 func (d *Document) dropUncertainProblems() {
 	d.problems = d.problems[:min(len(d.problems), maxHelmProblems)]
-	first := slices.IndexFunc(d.problems, d.dependsOnAction)
-	if first < 0 {
+	from := d.firstMovedLine()
+	// Of two lines that do not line up, the parser may blame the upper one.
+	first := slices.IndexFunc(d.problems, func(p Problem) bool {
+		return p.Class != Limit && p.Start >= from || d.dependsOnAction(p) ||
+			from < len(d.src) && strings.HasPrefix(p.Message, badIndent) && skipTrivia(d.src, lineEnd(d.src, p.End), len(d.src)) >= from
+	})
+	if first >= 0 {
+		from = min(from, lineStart(d.src, d.problems[first].Start))
+		kept := slices.DeleteFunc(d.problems[first:], func(p Problem) bool { return !isAboutQuotes(p) || d.dependsOnAction(p) })
+		d.problems = d.problems[:first+len(kept)]
+	}
+	if d.helm.soundUntil = from; from == len(d.src) {
 		return
 	}
 	// From there on the tree is a guess, and so is any finding about its shape.
-	from := lineStart(d.src, d.problems[first].Start)
-	kept := slices.DeleteFunc(d.problems[first:], func(p Problem) bool { return !isAboutQuotes(p) || d.dependsOnAction(p) })
-	d.problems = d.problems[:first+len(kept)]
 	for n := range d.Nodes() {
 		if r := n.record(); int(r.end) >= from && (r.entryStart() >= from || n.IsCollection()) {
 			r.flags |= templated
+		}
+	}
+	for n := d.NodeBefore(from - 1); n.Exists(); n = n.Parent() {
+		if n.IsCollection() || n.IsEmpty() {
+			n.markTemplated()
 		}
 	}
 }
@@ -97,7 +126,7 @@ func (d *Document) dependsOnAction(p Problem) bool {
 			break
 		}
 	}
-	if !isAboutQuotes(p) && d.followsUnknownEntry(line.Start) {
+	if !isAboutQuotes(p) && (d.followsUnknownEntry(line.Start) || d.continuesAction(line.Start)) {
 		return true
 	}
 	// A mistake is only seen at the next token.
@@ -136,11 +165,24 @@ func (d *Document) followsUnknownEntry(line int) bool {
 		above := lineStart(d.src, from-1)
 		spaces := countSpaces(d.src, above)
 		if !isHeaderLine(d.src, above) && (spaces < column || spaces == column && d.src[above+spaces] != '-') {
+			if spaces < column && d.isPrintedItem(Span{above, from}) {
+				return true
+			}
 			break
 		}
 		from = above
 	}
 	return d.splicesShallower(Span{from, line}, column+1) || d.changesBranch(Span{from, line})
+}
+
+// isPrintedItem reports whether a line is a dash and one action, which may print a key.
+func (d *Document) isPrintedItem(line Span) bool {
+	actions := d.actionsFrom(line.Start)
+	if len(actions) == 0 || actions[0].Start >= line.End {
+		return false
+	}
+	a := actions[0]
+	return a.Role == Inline && a.prints && d.opensEntry(a) && isLineOver(d.src, a.End)
 }
 
 // changesBranch reports whether a span has an else, or an end that an opener follows at once.
