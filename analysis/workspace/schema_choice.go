@@ -37,6 +37,9 @@ func (f *File) SchemaFor(d *syntax.Document, isBuiltin bool) Choice {
 	c := f.namedInDocument(d)
 	c.ByKind = !f.Settings.noSchemaDetection
 	c.Overlay = f.Kind == HelmValues && f.Path != filepath.Join(f.ChartDir, "values.yaml")
+	// A chart's defaults are no object, though they may hold an apiVersion and a kind.
+	areDefaults := f.Kind == HelmValues && !c.Overlay
+	isBuiltin = isBuiltin && !areDefaults
 	for i := 0; c.Source == "" && i < len(f.Settings.Schemas); i++ {
 		source := f.Settings.Schemas[i]
 		if !meansKubernetes(source) || isBuiltin || i == len(f.Settings.Schemas)-1 {
@@ -46,6 +49,7 @@ func (f *File) SchemaFor(d *syntax.Document, isBuiltin bool) Choice {
 	if c.Source == "" && c.ByKind && !isBuiltin {
 		c.Source, c.Err = f.detectedSchema()
 	}
+	c.ByKind = c.ByKind && !areDefaults
 	switch {
 	case c.Source == noSchema:
 		return Choice{}
