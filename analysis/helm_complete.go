@@ -48,12 +48,12 @@ func completeTemplateName(c cursor, s *helm.Statement, chart *helm.Chart, m helm
 	}
 	var items []Completion
 	seen := map[string]bool{}
-	for _, named := range namedTemplates(context.Background(), chart) {
-		if !seen[named.Text] {
-			seen[named.Text] = true
+	for _, named := range chart.Definitions(context.Background()) {
+		if !seen[named.Name] {
+			seen[named.Name] = true
 			items = append(items, Completion{
-				Label: named.Text, Kind: CompleteReference, Documentation: named.describe,
-				Span: c.inFile(m.Span), Text: named.Text + closer,
+				Label: named.Name, Kind: CompleteReference, Documentation: func() string { return describeDefinition(named) },
+				Span: c.inFile(m.Span), Text: named.Name + closer,
 			})
 		}
 	}
@@ -145,6 +145,9 @@ func summarizeDefault(n syntax.Node) string {
 func completeVariable(s *helm.Statement, chart *helm.Chart, span syntax.Span) []Completion {
 	var items []Completion
 	for _, b := range s.Variables() {
+		if b.Text == "$" {
+			continue
+		}
 		item := Completion{Label: b.Text, Kind: CompleteVariable, Span: span, Text: b.Text}
 		if b.Path != nil {
 			item.Detail = b.Path.String()

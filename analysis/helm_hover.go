@@ -3,11 +3,10 @@ package analysis
 import (
 	"context"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/helm"
-	"github.com/kyaml/kyaml/analysis/workspace"
+	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
 func hoverAction(c cursor) (Tooltip, bool) {
@@ -17,9 +16,9 @@ func hoverAction(c cursor) (Tooltip, bool) {
 	}
 	chart := helm.ChartOf(c.file)
 	if m, found := mentionOfTemplateAt(s, c.at); found {
-		for _, named := range namedTemplates(context.Background(), chart) {
-			if named.Text == m.Text {
-				return Tooltip{c.inFile(m.Span), named.describe()}, true
+		for _, named := range chart.Definitions(context.Background()) {
+			if named.Name == m.Text {
+				return Tooltip{c.inFile(m.Span), describeDefinition(named)}, true
 			}
 		}
 		return Tooltip{}, false
@@ -78,43 +77,13 @@ func excerptOfValue(v helm.Value) string {
 	return excerptOfText(span.In(v.Document().Text()), v.Document().Column(span.Start))
 }
 
-// A namedTemplate is a define.
-type namedTemplate struct {
-	helm.Mention
-	file   *workspace.File
-	define *helm.Statement
-}
-
-func namedTemplates(ctx context.Context, chart *helm.Chart) []namedTemplate {
-	var all []namedTemplate
-	for file := range chart.Templates(ctx) {
-		for _, s := range helm.Read(file.File).Statements {
-			if s.Keyword != "define" && s.Keyword != "block" {
-				continue
-			}
-			if mentions := s.Mentions(); len(mentions) > 0 && mentions[0].Defines {
-				all = append(all, namedTemplate{mentions[0], file, s})
-			}
-		}
-	}
-	return all
-}
-
-// describe shows the definition, from the comment above it.
-func (n namedTemplate) describe() string {
-	statements := helm.Read(n.file.File).Statements
-	first := slices.Index(statements, n.define)
-	span := n.define.Shift(n.define.Doc.Offset)
-	for _, s := range statements[first+1:] {
-		if !s.Within(n.define) {
-			break
-		}
-		span.End = s.Doc.Offset + s.End
-	}
+// describeDefinition shows a named template, from the comment above it.
+func describeDefinition(d helm.Definition) string {
+	first, last := d.Statements[0], d.Statements[len(d.Statements)-1]
+	span := syntax.Span{Start: first.Doc.Offset + first.Start, End: last.Doc.Offset + last.End}
 	about := ""
-	if first > 0 && statements[first-1].Keyword == "/*" {
-		comment := statements[first-1]
+	if comment := d.Comment; comment != nil {
 		about = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(comment.Code.In(comment.Doc.Text()), "/*"), "*/"))
 	}
-	return paragraphs(markdownText(about), "In "+markdownCode(filepath.Base(n.file.Path))+":", excerptOfText(n.file.Slice(span), 0))
+	return paragraphs(markdownText(about), "In "+markdownCode(filepath.Base(d.File.Path))+":", excerptOfText(d.File.Slice(span), 0))
 }

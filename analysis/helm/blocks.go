@@ -14,6 +14,7 @@ type pairing struct {
 	open    []openBlock
 	scope   scope
 	surplus int // of openers over ends
+	next    int // the index of the statement being followed
 }
 
 // pairBlocks gives each statement its block and its scope.
@@ -28,6 +29,7 @@ func (t *Template) pairBlocks() {
 	}
 	for _, s := range t.Statements {
 		p.follow(s)
+		p.next++
 	}
 	for len(p.open) > 0 {
 		p.abandon()
@@ -48,7 +50,7 @@ func (p *pairing) follow(s *Statement) {
 			p.surplus++
 		}
 	case s.Keyword == "end":
-		p.leave()
+		p.leave(p.next + 1)
 	case s.Keyword == "else":
 		block := p.innermost()
 		s.Block, s.scope, block.branch = block.opener.Block, block.own, s
@@ -64,7 +66,8 @@ func (p *pairing) follow(s *Statement) {
 
 func (p *pairing) innermost() *openBlock { return &p.open[len(p.open)-1] }
 
-func (p *pairing) leave() {
+func (p *pairing) leave(end int) {
+	p.innermost().opener.end = end
 	p.scope, p.open = p.innermost().outer, p.open[:len(p.open)-1]
 }
 
@@ -72,7 +75,7 @@ func (p *pairing) leave() {
 func (p *pairing) abandon() {
 	p.Unbalanced = append(p.Unbalanced, p.innermost().opener)
 	p.surplus--
-	p.leave()
+	p.leave(p.next)
 }
 
 // belongsFurtherOut reports whether an end is missing, and s is lined up with
@@ -93,16 +96,6 @@ func (s *Statement) column() int { return s.Doc.Column(s.Start) }
 func linedUp(opener, closer *Statement) bool {
 	sameLine := opener.Doc.Index == closer.Doc.Index && opener.Start-opener.column() == closer.Start-closer.column()
 	return sameLine || opener.column() == closer.column()
-}
-
-// Within reports whether s is in the body of block at any depth. Every statement is within nil.
-func (s *Statement) Within(block *Statement) bool {
-	for depth := 0; s != nil && depth < maxChain; s, depth = s.Block, depth+1 {
-		if s.Block == block {
-			return true
-		}
-	}
-	return false
 }
 
 // InDefine reports whether s is part of a named template, whose dot is up to those who use it.

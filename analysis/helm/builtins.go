@@ -120,6 +120,7 @@ fromJson TEXT: The map that the JSON holds.
 nindent WIDTH TEXT: A line break, then the text with each line indented.
 indent WIDTH TEXT: The text with each line indented, the first too.
 printf FORMAT VALUE…: Formats values as Go's fmt does.
+print VALUE…: The values as one string.
 toString VALUE: The value as a string, without quotes.
 int VALUE: The value as an integer.
 int64 VALUE: The value as a 64-bit integer, which is printed in full.
@@ -136,6 +137,8 @@ replace OLD NEW TEXT: The text with each OLD replaced.
 contains PART TEXT: True if the text holds the part.
 hasPrefix PREFIX TEXT: True if the text starts so.
 hasSuffix SUFFIX TEXT: True if the text ends so.
+regexMatch PATTERN TEXT: True if the pattern matches a part of the text.
+regexReplaceAll PATTERN TEXT NEW: The text with each match replaced.
 join SEPARATOR LIST: The items as one string.
 splitList SEPARATOR TEXT: The parts of the text as a list.
 and VALUE…: The first empty value, or else the last.
@@ -151,9 +154,18 @@ empty VALUE: True if the value is false, zero or empty.
 coalesce VALUE…: The first value that is not empty.
 ternary YES NO CONDITION: YES if the condition is true, else NO.
 kindIs KIND VALUE: True if the value is of that kind, such as "string", "slice" or "map".
+typeIs TYPE VALUE: True if the value has that Go type, such as "string" or "float64".
+typeOf VALUE: The name of the value's Go type.
 len VALUE: The number of items or bytes.
 index VALUE KEY…: The item under those keys, which may hold dashes or dots.
 list VALUE…: A list of the values.
+tuple VALUE…: Another name for list.
+first LIST: The first item.
+last LIST: The last item.
+uniq LIST: The list without repeats.
+compact LIST: The list without its empty items.
+without LIST VALUE…: The list without those values.
+sortAlpha LIST: The items as strings, sorted.
 append LIST VALUE: The list with one more item.
 concat LIST…: The lists as one.
 has VALUE LIST: True if the list holds the value.
@@ -162,6 +174,9 @@ dict KEY VALUE…: A map of the pairs.
 get MAP KEY: The value under a key, or an empty string.
 set MAP KEY VALUE: Changes the map, and returns it.
 hasKey MAP KEY: True if the map has the key.
+dig KEY… FALLBACK MAP: The value under those keys, or the fallback if any is missing.
+keys MAP…: The keys as a list, in no order.
+unset MAP KEY: Removes the key from the map, and returns the map.
 omit MAP KEY…: The map without those keys.
 pick MAP KEY…: The map with only those keys.
 merge MAP OTHER…: Adds to the first map what only the others have.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"iter"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,11 +19,17 @@ type Chart struct {
 	from   *workspace.File
 	roots  map[string][]Value // by the path of their file
 	places map[string][]Value // by their own path
+
+	// These are read on first use.
+	subcharts   map[string]string
+	helpers     []*workspace.File
+	definitions map[string]Definition
+	texts       map[string]string // of the definitions
 }
 
 // ChartOf returns the chart of a template. Outside a chart, it holds nothing.
 func ChartOf(f *workspace.File) *Chart {
-	return &Chart{f, map[string][]Value{}, map[string][]Value{}}
+	return &Chart{from: f, roots: map[string][]Value{}, places: map[string][]Value{}}
 }
 
 // File returns the template that the chart was made for.
@@ -166,41 +173,78 @@ func (c *Chart) lookup(path Path) []Value {
 }
 
 func (c *Chart) parentValues() []Value {
-	if filepath.Base(filepath.Dir(c.from.ChartDir)) != "charts" || c.root("..", "..", "Chart.yaml") == nil {
+	if !c.hasParent(".") {
 		return nil
 	}
 	return c.root("..", "..", "values.yaml")
 }
 
+// hasParent reports whether the chart in a folder, which counts from this one's, is a subchart.
+func (c *Chart) hasParent(folder string) bool {
+	return filepath.Base(filepath.Join(c.from.ChartDir, folder, "..")) == "charts" && c.root(folder, "..", "..", "Chart.yaml") != nil
+}
+
 // Subcharts returns the name of each dependency by the key of its values.
+// The caller must not change them.
 func (c *Chart) Subcharts() map[string]string {
-	names := map[string]string{}
-	for _, dependency := range c.Lookup(Path{"Chart", "Dependencies", Each}) {
+	if c.subcharts == nil {
+		c.subcharts = c.findSubcharts()
+	}
+	return c.subcharts
+}
+
+func (c *Chart) findSubcharts() map[string]string {
+	names, listed := map[string]string{}, map[string]bool{}
+	// Older charts list them in a file of their own.
+	dependencies := membersNamed(slices.Concat(c.root("Chart.yaml"), c.root("requirements.yaml")), "dependencies")
+	for _, dependency := range membersNamed(dependencies, Each) {
 		name, key := dependency.Get("name").Value(), dependency.Get("alias").Value()
 		if key == "" {
 			key = name
 		}
 		if filepath.IsLocal(name) {
-			names[key] = name
+			names[key], listed[name] = name, true
+		}
+	}
+	if c.from.ChartDir == "" {
+		return names
+	}
+	// Helm also takes each folder there that no list names.
+	folders, _ := os.ReadDir(filepath.Join(c.from.ChartDir, "charts"))
+	for _, folder := range folders {
+		if name := folder.Name(); folder.IsDir() && !listed[name] && names[name] == "" {
+			names[name] = name
 		}
 	}
 	return names
 }
 
 // Templates yields the file that the chart was made for, then the other
-// templates of the chart and of its unpacked subcharts, which share their names.
+// templates of the chart, its unpacked subcharts and the charts around it, which share their names.
 func (c *Chart) Templates(ctx context.Context) iter.Seq[*workspace.File] {
+	return c.templatesNamed(ctx, "")
+}
+
+// templatesNamed is [Chart.Templates] with only those others whose name has a prefix.
+func (c *Chart) templatesNamed(ctx context.Context, prefix string) iter.Seq[*workspace.File] {
 	return func(yield func(*workspace.File) bool) {
 		if !yield(c.from) || c.from.ChartDir == "" {
 			return
 		}
-		for _, path := range slices.Concat(c.templatePaths("templates"), c.templatePaths("charts")) {
+		paths := slices.Concat(c.templatePaths("templates"), c.templatePaths("charts"))
+		for folder := "."; c.hasParent(folder); {
+			folder = filepath.Join(folder, "..", "..")
+			paths = slices.Concat(paths, c.templatePaths(filepath.Join(folder, "templates")), c.templatePaths(filepath.Join(folder, "charts")))
+		}
+		seen := map[string]bool{c.from.Path: true}
+		for _, path := range paths {
 			if ctx.Err() != nil {
 				return
 			}
-			if path == c.from.Path {
+			if seen[path] || !strings.HasPrefix(filepath.Base(path), prefix) {
 				continue
 			}
+			seen[path] = true
 			if f := c.from.Workspace.Load(path); f != nil && f.Kind == workspace.HelmTemplate && !yield(f) {
 				return
 			}

@@ -23,6 +23,8 @@ func TestPathOf(t *testing.T) {
 		`{{ .Values.a | upper }}`:                                         unknown,
 		`{{ .Files.Get "a" }}`:                                            unknown,
 		`{{ index .Values "a-b" 0 "c" }}`:                                 ".Values.a-b[].c",
+		`{{ dig "a" "b" 1 .Values.c }}`:                                   ".Values.c.a.b",
+		`{{ with .Values.a }}{{ $ := . }}{{ $.b }}`:                       ".Values.a.b",
 		`{{ with .Values.a }}{{ with .b }}{{ .c }}`:                       ".Values.a.b.c",
 		`{{ with .Values.a }}{{ $.Values.c }}`:                            ".Values.c",
 		`{{ with .Values.a }}{{ end }}{{ .Values.c }}`:                    ".Values.c",

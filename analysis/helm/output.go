@@ -62,7 +62,22 @@ func (c *Chart) Defaults(s *Statement, e *Expr) []Default {
 			return slices.DeleteFunc(c.Defaults(s, e.Args[0]), func(d Default) bool { return strings.Contains(d.Text, "{{") })
 		}
 	}
-	return c.defaultsAt(s.PathOf(e), e)
+	path := s.PathOf(e)
+	if len(c.Lookup(path)) == 0 || Read(c.from.File).Usage().Overwrites(path) {
+		return nil
+	}
+	return slices.DeleteFunc(c.defaultsAt(path, e), s.setsApart)
+}
+
+// setsApart reports whether a condition around s compares a value with its very
+// default, which is how a chart gives a text such as "-" a meaning of its own.
+func (s *Statement) setsApart(d Default) bool {
+	for c, steps := s.scope.comparisons, 0; c != nil && steps < maxChain; c, steps = c.next, steps+1 {
+		if c.text == d.Text && slices.Equal(c.path, d.Path) {
+			return true
+		}
+	}
+	return false
 }
 
 // firstSet returns the defaults of the first choice that is not known to be empty.

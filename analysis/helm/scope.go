@@ -32,17 +32,35 @@ func (p Path) To(field string) Path {
 	if p == nil && IsRootField(field) {
 		return Path{field}
 	}
+	if field == "AsMap" && len(p) == 1 && p.InValues() {
+		return p // the same values, in the type that dig asks for
+	}
 	if p == nil || len(p) == maxSteps {
 		return nil
 	}
 	return append(slices.Clip(p), field)
 }
 
+func (p Path) toKey(key *Expr) Path {
+	if name, isName := key.Literal(); isName {
+		return p.To(name)
+	}
+	return p.To(Each)
+}
+
 // A scope is what the dot and the variables stand for.
 type scope struct {
-	dot, root  Path
-	variables  *Binding
-	typeTested bool // a condition around it asks for some value's type
+	dot, root   Path
+	variables   *Binding
+	typeTested  bool // a condition around it asks for some value's type
+	comparisons *comparison
+}
+
+// A comparison is one of a value with a string, in a condition.
+type comparison struct {
+	path Path
+	text string
+	next *comparison
 }
 
 // A Binding is a variable.
@@ -104,6 +122,13 @@ func (s *Statement) enter() (body, otherwise scope) {
 	otherwise = s.bind(path)
 	for e := range s.Expr.All() {
 		otherwise.typeTested = otherwise.typeTested || slices.Contains([]string{"kindIs", "kindOf", "typeIs", "typeIsLike", "typeOf"}, e.Calls())
+		if (e.Calls() == "eq" || e.Calls() == "ne") && len(e.Args) == 2 {
+			for i, argument := range e.Args {
+				if text, isString := argument.Literal(); isString {
+					otherwise.comparisons = &comparison{s.PathOf(e.Args[1-i]), text, otherwise.comparisons}
+				}
+			}
+		}
 	}
 	if body = otherwise; word == "range" || word == "with" {
 		body.dot = path
@@ -128,10 +153,10 @@ func (s *Statement) PathTo(e *Expr, fields int) Path {
 			return path
 		}
 	case Variable:
-		if e.Head.Text == "$" {
-			path = s.scope.root
-		} else if b := s.Variable(e.Head.Text); b != nil {
+		if b := s.Variable(e.Head.Text); b != nil {
 			path = b.Path
+		} else if e.Head.Text == "$" {
+			path = s.scope.root
 		}
 	case Group:
 		path = s.PathOf(e.Input())
@@ -153,14 +178,17 @@ func (s *Statement) pathOfCall(e *Expr) Path {
 		return s.PathOf(e.Input())
 	case "first", "last":
 		return s.PathOf(e.Input()).To(Each)
+	case "dig":
+		// The keys come first, then a fallback, then the map.
+		path := s.PathOf(e.Input())
+		for _, key := range e.Args[:max(len(e.Args)-2, 0)] {
+			path = path.toKey(key)
+		}
+		return path
 	case "index", "get":
 		path := s.PathOf(e.Args[0])
 		for _, key := range e.Args[1:] {
-			step, isName := key.Literal()
-			if !isName {
-				step = Each
-			}
-			path = path.To(step)
+			path = path.toKey(key)
 		}
 		return path
 	}

@@ -19,6 +19,7 @@ type Statement struct {
 	Block *Statement
 
 	scope scope
+	end   int // for an opener, the index of the statement after its block
 }
 
 // code is what an action says by itself, wherever it stands.

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -59,17 +58,12 @@ func Findings(ctx context.Context, f *workspace.File) (iter.Seq[Finding], error)
 	if err := ctx.Err(); err != nil {
 		return none, err
 	}
-	return firstTemplateTextOnly(merged(documents, whole)), nil
-}
-
-// isChartNotes reports whether f is a template of prose, such as NOTES.txt.
-func isChartNotes(f *workspace.File) bool {
-	return f.Kind == workspace.HelmTemplate && strings.HasSuffix(f.Path, ".txt")
+	return withoutDoubtful(ctx, f, firstTemplateTextOnly(merged(documents, whole))), nil
 }
 
 func checkDocument(f *workspace.File, doc *syntax.Document) []Finding {
-	if isChartNotes(f) {
-		return nil
+	if isChartText(f) {
+		return unclosedActions(f, doc)
 	}
 	p := &pass{reporter: reporter{levels: f.Settings.Rules}, doc: doc, file: f}
 	defer func() { *p = pass{doc: doc} }()

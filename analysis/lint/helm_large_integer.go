@@ -28,22 +28,39 @@ var largeIntegerRule = Rule{
 	file:         onEachStatement(checkLargeIntegers),
 }
 
-var floatVerb = regexp.MustCompile(`%[-+# 0-9.]*[eEfFgG]`)
+var floatVerb = regexp.MustCompile(`%[-+# 0-9.]*[eEfFgGT]`)
 
 func checkLargeIntegers(p actionPass, s *helm.Statement) {
+	// A condition prints nothing, and nothing reads a YAML comment.
+	if s.Keyword == "if" || s.Keyword == "else" || isInComment(s) && !isChartText(p.file) {
+		return
+	}
 	if s.Prints() {
 		checkPrintedNumber(p, s, s.Expr)
 	}
-	for e := range s.Expr.All() {
-		if !slices.Contains([]string{"quote", "squote", "toString", "print", "println", "printf", "cat"}, e.Calls()) || len(e.Args) == 0 {
-			continue
-		}
+	checkConversions(p, s, s.Expr)
+}
+
+// checkConversions checks each call in e that makes text of a number.
+func checkConversions(p actionPass, s *helm.Statement, e *helm.Expr) {
+	if e == nil || slices.Contains([]string{"float64", "sha256sum", "empty"}, e.Calls()) {
+		return // these do as well with an exponent
+	}
+	if slices.Contains([]string{"quote", "squote", "toString", "print", "println", "printf", "cat"}, e.Calls()) && len(e.Args) > 0 {
 		if format, _ := e.Args[0].Literal(); !floatVerb.MatchString(format) {
 			for _, argument := range e.Args {
 				checkPrintedNumber(p, s, argument)
 			}
 		}
 	}
+	for _, argument := range e.Args {
+		checkConversions(p, s, argument)
+	}
+}
+
+func isInComment(s *helm.Statement) bool {
+	line := s.Doc.Text()[s.Start-s.Doc.Column(s.Start) : s.Start]
+	return !s.InDefine() && !scalarAround(s).Exists() && strings.HasPrefix(strings.TrimLeft(line, " \t"), "#")
 }
 
 func printsExponent(d helm.Default) bool {

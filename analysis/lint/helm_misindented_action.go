@@ -39,6 +39,9 @@ func checkIndentation(p actionPass, s *helm.Statement) {
 	if column < 0 || column == s.Indent {
 		return
 	}
+	if lines := p.chart.Lines(p.ctx, s); len(lines) > 0 && lines[0].Column != s.Indent {
+		return // the text brings indentation of its own
+	}
 	written := sp.call.Calls() + " " + strconv.Itoa(column)
 	p.reportIn(s.Doc, Finding{
 		Span:    syntax.Span{Start: sp.call.Start, End: sp.width.End},

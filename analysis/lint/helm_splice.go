@@ -21,7 +21,7 @@ type splice struct {
 }
 
 func spliceOf(p actionPass, s *helm.Statement) (splice, bool) {
-	if s.Indent < 0 || !s.Prints() || s.InDefine() || !s.Doc.Sound() || standsInBrackets(s) || s.Role == syntax.Splice && scalarAround(s).IsPlain() {
+	if s.Indent < 0 || !s.Prints() || s.InDefine() || isChartText(p.file) || !s.Doc.Sound() || standsInBrackets(s) || s.Role == syntax.Splice && scalarAround(s).IsPlain() {
 		return splice{}, false
 	}
 	content, layout := s.Expr.Unindented()

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
 	"sigs.k8s.io/yaml"
 
 	"github.com/kyaml/kyaml/.ci/testenv"
@@ -31,12 +32,17 @@ func writeChart(t testing.TB, values, template string) *workspace.File {
 	return workspace.New(workspace.Options{Roots: []string{dir}}).Open(path, "", template)
 }
 
+func helmTemplate(t *testing.T, chart string) *exec.Cmd {
+	home := t.TempDir()
+	helm := exec.CommandContext(t.Context(), testenv.Program(t, "helm"), "template", "demo", chart)
+	helm.Env = []string{"HOME=" + home, "KUBECONFIG=" + filepath.Join(home, "none")}
+	return helm
+}
+
 // helmRenders returns, as JSON, what Kubernetes reads from real Helm's output.
 func helmRenders(t *testing.T, values, template string) string {
 	t.Helper()
-	home := t.TempDir()
-	helm := exec.CommandContext(t.Context(), testenv.Program(t, "helm"), "template", "demo", writeChart(t, values, template).ChartDir)
-	helm.Env = []string{"HOME=" + home, "KUBECONFIG=" + filepath.Join(home, "none")}
+	helm := helmTemplate(t, writeChart(t, values, template).ChartDir)
 	var stderr strings.Builder
 	helm.Stderr = &stderr
 	out, err := helm.Output()
@@ -94,6 +100,45 @@ func TestHelmTrapsAreRealAndCured(t *testing.T) {
 				t.Errorf("%q gives %s, want %s", fixed.Text(), got, c.cured)
 			}
 		})
+	}
+}
+
+// TestQuietIdiomsAreSound shows that the marker test is right to want no findings in that chart.
+func TestQuietIdiomsAreSound(t *testing.T) {
+	t.Setenv("KYAML_OFFLINE", "1")
+	archive, err := txtar.ParseFile("testdata/helm_idioms.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	for _, section := range archive.Files {
+		if strings.HasPrefix(section.Name, "quiet/") && strings.Contains(string(section.Data), markerPrefix) {
+			t.Errorf("%s has findings", section.Name)
+		}
+		writeFile(t, filepath.Join(dir, section.Name), string(section.Data))
+	}
+	out, err := helmTemplate(t, filepath.Join(dir, "quiet")).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	printed := workspace.New(workspace.Options{}).Open(filepath.Join(dir, "printed.yaml"), "", string(out))
+	if findings := describe(t, printed); len(findings) > 0 {
+		t.Errorf("%s\nhas the findings %q", out, findings)
+	}
+}
+
+func TestSlipsInValueNames(t *testing.T) {
+	for pairs, want := range map[string]bool{
+		"repositry/repository imgae/image pullpolicy/pullPolicy pull_policy/pullPolicy host/hosts": true,
+		"anotatons/annotations instalClRDs/installCRDs extraargz/extraArgs xnabled/enabled":        true,
+		"minReplicas/maxReplicas podLabels/labels ipv6/ipv4 httpsPort/httpPort gid/uid node/mode":  false,
+		"internalPort/externalPort udpPort/tcpPort egress/ingress maxAvailable/maxUnavailable":     false,
+	} {
+		for pair := range strings.FieldsSeq(pairs) {
+			if name, known, _ := strings.Cut(pair, "/"); isSlipFor(name, known) != want {
+				t.Errorf("isSlipFor(%q, %q) is not %v", name, known, want)
+			}
+		}
 	}
 }
 

@@ -16,7 +16,8 @@ var unknownValueRule = Rule{
 	Summary:  "A Helm action names a value that nearly matches a real one.",
 	Doc: "Helm prints nothing for a misspelt value, and an `if` on it is never true. A chart need not declare every value that it\n" +
 		"takes, so a path is reported only when it is a slip away from one in `values.yaml` or in Helm's own objects, and neither\n" +
-		"a comment in `values.yaml` nor `values.schema.json` names it. The fix writes the near name. Where the template uses\n" +
+		"a comment in `values.yaml` nor `values.schema.json` names it. Another word or digit is no slip, as in\n" +
+		"`minReplicas` beside `maxReplicas`. The fix writes the near name. Where the template uses\n" +
 		"both names and tests whether the unknown one is set, it may be an optional value, and the finding is information.\n\n" +
 		"The rule also reports `.Values`, `.Release` and the like inside a `with` or `range`, where the dot is no longer the root.\n" +
 		"That fix writes `$.Values`.",
@@ -34,12 +35,13 @@ func checkValuePaths(p actionPass, s *helm.Statement) {
 			if owner == nil || field.Text == "" || len(p.chart.Lookup(owner.To(field.Text))) > 0 {
 				continue
 			}
-			if p.template.Usage().Sets(field.Text) {
+			if p.template.Usage().Widens(owner) {
 				break
 			}
-			if i == 0 && e.Kind == helm.Dot && owner.InValues() && helm.IsRootField(field.Text) {
+			// A helper may add the key, to the values or to the root.
+			if i == 0 && e.Kind == helm.Dot && owner.InValues() && helm.IsRootField(field.Text) && !p.chart.Sets(p.ctx, field.Text) {
 				reportLostRoot(p, s, e, owner)
-			} else if near, found := nearValue(p, owner, field.Text); found {
+			} else if near, found := nearValue(p, owner, field.Text); found && !isFormerName(p, s, owner.To(near)) && !p.chart.Sets(p.ctx, field.Text) {
 				reportNearValue(p, s, field, owner, near)
 			}
 			if !slices.ContainsFunc(helm.Fields(owner), func(b helm.Builtin) bool { return b.Name == field.Text }) {
@@ -47,6 +49,34 @@ func checkValuePaths(p actionPass, s *helm.Statement) {
 			}
 		}
 	}
+}
+
+// isFormerName reports whether a statement names an unknown value on purpose:
+// to refuse it, or as a fallback beside the one that it is near.
+func isFormerName(p actionPass, s *helm.Statement, near helm.Path) bool {
+	if namesAsChoice(s, near) {
+		return true
+	}
+	rest := p.template.In(syntax.Span{Start: s.Doc.Offset + s.End, End: p.file.Len()})
+	if s.Keyword != "if" || len(rest) == 0 || rest[0].Expr.Calls() != "fail" {
+		return false
+	}
+	// Any other function may make it a test that the values are missing, or clash.
+	for e := range s.Expr.All() {
+		if e.Calls() != "" && e.Calls() != "or" {
+			return false
+		}
+	}
+	return true
+}
+
+func namesAsChoice(s *helm.Statement, path helm.Path) bool {
+	for e := range s.Expr.All() {
+		if e.ChoosesAmong() && slices.ContainsFunc(e.Args, func(choice *helm.Expr) bool { return slices.Equal(s.PathOf(choice), path) }) {
+			return true
+		}
+	}
+	return false
 }
 
 func reportNearValue(p actionPass, s *helm.Statement, field helm.Name, owner helm.Path, near string) {
@@ -92,6 +122,7 @@ func nearValue(p actionPass, owner helm.Path, name string) (string, bool) {
 		}
 	}
 	near, found := spell.Nearest(name, names)
+	found = found && isSlipFor(name, near)
 	return near, found && !slices.ContainsFunc(owners, func(v helm.Value) bool { return isOptionalIn(v, name) })
 }
 

@@ -29,7 +29,7 @@ var unquotedActionRule = Rule{
 func checkUnquotedAction(p actionPass, s *helm.Statement) {
 	n := wholeValue(s)
 	// An action that is only a string is the way to print text as it stands.
-	if !s.Prints() || !n.Exists() || s.Expr.Kind == helm.String {
+	if !s.Prints() || !n.Exists() || s.Expr.Kind == helm.String || isChartText(p.file) || isContinued(p, s) {
 		return
 	}
 	for _, d := range p.chart.Defaults(s, s.Expr) {
@@ -49,6 +49,27 @@ func checkUnquotedAction(p actionPass, s *helm.Statement) {
 	}
 }
 
+// isContinued reports whether a trim marker joins more text to what an action prints.
+func isContinued(p actionPass, s *helm.Statement) bool {
+	text := s.Doc.Text()
+	next := len(text) - len(strings.TrimLeft(text[s.End:], " \t\r\n"))
+	if next == len(text) {
+		return false
+	}
+	following := p.template.In(syntax.Span{Start: next, End: next + 1}.Shift(s.Doc.Offset))
+	if len(following) == 0 {
+		// Nobody means to join a key.
+		key := s.Doc.NodeBefore(next)
+		return s.Doc.TrimsAfter(s.Action) && (!key.IsKey() || key.Parent().After(key).Indicator() < 0)
+	}
+	other := following[0]
+	if !s.Doc.TrimsAfter(s.Action) && !trimsBefore(other) {
+		return false
+	}
+	// A named template, or an indented text, most likely starts a new line.
+	return other.Prints() && other.Indent < 0 && other.PathOf(other.Expr) != nil || other.Opens() && other.Role == syntax.Inline
+}
+
 // harmOfPasting says what goes wrong when a default takes n's place, or returns "".
 func harmOfPasting(p actionPass, d helm.Default, n syntax.Node) (harm string, severity Severity, allowed schema.Types) {
 	text := d.Printed()
@@ -57,7 +78,7 @@ func harmOfPasting(p actionPass, d helm.Default, n syntax.Node) (harm string, se
 		return "", 0, 0
 	}
 	read, isScalar := readPasted(text, n.InFlow())
-	if isScalar && read.Type == scalar.String && (read.Text == text || strings.ContainsAny(text[:1], `"'`)) {
+	if isScalar && read.Type == scalar.String && (read.Text == text || strings.ContainsAny(text[:1], `"'`) || strings.ContainsAny(text[:1], "|>") && read.Text != "") {
 		return "", 0, 0
 	}
 	allowed = typing.At(p.file, n).Types()

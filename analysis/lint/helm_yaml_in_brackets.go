@@ -12,7 +12,8 @@ var yamlInBracketsRule = Rule{
 	Severity: Error,
 	Summary:  "A Helm action prints block YAML inside brackets.",
 	Doc: "`toYaml` writes a map or a list without brackets or commas, which KYAML cannot hold. `toJson` writes one that fits\n" +
-		"anywhere and needs no indentation. Where the default is empty or a scalar, the chart still renders, and the finding is a warning.\n\n" +
+		"anywhere and needs no indentation. Where the default is empty or not known, the finding is a warning. The rule is\n" +
+		"silent for a default that is a simple scalar.\n\n" +
 		"The fix writes `toJson` and drops any `indent` or `nindent`.",
 	Bad:         "---\n{\n  resources: {{ toYaml .Values.resources }},\n}\n",
 	Good:        "---\n{\n  resources: {{ toJson .Values.resources }},\n}\n",
@@ -22,7 +23,7 @@ var yamlInBracketsRule = Rule{
 
 func checkYAMLInBrackets(p actionPass, s *helm.Statement) {
 	writer := s.Expr.YAMLWriter()
-	if writer == nil || !s.Prints() || s.InDefine() || !standsInBrackets(s) {
+	if writer == nil || !s.Prints() || s.InDefine() || isChartText(p.file) || !standsInBrackets(s) {
 		return
 	}
 	f := Finding{
@@ -30,8 +31,12 @@ func checkYAMLInBrackets(p actionPass, s *helm.Statement) {
 		Severity: Warning,
 		Message:  code(writer.Calls()) + " prints block YAML, which cannot stand inside brackets: use `toJson`",
 	}
-	if values := p.chart.Lookup(s.PathOf(writer.Input())); len(values) > 0 && values[0].First().Exists() {
-		f.Severity = Error
+	if values := p.chart.Lookup(s.PathOf(writer.Input())); len(values) > 0 {
+		if v := values[0]; v.First().Exists() {
+			f.Severity = Error
+		} else if v.Kind() == syntax.Scalar && v.Value() != "" && v.Value() != "null" && v.Value() != "~" && !strings.ContainsAny(v.Value(), "\n,[]{}") {
+			return
+		}
 	}
 	// Between entries, the brackets that toJson prints would make a value without a key.
 	if before := s.Doc.NodeBefore(s.Start); wholeValue(s).Exists() || before.IsEmpty() {
@@ -70,6 +75,4 @@ func toJSONEdits(s *helm.Statement, writer *helm.Expr) []syntax.Edit {
 	return edits
 }
 
-func trimsBefore(s *helm.Statement) bool {
-	return strings.HasPrefix(s.Doc.Text()[s.Start:s.Code.Start], "{{-")
-}
+func trimsBefore(s *helm.Statement) bool { return s.Doc.TrimsBefore(s.Action) }
