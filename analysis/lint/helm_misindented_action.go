@@ -39,8 +39,8 @@ func checkIndentation(p actionPass, s *helm.Statement) {
 	if column < 0 || column == s.Indent {
 		return
 	}
-	if lines := p.chart.Lines(p.ctx, s); len(lines) > 0 && lines[0].Column != s.Indent {
-		return // the text brings indentation of its own
+	if lines := p.chart.Lines(p.ctx, s); len(lines) > 0 && (lines[0].Column != s.Indent || sp.landsWell(lines, parent)) {
+		return // the text brings indentation of its own, or is meant for where it lands
 	}
 	written := sp.call.Calls() + " " + strconv.Itoa(column)
 	p.reportIn(s.Doc, Finding{
