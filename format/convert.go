@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/format/internal/meaning"
@@ -126,7 +127,7 @@ func (c converter) convert(doc *syntax.Document, startsOff bool) outcome {
 	}
 	if o.text != settled.Text() {
 		after, refusal := reparse(o.text)
-		if refusal == nil && !meaning.KubernetesAgrees(settled, after, c.reader) {
+		if refusal == nil && c.kubernetesCanJudge(settled) && !meaning.KubernetesAgrees(settled, after, c.reader) {
 			refusal = kubernetesDisagrees(doc, c.reader)
 		}
 		if refusal != nil {
@@ -139,6 +140,22 @@ func (c converter) convert(doc *syntax.Document, startsOff bool) outcome {
 		sortNotices(o.notices)
 	}
 	return o
+}
+
+// kubernetesCanJudge is false where a merge is expanded that follows another key.
+// Kubernetes lets it override that key, and the other readers do not.
+func (c converter) kubernetesCanJudge(doc *syntax.Document) bool {
+	if !c.ExpandAliases || c.reader == scalar.Kubernetes {
+		return true
+	}
+	for n := range doc.Nodes() {
+		for key, value := range n.Entries() {
+			if key != n.First() && meaning.Merges(key, value) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // scope returns the part of a document that is converted.

@@ -28,12 +28,16 @@ func (in *inspection) checkIdentity() {
 		absent, meant = "apiVersion", kinds[at].APIVersion
 	}
 	f := Finding{Rule: missingFieldRule.Name, Severity: Warning, Span: mark(s.Node), Message: "A Kubernetes object needs the field " + code(absent)}
+	written := 0 // a duplicate key must go before a value can be added
 	for key := range s.Node.Entries() {
+		if key.Value() == absent {
+			written++
+		}
 		if strings.EqualFold(key.Value(), absent) && key.Value() != absent {
 			f.Span, f.Fixes = head(key), []Fix{respellFix(key, absent).preferred()}
 		}
 	}
-	if f.Fixes == nil && meant != "" && !hasActions(in.doc) && !s.Node.IsBarePair() {
+	if f.Fixes == nil && meant != "" && written < 2 && !hasActions(in.doc) && !s.Node.IsBarePair() {
 		f.Fixes = []Fix{newFix("Add "+code(absent+": "+meant), func() []syntax.Edit {
 			return edit.Set(s.Node, edit.Entry{Key: absent, Value: edit.String(meant)})
 		})}

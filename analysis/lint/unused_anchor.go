@@ -40,7 +40,11 @@ func removeAnchor(n syntax.Node) syntax.Edit {
 		return syntax.Edit{Span: span, Text: "null"}
 	}
 	after := skipBlanks(text, span.End)
+	first := n.Content().Start
 	switch rest := text[after:]; {
+	case n.Kind() == syntax.Map && n.Style() == syntax.Block && n.Parent().Kind() == syntax.Seq &&
+		strings.TrimSpace(text[span.End:first]) == "" && doc.Column(first) == doc.Column(span.Start):
+		span.End = first // the first key moves up to the dash
 	case rest == "" || hasBreak(rest[:1]):
 		span = syntax.Span{Start: blanksBefore(text, span.Start), End: after}
 	case doc.Column(span.Start) == 0 && (strings.HasPrefix(rest, "---") || strings.HasPrefix(rest, "...")) && n.IsPlain():
