@@ -32,6 +32,7 @@ var kubernetesSyntaxRule = Rule{
 		"| An opening directive such as `%YAML 1.2`, or text after `---` on its line | refuses it |\n" +
 		"| A document after `...` with no `---` | drops it |\n" +
 		"| U+0085, U+2028 and U+2029 | reads a line break |\n" +
+		"| A line that ends in CR CR LF, in a value of several lines | reads one line break instead of two |\n" +
 		"| `!!int` or the like on another type, or `!!binary` that is not base64 | refuses it |\n" +
 		"| `!Ref 12` in an object | ignores the tag and reads the string `\"12\"`; this is only information |\n" + `
 A fix is safe where Kubernetes refused the text, since it then keeps the only meaning that there was.`,

@@ -174,6 +174,14 @@ func TestACommentMayFollowAJSONObject(t *testing.T) {
 	}
 }
 
+func TestDoubledReturns(t *testing.T) {
+	for _, text := range []string{"a: b\r\r\n  c\n", "a: 'b\r\r\n  c'\n", "a: |\n  b\r\r\n  c\n", "a: |+\n  b\r\r\nc: d\n", "a: b\r\r\nc: d\r\r\n"} {
+		if !compareWithKubectl(t, text) {
+			t.Errorf("%q was not judged", text)
+		}
+	}
+}
+
 func FuzzKubernetesSyntax(f *testing.F) {
 	f.Setenv("KYAML_OFFLINE", "1")
 	for _, text := range markerInputs(f) {

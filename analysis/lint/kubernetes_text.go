@@ -18,6 +18,7 @@ func checkKubernetesText(p *pass) {
 	}
 	checkMarkers(p)
 	checkUnicodeBreaks(p)
+	checkDoubledReturns(p)
 	if p.doc.Sound() {
 		checkTabs(p)
 	}
@@ -101,6 +102,19 @@ func checkUnicodeBreaks(p *pass) {
 				f.Fixes = []Fix{replaceFix("Escape the character", span, string(scalar.AppendEscaped(nil, char))).preferred()}
 			}
 			p.report(f)
+		}
+	}
+}
+
+// checkDoubledReturns finds line ends that were converted to CRLF twice, where
+// the count of line breaks is a part of a value.
+func checkDoubledReturns(p *pass) {
+	var reported syntax.Node
+	for at := range p.doc.Occurrences("\r\r\n") {
+		n := p.doc.NodeBefore(at)
+		if n != reported && n.Kind() == syntax.Scalar && (at < n.Span().End || isBlockScalar(n)) {
+			reported = n
+			p.report(Finding{Span: head(n), Message: "Kubernetes reads CR CR LF in this value as one line break, and YAML as two: save the file with LF or CRLF"})
 		}
 	}
 }
