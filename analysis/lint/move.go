@@ -30,7 +30,8 @@ func (m move) staysInPlace() bool { return m.to.holder == m.key.Parent() }
 
 func (m move) isPossible() bool {
 	doc, from, holder := m.key.Document(), m.key.Parent(), m.to.holder
-	if m.key.Indicator() >= 0 || from.IsBarePair() || holder.IsBarePair() || !doc.Sound() {
+	if m.key.Indicator() >= 0 || from.IsBarePair() || holder.IsBarePair() || !doc.Sound() ||
+		m.value().Indicator() < 0 || endsWithEmptyKey(holder) {
 		return false
 	}
 	for n := range m.value().Subtree() {
@@ -48,6 +49,14 @@ func (m move) isPossible() bool {
 	}
 	value := m.value()
 	return value.Style() != syntax.Block && !isBlockScalar(value) && (!value.IsPlain() || !strings.ContainsAny(value.Text(), ",[]{}?"))
+}
+
+// endsWithEmptyKey finds the lone ? of {a: b, ? }, which would take in what is added after it.
+func endsWithEmptyKey(m syntax.Node) (found bool) {
+	for key := range m.Entries() {
+		found = key.IsEmpty() && key.Indicator() >= 0
+	}
+	return found
 }
 
 // entersFlow reports whether the entry will stand inside brackets. An empty {} in
