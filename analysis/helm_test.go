@@ -13,6 +13,7 @@ import (
 func FuzzHelmFeatures(f *testing.F) {
 	f.Add("{{- range $i, $h := .Values.hosts }}\n- {{ (index $h \"a\").b | default .5 }}\n{{ else with $.Chart }}{{ .\n---\n{{ end }}")
 	f.Add("{{/* a */}}{{ define \"x\" }}{{ include `x` $.Values. }}{{ template \"x")
+	f.Add("{{.. a|. d......$.")
 	dir := f.TempDir()
 	writeFile(f, filepath.Join(dir, "Chart.yaml"), "name: test\n")
 	writeFile(f, filepath.Join(dir, "values.yaml"), "# Hosts.\nhosts: &h [{a: {b: 1}}] # Two.\nx-y: *h\n")

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kyaml/kyaml/analysis/helm"
@@ -23,7 +24,8 @@ func actionTokens(part filePart) []Token {
 			continue
 		}
 		all := words(s)
-		slices.SortFunc(all, func(a, b actionWord) int { return a.Start - b.Start })
+		// A field with no name yet may start where the next word does.
+		slices.SortFunc(all, func(a, b actionWord) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 		// Tokens cover the whole action, lest its gaps take the colour of a scalar.
 		at := s.Start
 		for _, word := range all {
