@@ -42,10 +42,10 @@ func inPlugin(t *testing.T, parts ...string) string {
 
 func run(t *testing.T, dir, script string, env []string, args ...string) {
 	t.Helper()
-	args = append(args, "--headless", "-n", "-l", inPlugin(t, "testdata", script+".lua"))
+	args = append(args, "--headless", "-n", "-l", inPlugin(t, "testdata", "run.lua"))
 	nvim := exec.CommandContext(t.Context(), "nvim", args...)
 	nvim.Dir = dir
-	nvim.Env = append(nvim.Environ(), "KYAML_OFFLINE=1", "KYAML_PLUGIN="+inPlugin(t))
+	nvim.Env = append(nvim.Environ(), "KYAML_OFFLINE=1", "KYAML_PLUGIN="+inPlugin(t), "KYAML_SCRIPT="+inPlugin(t, "testdata", script+".lua"))
 	for _, kind := range []string{"CONFIG", "DATA", "STATE", "CACHE"} {
 		nvim.Env = append(nvim.Env, "XDG_"+kind+"_HOME="+t.TempDir())
 	}
