@@ -32,7 +32,7 @@ func newExtractor(file *workspace.File, d syntax.Placed) (extractor, bool) {
 	t := template.For(file.File, d)
 	x := extractor{file: file, template: t, stack: file.Kind == workspace.Compose || t != nil && t.Stack}
 	if t != nil {
-		return x, t.Certain && t.Document.Sound()
+		return x, t.Certain && t.Document.Sound() && t.CanDeclare()
 	}
 	return x, template.IsManifest(d.Root()) && (file.Kind == workspace.Generic || x.stack) && template.Of(file.File) == nil
 }

@@ -64,9 +64,12 @@ func (w writer) add(texts []string) []syntax.Edit {
 		}
 		return []syntax.Edit{syntax.Insert(content.Start+1, w.indented(text, w.indentAt(content.Start)))}
 	}
-	end := last.Span().End
+	end, comma := last.Span().End, ","
+	if last.IsEmpty() && doc.Text()[end-1] == '?' {
+		comma = " ," // a ? needs a space after it
+	}
 	if !strings.ContainsAny(doc.Text()[end:closing], "\r\n") {
-		return []syntax.Edit{syntax.Insert(end, w.indented(", "+strings.Join(texts, ", "), w.indentAt(end)))}
+		return []syntax.Edit{syntax.Insert(end, w.indented(comma+" "+strings.Join(texts, ", "), w.indentAt(end)))}
 	}
 	// The last entry may share the line of its bracket, and the key before it.
 	indent := strings.Repeat(" ", doc.Column(last.EntrySpan().Start))
@@ -79,9 +82,9 @@ func (w writer) add(texts []string) []syntax.Edit {
 		return []syntax.Edit{syntax.Insert(at, text+",")}
 	}
 	if at <= end {
-		return []syntax.Edit{syntax.Insert(end, ","+text)}
+		return []syntax.Edit{syntax.Insert(end, comma+text)}
 	}
-	return []syntax.Edit{syntax.Insert(end, ","), syntax.Insert(at, text)}
+	return []syntax.Edit{syntax.Insert(end, comma), syntax.Insert(at, text)}
 }
 
 // Remove returns the edit that deletes the entry or item that n is the key,

@@ -37,6 +37,7 @@ func TestEdits(t *testing.T) {
 		{"set in KYAML", set, "---\n{\n  ‸b: 1, # kept\n}\n", "---\n{\n  b: 1, # kept\n  a: \"no\",\n  z: {\n    k: 1,\n  },\n}\n"},
 		{"set in JSON", set, "{\n  ‸\"b\": 1\n}", "{\n  \"b\": 1,\n  \"a\": \"no\",\n  \"z\": {\n    \"k\": 1\n  }\n}"},
 		{"set before a comment", set, "m: {‸b: 1 # c\n  }\n", "m: {b: 1, # c\n    a: \"no\",\n    z: {k: 1}\n  }\n"},
+		{"set after a lone ?", set, "m: {‸b: 1, ? }\n", "m: {b: 1, ? , a: \"no\", z: {k: 1} }\n"},
 		{"append to block", add, "l:\r\n- ‸a\r\n", "l:\r\n- a\r\n- name: x\r\n  \"n\":\r\n    - 1\r\n"},
 		{"append cuddled", add, "---\n{\n  l: [‸{\n    a: 1,\n  }],\n}", "---\n{\n  l: [{\n    a: 1,\n  }, {\n    name: \"x\",\n    \"n\": [1],\n  }],\n}"},
 		{"append to empty", add, "l: ‸[]\n", "l: [{name: \"x\", \"n\": [1]}]\n"},

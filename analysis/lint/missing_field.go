@@ -35,7 +35,7 @@ func (in *inspection) reportMissing(n syntax.Node, problem schema.Problem) {
 	f := Finding{Rule: missingFieldRule.Name, Span: mark(n), Message: in.describe(n) + " needs the field " + strings.Join(names, " or ")}
 	if key, _ := holder.Entry(name); key.Exists() {
 		f.Span, f.Message = head(key), code(name)+" is required, and must have a value"
-	} else if n == holder && !n.IsBarePair() && !endsWithEmptyKey(n) && !hasActions(in.doc) {
+	} else if n == holder && !n.IsBarePair() && !hasActions(in.doc) {
 		f.Fixes = []Fix{addFieldFix(holder, name, problem.Schema.Field(name))}
 	}
 	if n.Parent().Kind() == syntax.Seq && !hasActions(in.doc) && in.maySearch() {

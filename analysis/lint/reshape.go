@@ -142,16 +142,34 @@ func mapToStringFixes(n syntax.Node) []Fix {
 	switch {
 	case !key.Exists() && !hasBreak(n.Text()): // as in `- echo done: ok`
 		return []Fix{replaceFix("Quote the whole item", n.Content(), scalar.Quote(n.Text())).preferred()}
-	case !key.Exists() || key.Indicator() >= 0 || definesAnchor(n):
+	case !key.Exists() || key.Indicator() >= 0 || n.Indicator() < 0 || definesAnchor(n):
 		return nil
 	case key.Value() == "matchLabels" && n.Parent().Len() == 1 && !strings.Contains(doc.Text()[key.Span().End:n.Span().Start], "#"):
 		text := shiftLines(n.Text(), n.Indent(), strings.Repeat(" ", n.Parent().Indent()))
 		return []Fix{replaceFix("Remove `matchLabels`, and keep its labels", key.EntrySpan(), text).preferred()}
+	case hasCommentOutOfLine(n):
+		return nil
 	}
 	at := n.Indicator() + 1
 	fix := replaceFix("Add `|` to make text of it", syntax.Span{Start: at, End: at}, " |")
 	fix.Preferred = strings.Contains(key.Value(), ".") // a file's name
 	return []Fix{fix}
+}
+
+// hasCommentOutOfLine finds a comment that would end a block map's text as a block
+// scalar, or set its indentation.
+func hasCommentOutOfLine(n syntax.Node) bool {
+	doc := n.Document()
+	at := doc.Line(n.Indicator()).End
+	for line := range strings.Lines(doc.Text()[at:max(at, n.Span().End)]) {
+		rest := strings.TrimLeft(line, " ")
+		column := len(line) - len(rest)
+		if strings.HasPrefix(rest, "#") && (column < n.Indent() || column > n.Indent() && at+column < n.Content().Start) {
+			return true
+		}
+		at += len(line)
+	}
+	return false
 }
 
 func definesAnchor(n syntax.Node) bool {

@@ -38,7 +38,9 @@ func checkUndeclaredParameters(p *filePass) {
 				finding.Message += "; did you mean " + code(stray.Near) + "?"
 				finding.Fixes = []Fix{replaceFix("Change to "+code(stray.Near), stray.NameSpan().Shift(d.Offset), stray.Near).preferred()}
 			}
-			finding.Fixes = append(finding.Fixes, declareFix(t.Document, stray.Name))
+			if t.CanDeclare() {
+				finding.Fixes = append(finding.Fixes, declareFix(t.Document, stray.Name))
+			}
 			p.report(finding)
 		}
 	}

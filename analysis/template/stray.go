@@ -2,6 +2,7 @@ package template
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/spell"
@@ -57,7 +58,7 @@ func (t *Template) Nearest(name string) string {
 	if near, known := t.nearest.Load(name); known {
 		return near.(string)
 	}
-	near, _ := spell.Nearest(name, t.Names())
+	near, _ := spell.Nearest(name, slices.DeleteFunc(t.Names(), func(other string) bool { return !IsName(other) }))
 	t.nearest.Store(strings.Clone(name), near) // a copy, lest it keep its document alive
 	return near
 }

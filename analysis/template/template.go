@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/kyaml/kyaml/analysis/edit"
+	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
@@ -113,6 +114,13 @@ func (t *Template) Names() []string {
 		}
 	}
 	return names
+}
+
+// CanDeclare reports whether [Declare] has a place for an entry: `parameters` is
+// a list that is written out, or holds nothing.
+func (t *Template) CanDeclare() bool {
+	list := t.Document.Root().Get("parameters")
+	return !list.Exists() || list.Kind() == syntax.Seq || list.IsPlain() && scalar.Kubernetes.TypeOf(list.Value()) == scalar.Null
 }
 
 // Declare returns the edits that add entries to the parameters list of a root
