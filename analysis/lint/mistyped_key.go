@@ -45,7 +45,7 @@ func splitEntry(n syntax.Node) (name string, gap syntax.Span) {
 	}
 	value := strings.TrimLeft(text[end:], separators)
 	// The value must be one once it stands alone.
-	if value == "" || strings.HasPrefix(value, "//") || !syntax.Parse("a: "+value, syntax.YAML).Document(0).Sound() {
+	if value == "" || value[0] == '#' || strings.HasPrefix(value, "//") || !syntax.Parse("a: "+value, syntax.YAML).Document(0).Sound() {
 		return "", gap
 	}
 	span := n.Content()

@@ -94,7 +94,8 @@ func (m move) cut(withComments bool) cutting {
 		end = at + 1
 	}
 	rest := strings.TrimLeft(text[end:lineEnd], " \t")
-	if !opensLine(doc, span.Start) || rest != "" && rest[0] != '#' {
+	commaBelow := from.Style() == syntax.Flow && end == span.End && strings.HasPrefix(text[skipGap(doc, end):], ",")
+	if !opensLine(doc, span.Start) || rest != "" && rest[0] != '#' || commaBelow {
 		if c.removal = []syntax.Edit{edit.Remove(m.key)}; c.removal[0].End >= lineEnd && strings.HasPrefix(rest, "#") {
 			c.beside = text[end:lineEnd]
 		}

@@ -156,7 +156,7 @@ func mapToStringFixes(n syntax.Node) []Fix {
 	return []Fix{fix}
 }
 
-// hasCommentOutOfLine finds a comment that would end a block map's text as a block
+// hasCommentOutOfLine finds a comment or a tab that would end a block map's text as a block
 // scalar, or set its indentation.
 func hasCommentOutOfLine(n syntax.Node) bool {
 	doc := n.Document()
@@ -164,7 +164,7 @@ func hasCommentOutOfLine(n syntax.Node) bool {
 	for line := range strings.Lines(doc.Text()[at:max(at, n.Span().End)]) {
 		rest := strings.TrimLeft(line, " ")
 		column := len(line) - len(rest)
-		if strings.HasPrefix(rest, "#") && (column < n.Indent() || column > n.Indent() && at+column < n.Content().Start) {
+		if strings.IndexAny(rest, "#\t") == 0 && (column < n.Indent() || column > n.Indent() && at+column < n.Content().Start) {
 			return true
 		}
 		at += len(line)

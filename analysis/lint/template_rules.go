@@ -15,11 +15,11 @@ func templateRules() []*Rule {
 	}
 }
 
-// templatesIn leaves out a parameters list that may be another tool's.
+// templatesIn leaves out a parameters list that may be another tool's, or is a chart's value.
 func templatesIn(f *workspace.File) iter.Seq[*template.Template] {
 	return func(yield func(*template.Template) bool) {
 		for t := range template.All(f.File) {
-			if t.Certain && !yield(t) {
+			if t.Certain && f.Kind != workspace.HelmValues && !yield(t) {
 				return
 			}
 		}

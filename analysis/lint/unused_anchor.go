@@ -43,7 +43,7 @@ func removeAnchor(n syntax.Node) syntax.Edit {
 	first := n.Content().Start
 	switch rest := text[after:]; {
 	case n.Kind() == syntax.Map && n.Style() == syntax.Block && n.Parent().Kind() == syntax.Seq &&
-		strings.TrimSpace(text[span.End:first]) == "" && doc.Column(first) == doc.Column(span.Start):
+		strings.TrimSpace(text[span.End:first]) == "" && doc.Column(first) == doc.Column(span.Start) && text[span.Start-1] == ' ':
 		span.End = first // the first key moves up to the dash
 	case rest == "" || hasBreak(rest[:1]):
 		span = syntax.Span{Start: blanksBefore(text, span.Start), End: after}
