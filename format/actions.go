@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -51,10 +52,6 @@ func Actions(f *workspace.File, span syntax.Span, findings []lint.Finding) []Act
 	return actions
 }
 
-func certain(edits func() []syntax.Edit) func(context.Context) ([]syntax.Edit, error) {
-	return func(context.Context) ([]syntax.Edit, error) { return edits(), nil }
-}
-
 func hasSafeFix(finding lint.Finding) bool {
 	fix, found := finding.Preferred()
 	return found && fix.Safe
@@ -79,10 +76,10 @@ func quickFixes(f *workspace.File, span syntax.Span, findings []lint.Finding) []
 		}
 		count++
 		for _, fix := range finding.Fixes {
-			cures = append(cures, fixAction(finding, fix))
+			cures = append(cures, fixAction(f, finding, fix))
 		}
 		if fix, found := lint.IgnoreFix(f, *finding); found && !slices.ContainsFunc(ignores, sameIgnore(f, finding)) {
-			ignores = append(ignores, fixAction(finding, fix))
+			ignores = append(ignores, fixAction(f, finding, fix))
 		}
 		if ambiguous == nil && finding.Rule == "ambiguous-scalar" {
 			ambiguous = finding
@@ -94,8 +91,27 @@ func quickFixes(f *workspace.File, span syntax.Span, findings []lint.Finding) []
 	return append(cures, ignores...)
 }
 
-func fixAction(finding *lint.Finding, fix lint.Fix) Action {
-	return Action{fix.Title, QuickFix, fix.Preferred, finding, certain(func() []syntax.Edit { return finding.Edits(fix) })}
+func fixAction(f *workspace.File, finding *lint.Finding, fix lint.Fix) Action {
+	return Action{fix.Title, QuickFix, fix.Preferred, finding, func(context.Context) ([]syntax.Edit, error) {
+		edits := finding.Edits(fix)
+		if breaksDocument(f.File, f.DocumentAt(finding.Start), edits) {
+			return nil, &Refusal{finding.Span, "this fix would leave a syntax error here, so make it by hand"}
+		}
+		return edits, nil
+	}}
+}
+
+// breaksDocument reports whether edits give a syntax error to a document that has none.
+func breaksDocument(file *syntax.File, d syntax.Placed, edits []syntax.Edit) bool {
+	if !d.Sound() {
+		return false
+	}
+	for _, edit := range slices.Backward(slices.SortedStableFunc(slices.Values(edits), func(a, b syntax.Edit) int {
+		return cmp.Or(a.Start-b.Start, a.End-b.End)
+	})) {
+		file = file.Edit(edit)
+	}
+	return d.Index < file.NumDocuments() && !file.Document(d.Index).Sound()
 }
 
 // sameIgnore matches the action that already ignores a finding's rule on its line.
