@@ -9,6 +9,7 @@ import (
 // The kinds of token that are not punctuation, which stands for itself.
 const (
 	wordToken  = 'a' // a scalar
+	dashToken  = '-' // a word that is a lone dash
 	aliasToken = '*'
 	propToken  = '&' // an anchor or a tag
 )
@@ -49,6 +50,9 @@ func (p *printer) tidyFlow(n syntax.Node, shift int) {
 }
 
 func (w *flowWriter) word(span syntax.Span, kind byte) {
+	if span.In(w.src) == "-" {
+		kind = dashToken
+	}
 	if span.Len() > 0 {
 		w.punctuation(span.Start)
 		w.token(span, kind)
@@ -96,11 +100,13 @@ func (w *flowWriter) needsSpace(span syntax.Span, kind byte, had bool) bool {
 		return had && w.last == ':' // Kubernetes reads "a:," as the key "a:"
 	case isCloser(kind) && w.last == ':':
 		return had
+	case isCloser(kind) && w.last == dashToken:
+		return false // with a space, it would open a list item
 	case isCloser(kind):
 		return !isOpener(w.last) && w.padded[len(w.padded)-1]
 	case isOpener(w.last):
 		return had
-	case kind == ':' && w.last == wordToken:
+	case kind == ':' && (w.last == wordToken || w.last == dashToken):
 		return had && strings.IndexByte(",]}", w.src[span.End]) >= 0
 	}
 	return true
