@@ -87,6 +87,13 @@ func (s *server) codeActions(ctx context.Context, doc document, params *protocol
 		if !isWanted(action.Kind, params.Context.Only) || isRestated(action, actions, params.Context.Only) {
 			continue
 		}
+		// An editor that names the kind is saving, so the user is told why nothing is fixed.
+		if action.Kind == format.FixAll && doc.settingsMistake() != nil {
+			if len(params.Context.Only) > 0 {
+				s.refusesForSettings(doc)
+			}
+			continue
+		}
 		address := toAny(actionAddress{string(doc.uri), doc.version, params.Range, i, action.Title})
 		command := protocol.Command{Title: action.Title, Command: applyActionCommand, Arguments: []protocol.LSPAny{address}}
 		if !s.client.takesActionLiterals() {

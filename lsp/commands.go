@@ -122,6 +122,9 @@ func (s *server) applyAction(ctx context.Context, doc document, address *actionA
 }
 
 func (s *server) fixAll(ctx context.Context, doc document, _ *target) (any, error) {
+	if err := doc.settingsMistake(); err != nil {
+		return nil, err
+	}
 	fixed, err := lint.FixAll(ctx, doc.File, lint.SafeFixes)
 	if err != nil {
 		return nil, err

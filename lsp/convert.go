@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -114,6 +115,8 @@ func (s *server) convertBelow(ctx context.Context, c *conversion, dir string, op
 	for i := 0; i < len(paths) && ctx.Err() == nil; i++ {
 		if doc, err := s.read(paths[i]); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", paths[i], err))
+		} else if err := doc.settingsMistake(); err != nil {
+			failures = append(failures, err)
 		} else if err := c.add(ctx, doc, options); err != nil {
 			failures = append(failures, err)
 		}
@@ -122,6 +125,7 @@ func (s *server) convertBelow(ctx context.Context, c *conversion, dir string, op
 	for _, failure := range failures {
 		c.left = append(c.left, failure.Error())
 	}
+	c.left = slices.Compact(c.left) // a mistake in the settings stops each file below them
 	return ctx.Err()
 }
 

@@ -31,7 +31,7 @@ func (s *server) rangeFormatting(ctx context.Context, doc document, params *prot
 }
 
 func (s *server) onTypeFormatting(_ context.Context, doc document, params *protocol.DocumentOnTypeFormattingParams) (any, error) {
-	if !doc.Settings.Format {
+	if !doc.Settings.Format || s.refusesForSettings(doc) {
 		return []protocol.TextEdit{}, nil
 	}
 	return doc.textEdits(format.OnType(doc.File, doc.offset(params.Position), params.Ch)), nil
@@ -40,7 +40,7 @@ func (s *server) onTypeFormatting(_ context.Context, doc document, params *proto
 // formatWith answers a refusal with no edits rather than an error, which
 // editors would show at every save.
 func (s *server) formatWith(doc document, run func() (format.Result, error)) ([]protocol.TextEdit, error) {
-	if !doc.Settings.Format {
+	if !doc.Settings.Format || s.refusesForSettings(doc) {
 		return nil, nil
 	}
 	result, err := run()
@@ -63,6 +63,24 @@ func (s *server) formatWith(doc document, run func() (format.Result, error)) ([]
 	return doc.textEdits(result.Edits()), nil
 }
 
+// settingsMistake returns an error while the .kyaml.yaml that governs the file
+// has a mistake, which may hide that the file is excluded or has another style.
+func (d document) settingsMistake() error {
+	if len(d.Settings.Errors) == 0 {
+		return nil
+	}
+	return fmt.Errorf("nothing is formatted or fixed in bulk until this is mended: %w", d.Settings.Errors[0])
+}
+
+// refusesForSettings reports whether there is a [document.settingsMistake], and tells the user.
+func (s *server) refusesForSettings(doc document) bool {
+	err := doc.settingsMistake()
+	if err != nil && s.isNewRefusal(doc, err.Error()) {
+		s.tell(protocol.MessageTypeWarning, "kyaml: "+err.Error())
+	}
+	return err != nil
+}
+
 // reportRefusal tells the user why a buffer was not formatted, unless that is
 // the reason that they heard last. Nil means that it was.
 func (s *server) reportRefusal(doc document, refusal *format.Refusal) {
@@ -70,15 +88,20 @@ func (s *server) reportRefusal(doc document, refusal *format.Refusal) {
 	if refusal != nil {
 		reason = refusal.Message
 	}
+	if s.isNewRefusal(doc, reason) {
+		s.tell(protocol.MessageTypeWarning, "kyaml did not format "+doc.describe(refusal.Start, reason))
+	}
+}
+
+// isNewRefusal records the reason, and reports whether it differs from the buffer's last.
+func (s *server) isNewRefusal(doc document, reason string) bool {
 	var last string
 	if doc.buffer != nil {
 		s.buffers.mu.Lock()
 		last, doc.buffer.refusal = doc.buffer.refusal, reason
 		s.buffers.mu.Unlock()
 	}
-	if reason != "" && reason != last {
-		s.tell(protocol.MessageTypeWarning, "kyaml did not format "+doc.describe(refusal.Start, reason))
-	}
+	return reason != "" && reason != last
 }
 
 // describe puts a message after its place.

@@ -142,7 +142,7 @@ func overlay(objects ...protocol.LSPAny) []byte {
 func (s *server) reportSettingsErrors(doc document) {
 	for _, mistake := range doc.Settings.Errors {
 		if _, open := s.buffers.snapshot(mistake.Path); !open {
-			s.tellOnce(protocol.MessageTypeWarning, "kyaml ignores a setting: "+mistake.Error())
+			s.tellOnce(protocol.MessageTypeWarning, "kyaml formats nothing under these settings until they are mended: "+mistake.Error())
 		}
 	}
 }

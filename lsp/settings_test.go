@@ -88,6 +88,38 @@ func TestBadSettingsAreToldOnce(t *testing.T) {
 	wantText(t, "the messages", strings.Join(shown, "\n"), "nobody", ".kyaml.yaml:1", "stile")
 }
 
+func TestNothingIsRewrittenUnderBadSettings(t *testing.T) {
+	const text = "apiVersion: v1\nkind: ConfigMap\ndata:\n  country:   NO\nlist:\n"
+	for _, settings := range []string{"exlude: vendor/\n", "exclude: [vendor/\n"} {
+		e := start(t, "workspace.applyEdit", "textDocument.codeAction.codeActionLiteralSupport={}")
+		e.write(".kyaml.yaml", settings)
+		e.write("vendor/a.yaml", text)
+		e.open(".kyaml.yaml", settings)
+		doc := e.open("vendor/a.yaml", text)
+		rewrites := func() []bool {
+			offers := func(method string, params object) bool {
+				return len(call[[]any](e, "textDocument/"+method, about(doc, params))) > 0
+			}
+			return []bool{
+				offers("willSaveWaitUntil", object{"reason": 1}),
+				offers("formatting", nil),
+				offers("rangeFormatting", object{"range": e.find(doc, "country")}),
+				offers("onTypeFormatting", object{"position": position{Line: 5}, "ch": "\n"}),
+				offers("codeAction", object{"range": e.find(doc, "country"), "context": object{"diagnostics": []any{}, "only": []string{"source.fixAll"}}}),
+			}
+		}
+		want(t, "under "+settings, rewrites(), []bool{false, false, false, false, false})
+		shown := e.shown()
+		want(t, "messages", len(shown), 1)
+		wantText(t, "the message", shown[0], "until this is mended", ".kyaml.yaml:1:")
+		e.wantError(execute, commandOf("kyaml.fixAll", object{"uri": doc}), -32803, "until this is mended")
+		want(t, "the folder", call[applied](e, execute, commandOf("kyaml.convertFolder", object{"uri": e.uri("vendor")})).Changed, []string{})
+
+		e.write(".kyaml.yaml", "exclude: other/\n")
+		want(t, "once mended", rewrites(), []bool{true, true, true, true, true})
+	}
+}
+
 func TestSwitchesOfYAMLLanguageServer(t *testing.T) {
 	e := start(t, pull)
 	doc := e.open("a.yaml", "a:   NO\nb: &x 1\nc: *")

@@ -82,7 +82,7 @@ type Settings struct {
 	MaxItems int
 
 	// Errors holds the mistakes in the .kyaml.yaml that governs the file. What
-	// is right in it still applies.
+	// is right in it still applies, but the file is not rewritten meanwhile.
 	Errors []*SettingsError
 
 	reader *scalar.Reader
@@ -141,9 +141,11 @@ func (w *Workspace) settingsOf(path string, recheck bool) *Settings {
 }
 
 // excludesAll reports whether settings exclude a folder with no exception.
+// Settings with a mistake may have been meant to, so a folder that has settings
+// of its own, which would let it be rewritten, waits until they are mended.
 func (w *Workspace) excludesAll(dir string) bool {
 	s := w.resolveSettings(dir, true, false)
-	return s.Excluded && !s.exceptions
+	return s.Excluded && !s.exceptions || len(s.Errors) > 0 && w.settingsFiles.get(w, dir, false) != nil
 }
 
 func (w *Workspace) resolveSettings(path string, folder, recheck bool) *Settings {
