@@ -21,7 +21,7 @@ var accidentalTagRule = Rule{
 	wants:       withProperties,
 }
 
-func checkAccidentalTag(p *pass, at site) {
+func checkAccidentalTag(p *pass, at nodeContext) {
 	tag, tagSpan := at.Tag()
 	if tag == "" || strings.HasPrefix(tag, "!!") || !at.IsPlain() || at.isKey() || at.Templated() {
 		return

@@ -26,7 +26,7 @@ type Settlement struct {
 // whatever the rule's severity, but for those that a comment says to ignore.
 func Ambiguities(f *workspace.File, doc *syntax.Document) []Ambiguity {
 	var found []Ambiguity
-	collect := Rule{wants: typedPlain, node: func(p *pass, at site) {
+	collect := Rule{wants: typedPlain, node: func(p *pass, at nodeContext) {
 		v, ambiguous := judge(p, at)
 		if ambiguous && !ignoresOf(doc).silences(Finding{Span: at.Content(), Rule: ambiguousScalarRule.Name}) {
 			found = append(found, v.ambiguity())
@@ -34,7 +34,7 @@ func Ambiguities(f *workspace.File, doc *syntax.Document) []Ambiguity {
 	}}
 	w := walker{pass: &pass{doc: doc, file: f}, rules: []*Rule{&collect}}
 	if root := doc.Root(); root.Exists() && ambiguousScalarRule.applies(w.pass) {
-		w.visit(site{Node: root}, atRoot)
+		w.visit(nodeContext{Node: root}, atRoot)
 	}
 	return found
 }

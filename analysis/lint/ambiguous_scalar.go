@@ -53,7 +53,7 @@ const (
 
 // A verdict is what the reader and the schema make of an ambiguous scalar.
 type verdict struct {
-	site
+	nodeContext
 	text    string
 	reader  scalar.Reader
 	reading scalar.Reading
@@ -66,7 +66,7 @@ type verdict struct {
 	safe      bool
 }
 
-func checkAmbiguous(p *pass, at site) {
+func checkAmbiguous(p *pass, at nodeContext) {
 	v, found := judge(p, at)
 	if !found {
 		return
@@ -98,7 +98,7 @@ func checkAmbiguous(p *pass, at site) {
 }
 
 // isSpelledParameter recognises a parameter's value or option in a trailing block, which no reader gets.
-func isSpelledParameter(p *pass, at site) bool {
+func isSpelledParameter(p *pass, at nodeContext) bool {
 	parameter := at.parent
 	if !at.key.Exists() {
 		parameter = parameter.Parent()
@@ -111,7 +111,7 @@ func isSpelledParameter(p *pass, at site) bool {
 }
 
 // judge fails for a plain scalar that is not ambiguous where it stands.
-func judge(p *pass, at site) (verdict, bool) {
+func judge(p *pass, at nodeContext) (verdict, bool) {
 	text, reader := at.Text(), p.file.Reader
 	if text == "" || !scalar.Ambiguous(text) && (!at.isKey() || !reader.ChangesKey(text)) {
 		return verdict{}, false
@@ -119,7 +119,7 @@ func judge(p *pass, at site) (verdict, bool) {
 	if tag, _ := at.Tag(); tag != "" || at.Templated() || at.isKey() && at.IsMergeKey() || p.notation() == strictJSON {
 		return verdict{}, false
 	}
-	v := verdict{site: at, text: text, reader: reader, allowed: schema.Any}
+	v := verdict{nodeContext: at, text: text, reader: reader, allowed: schema.Any}
 	if at.isKey() {
 		v.reading, v.changed = reader.Key(text), reader.ChangesKey(text)
 		v.resolved, v.preferred = v.spell(v.reading), quoting
@@ -164,7 +164,7 @@ func schemaType(r scalar.Reading) schema.Types {
 	}
 }
 
-func isWorkflowTrigger(p *pass, key site) bool {
+func isWorkflowTrigger(p *pass, key nodeContext) bool {
 	return key.Text() == "on" &&
 		(p.file.Kind == workspace.Workflow && key.parent == p.doc.Root() || filepath.Base(p.file.Path) == ".travis.yml")
 }

@@ -15,8 +15,9 @@ var removedAPIRule = Rule{
 	Doc: "The fix writes the version that replaces it; fields that changed with it are then reported in turn. Set\n" +
 		"`kubernetesVersion` to your cluster's. An `apiVersion` inside a Helm branch is not reported. A version that its CRD\n" +
 		"marks `served: false` gets a warning.",
-	Bad:  "apiVersion: policy/v1beta1\nkind: PodDisruptionBudget\nmetadata:\n  name: shop\n",
-	Good: "apiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata:\n  name: shop\n",
+	Bad:    "apiVersion: policy/v1beta1\nkind: PodDisruptionBudget\nmetadata:\n  name: shop\n",
+	Good:   "apiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata:\n  name: shop\n",
+	object: (*inspection).checkVersion,
 }
 
 var deprecatedAPIRule = Rule{
@@ -38,17 +39,13 @@ var unreleasedAPIRule = Rule{
 	ExampleFiles: map[string]string{".kyaml.yaml": "kubernetesVersion: \"1.20\"\n"},
 }
 
-func (in *inspection) checkKind() {
-	s := in.subject
-	lifecycle, isBuiltin := schema.LifecycleOf(s.Kind)
-	switch {
-	case s.VersionNode.Conditional():
-	case s.Definition != nil:
+func (in *inspection) checkVersion() {
+	switch lifecycle, isBuiltin := schema.LifecycleOf(in.subject.Kind); {
+	case in.subject.VersionNode.Conditional():
+	case in.subject.Definition != nil:
 		in.checkCustomVersion()
 	case isBuiltin:
 		in.checkLifecycle(lifecycle)
-	case s.Schema == nil && s.Choice.Source == "":
-		in.reportUnknownKind()
 	}
 }
 
@@ -57,7 +54,7 @@ func (in *inspection) checkLifecycle(l schema.Lifecycle) {
 	var f Finding
 	switch {
 	case l.IsRemoved(release):
-		f = Finding{Rule: removedAPIRule.Name, Message: fmt.Sprintf("was removed in Kubernetes %s", l.Removed)}
+		f = Finding{Message: fmt.Sprintf("was removed in Kubernetes %s", l.Removed)}
 	case l.IsDeprecated(release):
 		f = Finding{Rule: deprecatedAPIRule.Name, Message: fmt.Sprintf("is deprecated since Kubernetes %s", l.Deprecated), Deprecated: true}
 		if l.Removed != 0 {
@@ -83,7 +80,7 @@ func (in *inspection) checkCustomVersion() {
 	d := in.subject.Definition
 	switch {
 	case d.Unserved:
-		in.reportVersion(Finding{Rule: removedAPIRule.Name, Severity: Warning, Message: "is not served by its CRD"}, d.Stored)
+		in.reportVersion(Finding{Severity: Warning, Message: "is not served by its CRD"}, d.Stored)
 	case d.Deprecated:
 		f := Finding{Rule: deprecatedAPIRule.Name, Message: "is deprecated by its CRD", Deprecated: true}
 		if d.Warning != "" {

@@ -58,7 +58,7 @@ func Findings(ctx context.Context, f *workspace.File) (iter.Seq[Finding], error)
 	if err := ctx.Err(); err != nil {
 		return none, err
 	}
-	return withoutDoubtful(ctx, f, firstTemplateTextOnly(merged(documents, whole))), nil
+	return withoutUnsureInHelm(ctx, f, firstTemplateTextOnly(merged(documents, whole))), nil
 }
 
 func checkDocument(f *workspace.File, doc *syntax.Document) []Finding {
@@ -74,18 +74,19 @@ func checkDocument(f *workspace.File, doc *syntax.Document) []Finding {
 	}
 	w := walker{pass: p, rules: make([]*Rule, 0, 8)}
 	for _, rule := range registry {
-		if rule.applies != nil && !rule.applies(p) {
+		if !p.enter(rule) {
 			continue
 		}
-		if p.current = rule; rule.document != nil {
+		if rule.document != nil {
 			rule.document(p)
 		}
 		if rule.node != nil {
 			w.rules = append(w.rules, rule)
 		}
 	}
+	inspectSubjects(p)
 	for root := range doc.Roots() {
-		w.visit(site{Node: root}, atRoot)
+		w.visit(nodeContext{Node: root}, atRoot)
 	}
 	if len(p.findings) == 0 {
 		return nil

@@ -56,7 +56,7 @@ func looksOctal(text string) bool {
 	return true
 }
 
-func checkDecimalMode(p *pass, at site) {
+func checkDecimalMode(p *pass, at nodeContext) {
 	if at.Span().Len() != len("644") || !at.IsPlain() || at.isKey() || !looksOctal(at.Text()) || !takesNumericMode(p, at) {
 		return
 	}
@@ -81,7 +81,7 @@ func checkDecimalMode(p *pass, at site) {
 	p.report(f)
 }
 
-func takesNumericMode(p *pass, at site) bool {
+func takesNumericMode(p *pass, at nodeContext) bool {
 	name := at.key.Value()
 	if name != "mode" && name != "defaultMode" && name != "directory_mode" {
 		return false

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/schema"
 )
 
 var deprecatedFieldRule = Rule{
@@ -14,15 +15,16 @@ var deprecatedFieldRule = Rule{
 	Bad:          "$schema: service.json\nhost: shop\n",
 	Good:         "$schema: service.json\naddress: shop\n",
 	ExampleFiles: map[string]string{"service.json": `{"properties": {"host": {"deprecationMessage": "Use address."}}}`},
+	problems:     problemHooks{schema.Deprecated: (*inspection).reportDeprecatedField},
 }
 
-func (in *inspection) reportDeprecatedField(n syntax.Node, notice string) {
-	f := Finding{Rule: deprecatedFieldRule.Name, Span: mark(n), Message: label(n) + " is deprecated", Deprecated: true}
+func (in *inspection) reportDeprecatedField(n syntax.Node, problem schema.Problem) {
+	f := Finding{Span: mark(n), Message: label(n) + " is deprecated", Deprecated: true}
 	if key := n.Key(); key.Exists() {
 		f.Span = head(key)
 	}
-	if notice != "Deprecated." {
-		f.Message += ": " + strings.Join(strings.Fields(notice), " ")
+	if problem.Detail != "Deprecated." {
+		f.Message += ": " + strings.Join(strings.Fields(problem.Detail), " ")
 	}
 	in.report(f)
 }

@@ -24,6 +24,7 @@ entries say the same.`,
 	Good:  "env:\n  - name: ZONE\n    value: north\n  - name: MODE\n",
 	node:  checkDuplicateKeys,
 	wants: similarKeys,
+	needs: knownParent,
 }
 
 // keyReading returns what makes two keys the same. It fails for a key that is
@@ -82,7 +83,7 @@ func (t *keyTable) add(key syntax.Node, reading scalar.Reading) int {
 	return earlier
 }
 
-func checkDuplicateKeys(p *pass, at site) {
+func checkDuplicateKeys(p *pass, at nodeContext) {
 	const mostBranches = 64
 	p.keys.reset(at.Len())
 	for key, value := range at.Entries() {
@@ -93,7 +94,7 @@ func checkDuplicateKeys(p *pass, at site) {
 		earlier := p.keys.add(key, reading)
 		for tries := 0; earlier >= 0 && tries < mostBranches; tries++ {
 			if other := p.keys.keys[earlier]; key.SameBranch(other.Node) {
-				if reportDuplicate(p, site{key, at.Node, key}, other.Node) {
+				if reportDuplicate(p, nodeContext{key, at.Node, key}, other.Node) {
 					p.keys.reset(at.Len())
 					p.keys.add(key, reading)
 				}
@@ -106,7 +107,7 @@ func checkDuplicateKeys(p *pass, at site) {
 
 // reportDuplicate also says whether the key seems to start the next item or
 // document, whose other keys then repeat nothing.
-func reportDuplicate(p *pass, key site, earlier syntax.Node) (startsAnew bool) {
+func reportDuplicate(p *pass, key nodeContext, earlier syntax.Node) (startsAnew bool) {
 	reader := p.file.Reader
 	lenient := reader == scalar.Kubernetes || reader == scalar.YAML11
 	f := Finding{
@@ -135,7 +136,7 @@ func reportDuplicate(p *pass, key site, earlier syntax.Node) (startsAnew bool) {
 	return startsAnew
 }
 
-func duplicateFixes(key site, earlier syntax.Node) (fixes []Fix, startsAnew bool) {
+func duplicateFixes(key nodeContext, earlier syntax.Node) (fixes []Fix, startsAnew bool) {
 	separator, startsAnew := missingSeparatorFix(key, earlier)
 	if startsAnew {
 		fixes = append(fixes, separator)
@@ -155,7 +156,7 @@ func duplicateFixes(key site, earlier syntax.Node) (fixes []Fix, startsAnew bool
 
 // missingSeparatorFix takes a map's first key, when it comes again, for the
 // start of the next item or the next document.
-func missingSeparatorFix(key site, earlier syntax.Node) (Fix, bool) {
+func missingSeparatorFix(key nodeContext, earlier syntax.Node) (Fix, bool) {
 	doc, holder, start := key.Document(), key.parent, key.Span().Start
 	if holder.Style() != syntax.Block || earlier != holder.First() || key.Index() < 2 && saySame(earlier, key.Node) ||
 		key.Indicator() >= 0 || !opensLine(doc, start) {

@@ -35,7 +35,8 @@ type Finding struct {
 	// Unnecessary and Deprecated let an editor fade or strike out the text.
 	Unnecessary, Deprecated bool
 
-	origin int // what the offsets of the fixes count from
+	needs  facts // besides its rule's
+	origin int   // what the offsets of the fixes count from
 }
 
 // Related points at another place in the file that explains a finding.

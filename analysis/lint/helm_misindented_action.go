@@ -24,7 +24,7 @@ var misindentedActionRule = Rule{
 }
 
 func checkIndentation(p actionPass, s *helm.Statement) {
-	sp, found := spliceOf(p, s)
+	sp, found := asSplice(p, s)
 	if !found {
 		return
 	}

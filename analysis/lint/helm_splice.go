@@ -20,8 +20,18 @@ type splice struct {
 	before      syntax.Node // the last node that is written above or around it
 }
 
-func spliceOf(p actionPass, s *helm.Statement) (splice, bool) {
-	if s.Indent < 0 || !s.Prints() || s.InDefine() || isChartText(p.file) || !s.Doc.Sound() || standsInBrackets(s) || s.Role == syntax.Splice && scalarAround(s).IsPlain() {
+// printsIntoBlockYAML reports whether an action's lines join a document that is known to be block YAML.
+func printsIntoBlockYAML(p actionPass, s *helm.Statement) bool {
+	if !s.Prints() || s.InDefine() || isChartText(p.file) || !s.Doc.Sound() {
+		return false
+	}
+	continuesScalar := s.Role == syntax.Splice && scalarAround(s).IsPlain()
+	return !continuesScalar && !standsInBrackets(s)
+}
+
+// asSplice accepts an action with one indent or nindent, whose width is written as a number.
+func asSplice(p actionPass, s *helm.Statement) (splice, bool) {
+	if s.Indent < 0 || !printsIntoBlockYAML(p, s) {
 		return splice{}, false
 	}
 	content, layout := s.Expr.Unindented()

@@ -127,7 +127,7 @@ func TestQuietIdiomsAreSound(t *testing.T) {
 	}
 }
 
-func TestSlipsInValueNames(t *testing.T) {
+func TestTyposInValueNames(t *testing.T) {
 	for pairs, want := range map[string]bool{
 		"repositry/repository imgae/image pullpolicy/pullPolicy pull_policy/pullPolicy host/hosts": true,
 		"anotatons/annotations instalClRDs/installCRDs extraargz/extraArgs xnabled/enabled":        true,
@@ -135,8 +135,8 @@ func TestSlipsInValueNames(t *testing.T) {
 		"internalPort/externalPort udpPort/tcpPort egress/ingress maxAvailable/maxUnavailable":     false,
 	} {
 		for pair := range strings.FieldsSeq(pairs) {
-			if name, known, _ := strings.Cut(pair, "/"); isSlipFor(name, known) != want {
-				t.Errorf("isSlipFor(%q, %q) is not %v", name, known, want)
+			if name, known, _ := strings.Cut(pair, "/"); isTypoOf(name, known) != want {
+				t.Errorf("isTypoOf(%q, %q) is not %v", name, known, want)
 			}
 		}
 	}

@@ -15,8 +15,8 @@ var unknownValueRule = Rule{
 	Severity: Warning,
 	Summary:  "A Helm action names a value that nearly matches a real one.",
 	Doc: "Helm prints nothing for a misspelt value, and an `if` on it is never true. A chart need not declare every value that it\n" +
-		"takes, so a path is reported only when it is a slip away from one in `values.yaml` or in Helm's own objects, and neither\n" +
-		"a comment in `values.yaml` nor `values.schema.json` names it. Another word or digit is no slip, as in\n" +
+		"takes, so a path is reported only when it is a typo away from one in `values.yaml` or in Helm's own objects, and neither\n" +
+		"a comment in `values.yaml` nor `values.schema.json` names it. Another word or digit is no typo, as in\n" +
 		"`minReplicas` beside `maxReplicas`. The fix writes the near name. Where the template uses\n" +
 		"both names and tests whether the unknown one is set, it may be an optional value, and the finding is information.\n\n" +
 		"The rule also reports `.Values`, `.Release` and the like inside a `with` or `range`, where the dot is no longer the root.\n" +
@@ -122,7 +122,7 @@ func nearValue(p actionPass, owner helm.Path, name string) (string, bool) {
 		}
 	}
 	near, found := spell.Nearest(name, names)
-	found = found && isSlipFor(name, near)
+	found = found && isTypoOf(name, near)
 	return near, found && !slices.ContainsFunc(owners, func(v helm.Value) bool { return isOptionalIn(v, name) })
 }
 

@@ -15,13 +15,15 @@ var invalidValueRule = Rule{
 	Summary:  "A value has the right type, but is not one that its field takes.",
 	Doc: "It is not in the field's list of values, is no quantity, time or base64, or breaks a limit or a pattern. The\n" +
 		"fixes write the nearest listed value, the quantity's proper suffix (`512MB` is `512M`), or the base64 of the text.",
-	Bad:  "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  type: Nodeport\n",
-	Good: "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  type: NodePort\n",
+	Bad:      "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  type: Nodeport\n",
+	Good:     "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  type: NodePort\n",
+	needs:    knownParent | knownValue,
+	problems: problemHooks{schema.NotListed: (*inspection).reportUnlisted, schema.InvalidValue: (*inspection).reportInvalid},
 }
 
-func (in *inspection) reportUnlisted(n syntax.Node, place *schema.Schema) {
-	values := place.Values()
-	f := Finding{Rule: invalidValueRule.Name, Span: mark(n), Message: label(n) + " must be " + schema.ListValues(values)}
+func (in *inspection) reportUnlisted(n syntax.Node, problem schema.Problem) {
+	values := problem.Schema.Values()
+	f := Finding{Span: mark(n), Message: label(n) + " must be " + schema.ListValues(values)}
 	if len(values) == 0 {
 		f.Message = label(n) + " is not allowed here"
 	}
@@ -48,7 +50,7 @@ func (in *inspection) reportInvalid(n syntax.Node, problem schema.Problem) {
 	if n.IsCollection() && (hasActions(in.doc) || in.isPartial()) {
 		return // what it holds in the end is not all here
 	}
-	f := Finding{Rule: invalidValueRule.Name, Span: mark(n), Message: label(n) + " " + problem.Detail}
+	f := Finding{Span: mark(n), Message: label(n) + " " + problem.Detail}
 	switch format := problem.Schema.Format(); {
 	case n.Kind() != syntax.Scalar || isBlockScalar(n):
 	case format == "quantity":
@@ -62,7 +64,7 @@ func (in *inspection) reportInvalid(n syntax.Node, problem schema.Problem) {
 	in.report(f)
 }
 
-// meantQuantity mends the usual slips in a unit: 512MB, 1 GiB, 2gi, 1K.
+// meantQuantity mends the usual mistakes in a unit: 512MB, 1 GiB, 2gi, 1K.
 func meantQuantity(text string) (string, bool) {
 	unit := strings.TrimLeft(text, "0123456789.")
 	number := text[:len(text)-len(unit)]

@@ -79,7 +79,7 @@ func allowedAliasShare(nodes int) float64 {
 	return 0.99 - 0.89*min(max(float64(nodes-400_000)/3_600_000, 0), 1)
 }
 
-func checkMerge(p *pass, key site) {
+func checkMerge(p *pass, key nodeContext) {
 	value := key.parent.After(key.Node)
 	if !isMergeable(value) {
 		span := head(value)
@@ -121,7 +121,7 @@ func isMergeable(value syntax.Node) bool {
 }
 
 // overriddenKey returns a key before the merge that gets another value from it.
-func overriddenKey(p *pass, merge site, sources syntax.Node) syntax.Node {
+func overriddenKey(p *pass, merge nodeContext, sources syntax.Node) syntax.Node {
 	// Merges of merges make the search quadratic, so it ends where expanding would.
 	const mostSteps = 1_000_000
 	if merge.Node == merge.parent.First() || p.mergeSteps > mostSteps {
@@ -157,7 +157,7 @@ func overriddenKey(p *pass, merge site, sources syntax.Node) syntax.Node {
 
 // moveFirst moves an entry of one line before its siblings, unless that would
 // take an alias above its anchor.
-func moveFirst(key site, value syntax.Node) (edits func() []syntax.Edit, movable bool) {
+func moveFirst(key nodeContext, value syntax.Node) (edits func() []syntax.Edit, movable bool) {
 	doc, first := key.Document(), key.parent.First()
 	written := syntax.Span{Start: key.Span().Start, End: value.Span().End}.In(doc.Text())
 	for n := range value.Subtree() {

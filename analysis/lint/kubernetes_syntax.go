@@ -54,7 +54,7 @@ func opensWithBrace(doc *syntax.Document) bool {
 	return doc.IsFirst() && doc.Root().Style() == syntax.Flow && strings.HasPrefix(strings.TrimLeft(doc.Text(), " \t\r\n"), "{")
 }
 
-func checkKubernetesNode(p *pass, at site) {
+func checkKubernetesNode(p *pass, at nodeContext) {
 	if at.HasProperties() {
 		checkAnchorName(p, at.Node)
 		checkTag(p, at)
@@ -74,7 +74,7 @@ func checkKubernetesNode(p *pass, at site) {
 	}
 }
 
-func checkPlainInFlow(p *pass, at site) {
+func checkPlainInFlow(p *pass, at nodeContext) {
 	text := at.Text()
 	if text == "" || text[0] != ':' && strings.IndexByte(text, '?') < 0 || at.Templated() {
 		return
@@ -92,7 +92,7 @@ func checkPlainInFlow(p *pass, at site) {
 	p.report(f)
 }
 
-func checkKey(p *pass, key site) {
+func checkKey(p *pass, key nodeContext) {
 	if key.IsPlain() && !key.inFlow() && key.Span().Len() > len("<<") && !key.HasProperties() {
 		return // nearly every key
 	}
@@ -125,7 +125,7 @@ func isRefusedAsKey(key syntax.Node) bool {
 		scalar.Kubernetes.Key(target.Value()).Type == scalar.Invalid
 }
 
-func checkFlowColon(p *pass, key site) {
+func checkFlowColon(p *pass, key nodeContext) {
 	const longestKey = 1024
 	text, span, colon := p.doc.Text(), key.Span(), key.parent.After(key.Node).Indicator()
 	if colon < 0 {
@@ -203,7 +203,7 @@ func surrogatePair(text string) (rune, bool) {
 	return r, r != utf8.RuneError
 }
 
-func checkTag(p *pass, at site) {
+func checkTag(p *pass, at nodeContext) {
 	written, span := at.Tag()
 	if written == "" || at.Templated() {
 		return

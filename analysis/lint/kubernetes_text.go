@@ -195,7 +195,7 @@ func reportTab(p *pass, span, line syntax.Span) {
 	p.report(f)
 }
 
-func checkBlockScalarStart(p *pass, at site) {
+func checkBlockScalarStart(p *pass, at nodeContext) {
 	text, content := p.doc.Text(), at.Content()
 	if at.parent.Exists() && strings.IndexByte(content.In(text), '\t') < 0 {
 		return

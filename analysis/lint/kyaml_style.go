@@ -44,7 +44,7 @@ func checkKYAMLDocument(p *pass) {
 	}
 }
 
-func checkKYAMLNode(p *pass, at site) {
+func checkKYAMLNode(p *pass, at nodeContext) {
 	switch style := at.Style(); {
 	case at.isKey() && style == syntax.Plain:
 		if at.inFlow() {
@@ -99,7 +99,7 @@ func checkTrailingComma(p *pass, n syntax.Node) {
 	})
 }
 
-func checkGluedColon(p *pass, key site) {
+func checkGluedColon(p *pass, key nodeContext) {
 	if key.parent.After(key.Node).Indicator() >= 0 || key.Indicator() >= 0 || key.Templated() {
 		return
 	}

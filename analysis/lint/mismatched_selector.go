@@ -2,6 +2,7 @@ package lint
 
 import (
 	"github.com/kyaml/kyaml/analysis/edit"
+	"github.com/kyaml/kyaml/analysis/internal/objects"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/schema"
@@ -17,32 +18,29 @@ var mismatchedSelectorRule = Rule{
 		"  template:\n    metadata:\n      labels:\n        app: till\n",
 	Good: "apiVersion: apps/v1\nkind: ReplicaSet\nmetadata:\n  name: shop\nspec:\n  selector:\n    matchLabels:\n      app: shop\n" +
 		"  template:\n    metadata:\n      labels:\n        app: shop\n",
+	needs:  knownParent | allFields,
+	object: (*inspection).checkSelector,
 }
 
-// checkWorkload runs the rules that compare one part of a workload with another.
-func (in *inspection) checkWorkload() {
+// podTemplate returns the map whose spec is the pod's, in a built-in workload whose fields are all in place.
+func (in *inspection) podTemplate() syntax.Node {
 	s := in.subject
 	if s.Definition != nil || s.Schema == nil || in.scrambled || !in.doc.Sound() {
-		return
+		return syntax.Node{}
 	}
-	switch s.Kind.Name {
-	case "Pod":
-		in.checkMounts(s.Node.Lookup("spec"), syntax.Node{})
-	case "PodTemplate":
-		in.checkMounts(s.Node.Lookup("template").Lookup("spec"), syntax.Node{})
-	case "CronJob":
-		in.checkMounts(s.Node.Lookup("spec").Lookup("jobTemplate").Lookup("spec").Lookup("template").Lookup("spec"), syntax.Node{})
-	case "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController", "Job":
-		spec := s.Node.Lookup("spec")
-		in.checkMounts(spec.Lookup("template").Lookup("spec"), spec)
-		// A Job's pods get the labels of its selector from the server.
-		if s.Kind.Name != "Job" || spec.Lookup("manualSelector").Value() == "true" {
-			in.checkSelector(spec.Lookup("selector"), spec.Lookup("template"))
-		}
-	}
+	return objects.PodTemplate(s.Kind.Name, s.Node)
 }
 
-func (in *inspection) checkSelector(selector, template syntax.Node) {
+func (in *inspection) checkSelector() {
+	template := in.podTemplate()
+	if !template.Exists() {
+		return
+	}
+	spec := in.subject.Node.Lookup("spec")
+	selector := spec.Lookup("selector")
+	if in.subject.Kind.Name == "Job" && spec.Lookup("manualSelector").Value() != "true" {
+		return // its pods get the labels of its selector from the server
+	}
 	metadata := template.Lookup("metadata")
 	labels, pairs := metadata.Lookup("labels"), selector.Lookup("matchLabels")
 	if in.subject.Kind.Name == "ReplicationController" {
@@ -54,12 +52,12 @@ func (in *inspection) checkSelector(selector, template syntax.Node) {
 	}
 	report := func(at syntax.Node, message string, fixes ...Fix) {
 		unsure := typing.IsVague(template) || typing.IsVague(metadata) || typing.IsVague(labels) || at.Conditional()
-		if !unsure && !in.isPartial() && !in.file.KustomizeAddsSelectors() {
+		if !unsure && !in.file.KustomizeAddsSelectors() {
 			related := Related{mark(template), "the pod template"}
 			if labels.Exists() {
 				related = Related{mark(labels), "the pod template's labels"}
 			}
-			in.report(Finding{Rule: mismatchedSelectorRule.Name, Span: head(at), Message: message, Fixes: fixes, Related: []Related{related}})
+			in.report(Finding{Span: head(at), Message: message, Fixes: fixes, Related: []Related{related}})
 		}
 	}
 	for key, wanted := range pairs.MergedEntries() {
@@ -82,7 +80,7 @@ func (in *inspection) checkSelector(selector, template syntax.Node) {
 	}
 }
 
-// meets gives the benefit of any doubt.
+// meets reports whether a label's value may satisfy an item of matchExpressions.
 func meets(value, requirement syntax.Node) bool {
 	values, listed := requirement.Lookup("values"), false
 	unsure := typing.IsVague(value) || typing.IsVague(values) || value.Conditional()

@@ -8,10 +8,13 @@ import (
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/analysis/workspace"
+	"github.com/kyaml/kyaml/schema"
 )
 
+const misplacedField = "misplaced-field"
+
 var misplacedFieldRule = Rule{
-	Name:     "misplaced-field",
+	Name:     misplacedField,
 	Severity: Error,
 	Summary:  "A field belongs to a parent, a child or a neighbour of the map that it is in.",
 	Doc: "A wrong indent or bracket leaves the file valid YAML and moves the field. The fix moves it back, with its\n" +
@@ -22,6 +25,9 @@ var misplacedFieldRule = Rule{
 	Bad:        "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: till\nnamespace: shop\n",
 	Good:       "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: till\n  namespace: shop\n",
 	supersedes: []string{"wrong-type"},
+	needs:      knownParent,
+	problems:   problemHooks{schema.Swallowed: (*inspection).reportSwallowed},
+	context:    selectedLabels,
 }
 
 // isFreeKey reports whether a key's map takes it without naming it.
@@ -33,7 +39,7 @@ func (in *inspection) isFreeKey(key syntax.Node) bool {
 	return !typing.At(in.file, key.Parent()).Names(key.Value())
 }
 
-func (in *inspection) reportSwallowed(key syntax.Node) {
+func (in *inspection) reportSwallowed(key syntax.Node, _ schema.Problem) {
 	h := home{holder: key.Parent().Parent(), up: 1}
 	if h.holder.Kind() == syntax.Map && in.maySearch() && in.isFreeKey(key) && in.hasRoom(h.holder, key) && in.isSwallowed(key, h) && !in.isPartial() {
 		in.reportMisplaced(key, h, Information)
@@ -119,7 +125,7 @@ func (in *inspection) reportMisplaced(key syntax.Node, h home, severity Severity
 	if path == "" {
 		where, to = "at the top level", "to the top level"
 	}
-	f := Finding{Rule: misplacedFieldRule.Name, Severity: severity, Span: head(key), Message: code(name) + " belongs " + where}
+	f := Finding{Rule: misplacedField, Severity: severity, Span: head(key), Message: code(name) + " belongs " + where}
 	if severity == Information {
 		f.Message = code(name) + " is taken as an entry of " + label(key.Parent()) + ", but may belong " + where
 	}

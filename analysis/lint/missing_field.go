@@ -19,8 +19,11 @@ var missingFieldRule = Rule{
 		"Kustomize patches, a chart's extra values files and maps that a Helm action adds to are not asked for required\n" +
 		"fields, and a CRD's field with a default is never missing. An object with no name, `apiVersion` or `kind`\n" +
 		"gets a warning.",
-	Bad:  "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: http\n",
-	Good: "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: http\n      port: 80\n",
+	Bad:      "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: http\n",
+	Good:     "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: http\n      port: 80\n",
+	needs:    knownParent | allFields,
+	problems: problemHooks{schema.MissingField: (*inspection).reportMissing},
+	object:   (*inspection).checkName,
 }
 
 func (in *inspection) reportMissing(n syntax.Node, problem schema.Problem) {
@@ -32,7 +35,7 @@ func (in *inspection) reportMissing(n syntax.Node, problem schema.Problem) {
 	for i, name := range problem.Names {
 		names[i] = code(name)
 	}
-	f := Finding{Rule: missingFieldRule.Name, Span: mark(n), Message: in.describe(n) + " needs the field " + strings.Join(names, " or ")}
+	f := Finding{Span: mark(n), Message: in.describe(n) + " needs the field " + strings.Join(names, " or ")}
 	if key, _ := holder.Entry(name); key.Exists() {
 		f.Span, f.Message = head(key), code(name)+" is required, and must have a value"
 	} else if n == holder && !n.IsBarePair() && !hasActions(in.doc) {
@@ -110,16 +113,20 @@ func blankValue(place *schema.Schema, depth int) edit.Value {
 // checkName asks for what no schema does: a stored object needs a name.
 func (in *inspection) checkName() {
 	s := in.subject
+	if s.Kind.Name == "" {
+		in.checkIdentity()
+		return
+	}
 	metadata := s.Node.Lookup("metadata")
 	if s.Schema == nil || in.scrambled || metadata.Lookup("name").Exists() || metadata.Lookup("generateName").Exists() {
 		return
 	}
 	isRequest := strings.HasSuffix(s.Kind.Name, "Review") || s.Kind.Name == "TokenRequest"
-	if in.isEnvelope() || isRequest || s.Choice.Schema != nil || typing.IsVague(s.Node) || typing.IsVague(metadata) || in.isPartial() {
+	if in.isEnvelope() || isRequest || s.Choice.Schema != nil || typing.IsVague(s.Node) || typing.IsVague(metadata) {
 		return
 	}
 	// Only a warning: the object may be an excerpt, or get its name from a tool.
-	f := Finding{Rule: missingFieldRule.Name, Severity: Warning, Span: mark(s.Node), Message: "This " + s.Kind.Name + " needs the field `metadata.name`"}
+	f := Finding{Severity: Warning, Span: mark(s.Node), Message: "This " + s.Kind.Name + " needs the field `metadata.name`"}
 	holder, entry := metadata, edit.Entry{Key: "name", Value: edit.String("")}
 	switch {
 	case metadata.Kind() == syntax.Map:

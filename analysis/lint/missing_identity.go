@@ -20,14 +20,14 @@ func (in *inspection) checkIdentity() {
 	}
 	kinds := schema.Kinds(typing.Release(in.file))
 	at := slices.IndexFunc(kinds, func(k schema.Kind) bool { return k.APIVersion == version || k.Name == name })
-	if at < 0 || typing.IsVague(s.Node) || typing.IsVague(s.VersionNode) || typing.IsVague(s.KindNode) || in.isPartial() || in.file.IsKustomizePatch() {
+	if at < 0 || typing.IsVague(s.Node) || typing.IsVague(s.VersionNode) || typing.IsVague(s.KindNode) || in.file.IsKustomizePatch() {
 		return
 	}
 	absent, meant := "kind", ""
 	if version == "" {
 		absent, meant = "apiVersion", kinds[at].APIVersion
 	}
-	f := Finding{Rule: missingFieldRule.Name, Severity: Warning, Span: mark(s.Node), Message: "A Kubernetes object needs the field " + code(absent)}
+	f := Finding{Severity: Warning, Span: mark(s.Node), Message: "A Kubernetes object needs the field " + code(absent)}
 	written := 0 // a duplicate key must go before a value can be added
 	for key := range s.Node.Entries() {
 		if key.Value() == absent {

@@ -15,14 +15,18 @@ type reporter struct {
 	findings []Finding
 }
 
-// report adds a finding. Its Rule defaults to the one whose hook is running,
-// and its Severity to that of its rule.
-func (r *reporter) report(f Finding) {
-	rule := r.current
+// ruleOf returns the rule that a finding names, or else the one whose hook is running.
+func (r *reporter) ruleOf(f Finding) *Rule {
 	if f.Rule != "" {
-		rule = ruleNamed(f.Rule)
+		return ruleNamed(f.Rule)
 	}
-	f.Rule = rule.Name
+	return r.current
+}
+
+// report adds a finding. Its Severity defaults to that of its rule.
+func (r *reporter) report(f Finding) {
+	rule := r.ruleOf(f)
+	f.Rule, f.needs = rule.Name, f.needs|rule.needs
 	if f.Severity == 0 {
 		f.Severity = rule.Severity
 	}
@@ -54,6 +58,12 @@ type pass struct {
 	knownNotation notation
 	keys          keyTable
 	mergeSteps    int
+}
+
+// enter makes a rule the current one, and reports whether it applies to the document.
+func (p *pass) enter(rule *Rule) bool {
+	p.current = rule
+	return rule.applies == nil || rule.applies(p)
 }
 
 // A filePass checks a whole file. Spans and edits count from the file's start.

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
+	"github.com/kyaml/kyaml/schema"
 )
 
 // A Rule is one kind of mistake, with the code that finds it. Every hook is
@@ -24,16 +26,23 @@ type Rule struct {
 	// ExampleFiles holds, by name, the other files that the examples need.
 	ExampleFiles map[string]string
 
-	// applies says whether to run the node and document hooks on a document.
+	// needs is what must be known for sure. Where it is not, a finding is dropped.
+	needs facts
+
+	// applies says whether to run the node, document, problem and object hooks on a document.
 	applies func(*pass) bool
 	// node runs on each node that has one of the traits in wants, parents first.
-	node  func(*pass, site)
+	node  func(*pass, nodeContext)
 	wants traits
 	// document runs once on each document.
 	document func(*pass)
+	// problems turn what validation finds into findings, by its fault.
+	problems problemHooks
+	// object runs after validation on each root, and each object in a List or a Template.
+	object func(*inspection)
 	// file runs on every check, so it reads only summaries from a [syntax.Cache].
 	file func(*filePass)
-	// context returns all that the node and document hooks take from the file's
+	// context returns all that the hooks on one document take from the file's
 	// other documents. When it changes, every document is checked again.
 	context func(*workspace.File) string
 	// supersedes names the rules that would report the same mistake. Their
@@ -41,11 +50,31 @@ type Rule struct {
 	supersedes []string
 }
 
+type problemHooks map[schema.Fault]func(*inspection, syntax.Node, schema.Problem)
+
+// Facts are what the text may leave open, because a template, a patch or a build stands between it and the reader.
+type facts uint8
+
+const (
+	knownParent facts = 1 << iota // an entry ends up in the collection that it is written in
+	knownValue                    // a value reaches the reader as it is written
+	knownSchema                   // the field is meant for the cluster whose schema we have
+	allFields                     // nothing else adds fields to the object
+)
+
 func coreRules() []*Rule {
 	return []*Rule{
 		&syntaxRule, &nonstandardSyntaxRule, &kubernetesSyntaxRule, &templateTextRule, &duplicateKeyRule,
 		&undefinedAliasRule, &unusedAnchorRule, &ambiguousScalarRule, &accidentalTagRule, &decimalModeRule, &kyamlStyleRule,
 		&invalidSettingRule, &unknownRuleRule,
+	}
+}
+
+func schemaRules() []*Rule {
+	return []*Rule{
+		&unknownFieldRule, &misplacedFieldRule, &wrongTypeRule, &invalidValueRule, &missingFieldRule, &deprecatedFieldRule,
+		&removedAPIRule, &deprecatedAPIRule, &unreleasedAPIRule, &unknownKindRule,
+		&mismatchedSelectorRule, &undefinedVolumeRule, &unavailableSchemaRule,
 	}
 }
 

@@ -6,16 +6,21 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
+	"github.com/kyaml/kyaml/schema"
 )
 
+const unavailableSchema = "unavailable-schema"
+
 var unavailableSchemaRule = Rule{
-	Name:     "unavailable-schema",
+	Name:     unavailableSchema,
 	Severity: Warning,
 	Summary:  "The schema for a document cannot be loaded or applied, so the document is not checked against it.",
 	Doc: "The finding says why: the file is absent, the server refused, the text is no schema, a reference leads nowhere, or\n" +
 		"validation would take too long. It is only information when kyaml is offline and the URL is not in its cache.",
-	Bad:  "# yaml-language-server: $schema=absent.json\nname: shop\n",
-	Good: "name: shop\n",
+	Bad:      "# yaml-language-server: $schema=absent.json\nname: shop\n",
+	Good:     "name: shop\n",
+	problems: problemHooks{schema.TooComplex: (*inspection).reportTooComplex},
+	object:   (*inspection).checkSource,
 }
 
 func (in *inspection) checkSource() {
@@ -35,13 +40,13 @@ func (in *inspection) checkSource() {
 }
 
 func (in *inspection) reportUnavailable(span syntax.Span, message string, cause error) {
-	f := Finding{Rule: unavailableSchemaRule.Name, Span: span, Message: message}
+	f := Finding{Rule: unavailableSchema, Span: span, Message: message}
 	if errors.Is(cause, workspace.ErrOffline) {
 		f.Severity = Information
 	}
 	in.report(f)
 }
 
-func (in *inspection) reportTooComplex() {
+func (in *inspection) reportTooComplex(syntax.Node, schema.Problem) {
 	in.reportUnavailable(mark(in.subject.Node), "Validation stopped early: the document's aliases or the schema's references multiply too far", nil)
 }

@@ -20,9 +20,12 @@ var undefinedVolumeRule = Rule{
 		"      volumeMounts:\n        - {name: cache, mountPath: /cache}\n",
 	Good: "apiVersion: v1\nkind: Pod\nmetadata:\n  name: shop\nspec:\n  containers:\n    - name: shop\n      image: shop\n" +
 		"      volumeMounts:\n        - {name: cache, mountPath: /cache}\n  volumes:\n    - {name: cache, emptyDir: {}}\n",
+	needs:  knownParent | allFields,
+	object: (*inspection).checkMounts,
 }
 
-func (in *inspection) checkMounts(pod, workload syntax.Node) {
+func (in *inspection) checkMounts() {
+	pod := in.podTemplate().Lookup("spec")
 	var volumes map[string]bool
 	// Own entries alone, which is quick: mounts that come by alias are checked nowhere.
 	for key, containers := range pod.Entries() {
@@ -33,7 +36,7 @@ func (in *inspection) checkMounts(pod, workload syntax.Node) {
 			for _, field := range [...]string{"volumeMounts", "volumeDevices"} {
 				for mount := range container.Get(field).Items() {
 					if volumes == nil {
-						if volumes = volumeNames(pod, workload); volumes == nil {
+						if volumes = volumeNames(pod, in.subject.Node.Lookup("spec")); volumes == nil {
 							return
 						}
 					}
@@ -68,10 +71,7 @@ func volumeNames(pod, workload syntax.Node) map[string]bool {
 }
 
 func (in *inspection) reportUndefinedVolume(pod, name syntax.Node, volumes map[string]bool) {
-	if in.isPartial() {
-		return
-	}
-	f := Finding{Rule: undefinedVolumeRule.Name, Span: head(name), Message: "The pod has no volume named " + code(name.Value())}
+	f := Finding{Span: head(name), Message: "The pod has no volume named " + code(name.Value())}
 	if in.maySearchAmong(len(volumes)) {
 		if near, found := spell.Nearest(name.Value(), slices.Sorted(maps.Keys(volumes))); found {
 			f.Message += ": did you mean " + code(near) + "?"

@@ -18,8 +18,10 @@ var unknownFieldRule = Rule{
 	Doc: "The API server refuses the object, or with validation off drops the field without a word. Where a field of\n" +
 		"nearly that name exists, the fix writes it. Where the key is a field with a no-break space beside it, or one that\n" +
 		"has run into its value for want of a colon, the finding says that.",
-	Bad:  "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n  lables: {}\n",
-	Good: "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n  labels: {}\n",
+	Bad:      "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n  lables: {}\n",
+	Good:     "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n  labels: {}\n",
+	needs:    knownParent | knownSchema,
+	problems: problemHooks{schema.UnknownField: (*inspection).reportUnknownField},
 }
 
 func (in *inspection) reportUnknownField(key syntax.Node, problem schema.Problem) {
@@ -28,7 +30,7 @@ func (in *inspection) reportUnknownField(key syntax.Node, problem schema.Problem
 		return // decryption removes it
 	}
 	in.scrambled = true
-	f := Finding{Rule: "unknown-field", Span: head(key), Message: "Unknown field " + code(name)}
+	f := Finding{Span: head(key), Message: "Unknown field " + code(name)}
 	if in.isEnvelope() {
 		f.Severity = Warning // only its objects reach the server
 	}
@@ -44,7 +46,7 @@ func (in *inspection) reportUnknownField(key syntax.Node, problem schema.Problem
 	}
 	absent := slices.DeleteFunc(problem.Schema.FieldNames(), func(name string) bool { return holder.Get(name).Exists() })
 	near, isMisspelt := spell.Nearest(name, absent)
-	if !isMisspelt && in.reportKnownSlip(f, key, problem.Schema) {
+	if !isMisspelt && in.reportCommonMistake(f, key, problem.Schema) {
 		return
 	}
 	free, followsFreeMap := in.freeMapBefore(key, problem.Schema)
@@ -75,9 +77,9 @@ var renamedFields = map[[2]string]string{
 	{"ResourceMetricSource", "targetAverageValue"}:       "target.averageValue",
 }
 
-// reportKnownSlip completes and reports the finding if the key is one of the
-// usual slips that are neither a misspelling nor a wrong indent.
-func (in *inspection) reportKnownSlip(f Finding, key syntax.Node, place *schema.Schema) bool {
+// reportCommonMistake completes and reports the finding if the key is one of the
+// usual mistakes that are neither a misspelling nor a wrong indent.
+func (in *inspection) reportCommonMistake(f Finding, key syntax.Node, place *schema.Schema) bool {
 	holder := key.Parent()
 	if renamed := renamedFields[[2]string{place.TypeName(), key.Value()}]; renamed != "" {
 		first, _, _ := strings.Cut(renamed, ".")

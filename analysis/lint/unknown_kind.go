@@ -18,15 +18,22 @@ var unknownKindRule = Rule{
 	Summary:  "No schema is known for an object's `apiVersion` and `kind`, so its fields are not checked.",
 	Doc: "Put its CRD anywhere in the workspace, name it under `crds` in the settings, or run `kyaml schema pull`. Where a\n" +
 		"built-in kind is nearly the same, the fix writes that.",
-	Bad:  "apiVersion: v1\nkind: Configmap\nmetadata:\n  name: shop\n",
-	Good: "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\n",
+	Bad:    "apiVersion: v1\nkind: Configmap\nmetadata:\n  name: shop\n",
+	Good:   "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\n",
+	object: (*inspection).checkKind,
 }
 
 // groupsWithoutCRD are those of files that a program reads for itself.
 var groupsWithoutCRD = []string{"audit.k8s.io", "backstage.io", "eksctl.io", "k3d.io", "kind.x-k8s.io", "kubeadm.k8s.io"}
 
-func (in *inspection) reportUnknownKind() {
+func (in *inspection) checkKind() {
 	s := in.subject
+	if s.Kind.Name == "" || s.Schema != nil || s.Definition != nil || s.Choice.Source != "" || s.VersionNode.Conditional() {
+		return
+	}
+	if _, isBuiltin := schema.LifecycleOf(s.Kind); isBuiltin {
+		return
+	}
 	group, _, hasGroup := strings.Cut(s.Kind.APIVersion, "/")
 	// Such objects configure a tool and never reach a cluster, so they have no CRD.
 	isToolConfig := strings.HasSuffix(group, "config.k8s.io") || s.Kind.APIVersion == "builtin" || s.Kind.Name == "Config"
@@ -37,7 +44,7 @@ func (in *inspection) reportUnknownKind() {
 		in.reportUnavailable(head(s.KindNode), "Cannot load "+s.Err.Error(), s.Err)
 		return
 	}
-	f := Finding{Rule: unknownKindRule.Name, Span: head(s.KindNode), Message: "No schema for " + code(s.Kind.Name) + " in " + code(s.Kind.APIVersion)}
+	f := Finding{Span: head(s.KindNode), Message: "No schema for " + code(s.Kind.Name) + " in " + code(s.Kind.APIVersion)}
 	if n, meant := in.meantBuiltin(); n.Exists() {
 		f.Message += ": did you mean " + code(meant) + "?"
 		f.Fixes = []Fix{respellFix(n, meant)}
@@ -61,7 +68,7 @@ func (in *inspection) otherCustomVersion(group string) string {
 	return slices.MinFunc(kinds, schema.Kind.Compare).APIVersion
 }
 
-// meantBuiltin returns the kind or the apiVersion that may be a slip, with its cure.
+// meantBuiltin returns the kind or the apiVersion that may be misspelt, and what was meant.
 func (in *inspection) meantBuiltin() (syntax.Node, string) {
 	s := in.subject
 	var names, versions []string

@@ -5,16 +5,16 @@ import (
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
-// A site is a node with its surroundings, which the walk knows for free.
-type site struct {
+// A nodeContext is a node with its parent and key, which the walk has at hand.
+type nodeContext struct {
 	syntax.Node
 	parent syntax.Node
 	key    syntax.Node // of the entry that the node is the key or the value of
 }
 
-func (s site) isKey() bool { return s.Node == s.key }
+func (s nodeContext) isKey() bool { return s.Node == s.key }
 
-func (s site) inFlow() bool { return s.parent.Style() == syntax.Flow }
+func (s nodeContext) inFlow() bool { return s.parent.Style() == syntax.Flow }
 
 // Traits are what sets a node apart. Most nodes are unquoted strings in block
 // style, which have none, so that no rule is called for them.
@@ -37,7 +37,7 @@ type walker struct {
 }
 
 // visit takes the traits that a node has by its place.
-func (w *walker) visit(at site, has traits) {
+func (w *walker) visit(at nodeContext, has traits) {
 	kind, style := at.Kind(), at.Style()
 	var inner traits
 	switch {
@@ -66,7 +66,7 @@ func (w *walker) visit(at site, has traits) {
 	}
 }
 
-func (w *walker) call(at site, has traits) {
+func (w *walker) call(at nodeContext, has traits) {
 	for _, rule := range w.rules {
 		if rule.wants&has != 0 {
 			w.pass.current = rule
@@ -91,7 +91,7 @@ func (w *walker) visitChildren(parent syntax.Node, has traits) (similar bool) {
 			}
 		}
 		if has != 0 || !isString {
-			w.visit(site{child, parent, key}, has)
+			w.visit(nodeContext{child, parent, key}, has)
 		}
 	}
 	return similar

@@ -14,12 +14,14 @@ var wrongTypeRule = Rule{
 		"they make a list of a lone item, write `- 80` as `- containerPort: 80` and `ZONE=north` as `name` and `value`, and\n" +
 		"add the `|` that a file in a ConfigMap needs. A `${NAME}` placeholder, a custom tag and a Helm action have no\n" +
 		"known type, and are never reported.",
-	Bad:  "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\ndata:\n  port: 8080\n",
-	Good: "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\ndata:\n  port: \"8080\"\n",
+	Bad:      "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\ndata:\n  port: 8080\n",
+	Good:     "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\ndata:\n  port: \"8080\"\n",
+	needs:    knownParent | knownValue,
+	problems: problemHooks{schema.WrongType: (*inspection).reportWrongType},
 }
 
-func (in *inspection) reportWrongType(n syntax.Node, place *schema.Schema) {
-	want, got := place.Types(), in.subject.TypeOf(n)
+func (in *inspection) reportWrongType(n syntax.Node, problem schema.Problem) {
+	want, got := problem.Schema.Types(), in.subject.TypeOf(n)
 	if got == schema.Null && in.subject.Choice.Overlay {
 		return // Helm takes null as an order to delete the key
 	}
@@ -31,7 +33,7 @@ func (in *inspection) reportWrongType(n syntax.Node, place *schema.Schema) {
 			return
 		}
 	}
-	f := Finding{Rule: wrongTypeRule.Name, Span: mark(n), Message: label(n) + " must be " + want.Phrase() + ", not " + got.Phrase()}
+	f := Finding{Span: mark(n), Message: label(n) + " must be " + want.Phrase() + ", not " + got.Phrase()}
 	switch {
 	case want == 0:
 		f.Message = label(n) + " is not allowed here"
@@ -45,7 +47,7 @@ func (in *inspection) reportWrongType(n syntax.Node, place *schema.Schema) {
 	case got == schema.String && !isBlockScalar(n) && want.Has(evidentType(n.Value(), in.file.Reader)):
 		f.Fixes = []Fix{replaceFix("Write "+code(n.Value())+" without quotes", n.Content(), n.Value()).safe()}
 	default:
-		f.Fixes = in.reshapeFixes(n, place)
+		f.Fixes = in.reshapeFixes(n, problem.Schema)
 	}
 	in.report(f)
 }

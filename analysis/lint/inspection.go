@@ -10,22 +10,11 @@ import (
 	"github.com/kyaml/kyaml/schema"
 )
 
-// schemaRules share one validation of each document, which the first one's hook runs.
-func schemaRules() []*Rule {
-	first := unknownFieldRule
-	first.document, first.context = checkSchemas, selectedLabels
-	return []*Rule{
-		&first, &misplacedFieldRule, &wrongTypeRule, &invalidValueRule, &missingFieldRule, &deprecatedFieldRule,
-		&removedAPIRule, &deprecatedAPIRule, &unreleasedAPIRule, &unknownKindRule,
-		&mismatchedSelectorRule, &undefinedVolumeRule, &unavailableSchemaRule,
-	}
-}
-
 // Looking for a near name or a better place costs more than validation, so a
 // subject's later problems get neither.
 const mostSearches = 200
 
-// An inspection turns the problems of one subject into findings.
+// An inspection is a pass over one subject: a value with a schema of its own.
 type inspection struct {
 	*pass
 	subject  *typing.Subject
@@ -42,63 +31,51 @@ type fieldOf struct {
 	name   string
 }
 
-func checkSchemas(p *pass) {
+// inspectSubjects validates each subject once, for the problem and object hooks of all rules.
+func inspectSubjects(p *pass) {
 	subjects := typing.Subjects(p.file, p.doc)
 	for i := range subjects {
 		in := inspection{pass: p, subject: &subjects[i], searches: mostSearches}
-		in.checkSource()
-		in.reportProblems(in.subject.Problems())
-		if in.subject.Kind.Name != "" {
-			in.checkKind()
-			in.checkName()
-			in.checkWorkload()
-		} else {
-			in.checkIdentity()
+		for _, problem := range distinct(in.subject.Problems()) {
+			for _, rule := range registry {
+				if hook := rule.problems[problem.Fault]; hook != nil && p.enter(rule) {
+					hook(&in, p.doc.Node(int(problem.Node)), problem)
+				}
+			}
+		}
+		for _, rule := range registry {
+			if rule.object != nil && p.enter(rule) {
+				rule.object(&in)
+			}
 		}
 	}
 }
 
-func (in *inspection) reportProblems(problems []schema.Problem) {
-	if len(problems) == 0 {
-		return
-	}
-	// Missing fields come last, since the other problems may explain them.
-	var missing []schema.Problem
+// distinct drops the repeats that aliases and allOf bring. It puts missing fields
+// last, since the other problems may explain them.
+func distinct(problems []schema.Problem) []schema.Problem {
 	type identity struct {
 		fault schema.Fault
 		node  schema.Node
 		name  string
 	}
-	seen := map[identity]bool{} // aliases and allOf bring a node more than once
-	for _, problem := range problems {
+	var missing []schema.Problem
+	seen := map[identity]bool{}
+	others := slices.DeleteFunc(problems, func(problem schema.Problem) bool {
 		id := identity{problem.Fault, problem.Node, strings.Join(problem.Names, ",")}
-		if seen[id] {
-			continue
-		}
-		seen[id] = true
-		switch n := in.doc.Node(int(problem.Node)); problem.Fault {
-		case schema.UnknownField:
-			in.reportUnknownField(n, problem)
-		case schema.Swallowed:
-			in.reportSwallowed(n)
-		case schema.WrongType:
-			in.reportWrongType(n, problem.Schema)
-		case schema.NotListed:
-			in.reportUnlisted(n, problem.Schema)
-		case schema.InvalidValue:
-			in.reportInvalid(n, problem)
-		case schema.Deprecated:
-			in.reportDeprecatedField(n, problem.Detail)
-		case schema.TooComplex:
-			in.reportTooComplex()
-		case schema.MissingField:
+		repeated := seen[id]
+		if seen[id] = true; problem.Fault == schema.MissingField && !repeated {
 			missing = append(missing, problem)
 		}
-	}
-	if len(missing) > 0 && !in.isPartial() {
-		for _, problem := range missing {
-			in.reportMissing(in.doc.Node(int(problem.Node)), problem)
-		}
+		return repeated || problem.Fault == schema.MissingField
+	})
+	return append(others, missing...)
+}
+
+// report adds a finding, unless it needs a fact that the subject's role leaves open.
+func (in *inspection) report(f Finding) {
+	if needs := f.needs | in.ruleOf(f).needs; needs&allFields == 0 || !in.isPartial() {
+		in.pass.report(f)
 	}
 }
 

@@ -7,43 +7,43 @@ import (
 	"github.com/kyaml/kyaml/analysis/spell"
 )
 
-// isSlipFor reports whether a name may be a misspelling of a known one. Charts
+// isTypoOf reports whether a name may be a misspelling of a known one. Charts
 // leave many values undeclared, and name them alike, so it takes more than being
-// near: minReplicas is no slip for maxReplicas, nor podLabels for labels.
-func isSlipFor(name, known string) bool {
+// near: minReplicas is no typo of maxReplicas, nor podLabels of labels.
+func isTypoOf(name, known string) bool {
 	words, knownWords := wordsOf(name), wordsOf(known)
 	if len(words) != len(knownWords) {
-		return isOneSlip(strings.Join(words, ""), strings.Join(knownWords, ""))
+		return isOneEdit(strings.Join(words, ""), strings.Join(knownWords, ""))
 	}
 	for i, word := range words {
-		if word == knownWords[i] || isOneSlip(word, knownWords[i]) || isGarbled(word, knownWords[i]) {
+		if word == knownWords[i] || isOneEdit(word, knownWords[i]) || isLongWordTypo(word, knownWords[i]) {
 			continue
 		}
-		// The slip may have moved a hump.
+		// The typo may have moved a capital.
 		written, meant := differingParts(strings.Join(words, ""), strings.Join(knownWords, ""))
 		return written == meant || areSwapped(written, meant)
 	}
 	return true
 }
 
-// isOneSlip reports whether two words differ by one letter or one swap, unless
+// isOneEdit reports whether two words differ by one letter or one swap, unless
 // that more likely makes another word, as in ipv6, https, gid or node.
-func isOneSlip(word, known string) bool {
-	const longestAbbreviation, longestRhyme = 3, 4
+func isOneEdit(word, known string) bool {
+	const longestAbbreviation, longestShortWord = 3, 4
 	written, meant := differingParts(word, known)
 	switch {
 	case strings.ContainsFunc(written+meant, unicode.IsDigit), min(word, known) == "http" && max(word, known) == "https":
 		return false
 	case len(written) == 1 && len(meant) == 1:
-		return len(word) > longestRhyme || len(word) > longestAbbreviation && word[0] == known[0]
+		return len(word) > longestShortWord || len(word) > longestAbbreviation && word[0] == known[0]
 	}
 	return len(written)+len(meant) <= 1 || areSwapped(written, meant)
 }
 
 func areSwapped(a, b string) bool { return len(a) == 2 && b == a[1:]+a[:1] }
 
-// isGarbled allows more slips in a long word that starts right, which internal and external do not.
-func isGarbled(word, known string) bool {
+// isLongWordTypo allows more typos in a long word that starts right, which internal and external do not.
+func isLongWordTypo(word, known string) bool {
 	const shortest = 6
 	_, near := spell.Nearest(word, []string{known})
 	return near && min(len(word), len(known)) >= shortest && word[:2] == known[:2] && !strings.ContainsFunc(word+known, unicode.IsDigit)
@@ -60,7 +60,7 @@ func differingParts(a, b string) (string, string) {
 	return a, b
 }
 
-// wordsOf splits a name at its underscores and humps, into small letters.
+// wordsOf splits a name at its underscores and capitals, into small letters.
 func wordsOf(name string) []string {
 	var spaced strings.Builder
 	last := ' '
