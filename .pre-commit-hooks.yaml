@@ -1,11 +1,11 @@
 # kyaml works on files in parallel itself, so each hook runs as one process.
 - id: kyaml-check
   name: kyaml check
-  description: Find mistakes in YAML and KYAML files.
+  description: Find mistakes in YAML and KYAML files, and in a chart's helpers and notes.
   entry: kyaml check
   args: [--]
   language: golang
-  files: \.(ya?ml|kyaml)$
+  files: \.(ya?ml|kyaml)$|(^|/)templates/(.*/)?(_[^/]*\.tpl|NOTES\.txt)$
   require_serial: true
 
 - id: kyaml-fmt

@@ -11,8 +11,9 @@ import (
 // isChartText reports whether f is a template whose own text need not be YAML:
 // the notes, or a file such as _start.sh.tpl, which Helm prints only where it is included.
 func isChartText(f *workspace.File) bool {
+	extension := filepath.Ext(f.Path)
 	return f.Kind == workspace.HelmTemplate &&
-		(strings.HasSuffix(f.Path, ".txt") || f.ChartDir != "" && strings.HasPrefix(filepath.Base(f.Path), "_"))
+		(extension == ".txt" || strings.HasPrefix(filepath.Base(f.Path), "_") && (f.ChartDir != "" || extension == ".tpl"))
 }
 
 // unclosedActions returns the only findings of a document whose text is not YAML.

@@ -24,10 +24,10 @@ func (w *Workspace) Files(ctx context.Context) ([]string, error) {
 	return slices.Compact(all), ctx.Err()
 }
 
-// Discover lists the .yaml, .yml and .kyaml files below a folder, as absolute
-// paths in a fixed order, without .git and what .gitignore or settings exclude.
-// It follows links to files but not to folders. Each folder that cannot be read
-// gives an [os.PathError]. It stops early when ctx ends.
+// Discover lists the .yaml, .yml and .kyaml files below a folder, and each chart's
+// helpers and notes, as absolute paths in a fixed order, without .git and what
+// .gitignore or settings exclude. It follows links to files but not to folders.
+// Each folder that cannot be read gives an [os.PathError]. It stops early when ctx ends.
 func (w *Workspace) Discover(ctx context.Context, dir string) (paths []string, failures []error) {
 	dir = absolute(dir)
 	walk := walker{workspace: w}
@@ -63,7 +63,7 @@ func (k *walker) folder(ctx context.Context, dir string, ignores *gitignore) {
 			return
 		}
 		name := entry.Name()
-		if name == gitFolder || !entry.IsDir() && !hasYAMLName(name) {
+		if name == gitFolder || !entry.IsDir() && !hasYAMLName(name) && !k.workspace.isChartText(dir, name) {
 			continue
 		}
 		switch path := childPath(dir, name); {
@@ -79,6 +79,11 @@ func (k *walker) folder(ctx context.Context, dir string, ignores *gitignore) {
 func hasYAMLName(name string) bool {
 	extension := strings.ToLower(filepath.Ext(name))
 	return extension == ".yaml" || extension == ".yml" || extension == ".kyaml"
+}
+
+// isChartText reports whether Helm reads a file whose name is not YAML's.
+func (w *Workspace) isChartText(dir, name string) bool {
+	return (filepath.Ext(name) == helperExtension || name == notesName) && w.chartOfTemplates(dir, false) != ""
 }
 
 // isFile keeps a broken link, so that whoever reads it says what is wrong.

@@ -37,6 +37,12 @@ func TestDiscover(t *testing.T) {
 	nested := folderWith(t, map[string]string{settingsName: "exclude: lib/\n", "lib/a/" + settingsName: "", "lib/a/b.yaml": ""})
 	expectEqual(t, "an excluded folder with settings of its own", discovered(t, nested, "."), []string{settingsName})
 
+	charts := folderWith(t, map[string]string{
+		"shop/Chart.yaml": "", "shop/templates/NOTES.txt": "", "shop/templates/db/_helpers.tpl": "", "shop/templates/a.md": "",
+		"shop/files/_a.tpl": "", "site/templates/_header.tpl": "",
+	})
+	expectEqual(t, "a chart's helpers", discovered(t, charts, "."), []string{"shop/Chart.yaml", "shop/templates/NOTES.txt", "shop/templates/db/_helpers.tpl"})
+
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := New(Options{Roots: []string{dir}}).Files(ctx); !errors.Is(err, context.Canceled) {

@@ -25,7 +25,13 @@ const (
 	SettingsFile              // .kyaml.yaml
 )
 
-const chartName = "Chart.yaml"
+// The names that Helm gives a meaning.
+const (
+	chartName       = "Chart.yaml"
+	templatesFolder = "templates"
+	notesName       = "NOTES.txt"
+	helperExtension = ".tpl"
+)
 
 func (k Kind) reader() scalar.Reader {
 	switch k {
@@ -56,11 +62,18 @@ func (f *File) kindByPlace(recheck bool) (Kind, string) {
 	}
 
 	language, helm := kindByLanguage(f.languageID), f.Settings.helm
-	if helm == nil || *helm {
-		for above := range upward(dir) {
-			if filepath.Base(above) == "templates" && isChart(filepath.Dir(above)) {
-				return HelmTemplate, filepath.Dir(above)
-			}
+	if f.Path != "" && (helm == nil || *helm) {
+		if chart := f.Workspace.chartOfTemplates(dir, recheck); chart != "" {
+			return HelmTemplate, chart
+		}
+	}
+	folders := strings.Split(filepath.ToSlash(dir), "/")
+	if slices.Contains(folders, templatesFolder) {
+		switch {
+		case language == HelmTemplate && hasYAMLName(name):
+			language = Generic // editors guess Helm from the folder's name alone
+		case name == notesName, name[0] == '_' && filepath.Ext(name) == helperExtension:
+			language = HelmTemplate // hooks and editors pick these by name, and they are not YAML
 		}
 	}
 	switch {
@@ -77,7 +90,17 @@ func (f *File) kindByPlace(recheck bool) (Kind, string) {
 	case language != Generic && language != HelmTemplate:
 		return language, ""
 	}
-	return kindByName(strings.Split(filepath.ToSlash(dir), "/"), name), ""
+	return kindByName(folders, name), ""
+}
+
+// chartOfTemplates returns the chart whose templates folder is dir or holds it, or "".
+func (w *Workspace) chartOfTemplates(dir string, recheck bool) string {
+	for above := range upward(dir) {
+		if filepath.Base(above) == templatesFolder && w.charts.get(w, filepath.Dir(above), recheck) {
+			return filepath.Dir(above)
+		}
+	}
+	return ""
 }
 
 func kindByLanguage(id string) Kind {
