@@ -22,10 +22,12 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"kyaml": main
 //	exits STATUS COMMAND...  runs a command that must end with that status
 //	unescape FILE...         turns the Go escapes in a file into bytes, and drops its line breaks
 //	isjson FILE              requires a file, or stdout, to be valid JSON
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, filepath.Join("testdata", "script"), *update) }
+
+func runScripts(t *testing.T, dir string, update bool) {
 	testscript.Run(t, testscript.Params{
-		Dir:           filepath.Join("testdata", "script"),
-		UpdateScripts: *update,
+		Dir:           dir,
+		UpdateScripts: update,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("KYAML_OFFLINE", "1")
 			env.Setenv("KUBECONFIG", os.DevNull)
