@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -100,11 +101,10 @@ func (c converter) checkExpansion(docs []syntax.Placed) error {
 	if !c.ExpandAliases {
 		return nil
 	}
-	var total meaning.Size
+	var total decode.Expansion
 	for _, d := range docs {
-		var refusal *Refusal
-		if total, refusal = measureExpansion(d.Document, total); refusal != nil && d.Sound() {
-			return &Refusal{refusal.Shift(d.Offset), refusal.Message}
+		if err := total.Add(d.Document); err != nil && d.Sound() {
+			return &Refusal{err.Shift(d.Offset), err.Message}
 		}
 	}
 	return nil
@@ -150,7 +150,7 @@ func (c converter) kubernetesCanJudge(doc *syntax.Document) bool {
 	}
 	for n := range doc.Nodes() {
 		for key, value := range n.Entries() {
-			if key != n.First() && meaning.Merges(key, value) {
+			if key != n.First() && decode.Merges(key, value) {
 				return false
 			}
 		}
@@ -195,10 +195,10 @@ func (c converter) rearrange(doc *syntax.Document, options printer.Options) outc
 	regular.lineBreak, regular.finalNewline = "\n", true
 	bare, refusal := regular.toKYAML(bare)
 	if e := newExpander(c.reader); refusal == nil && c.ExpandAliases {
-		bare, refusal = regular.rewrite(bare, e.expandAll(bare), e.Resolver)
+		bare, refusal = regular.rewrite(bare, e.expandAll(bare), true)
 	}
 	if refusal == nil && c.SortKeys {
-		bare, refusal = regular.rewrite(bare, sortKeys(bare, c.reader), nil)
+		bare, refusal = regular.rewrite(bare, sortKeys(bare, c.reader), false)
 	}
 	if refusal != nil {
 		return outcome{refusal: refusal}
@@ -224,7 +224,7 @@ func (j job) toKYAML(doc *syntax.Document) (*syntax.Document, *Refusal) {
 }
 
 // rewrite returns text as a KYAML document, if it means what the KYAML doc does.
-func (j job) rewrite(doc *syntax.Document, text string, resolver *meaning.Resolver) (*syntax.Document, *Refusal) {
+func (j job) rewrite(doc *syntax.Document, text string, merges bool) (*syntax.Document, *Refusal) {
 	if text == doc.Text() {
 		return doc, nil
 	}
@@ -232,7 +232,7 @@ func (j job) rewrite(doc *syntax.Document, text string, resolver *meaning.Resolv
 	if refusal != nil {
 		return nil, refusal
 	}
-	if !meaning.Equivalent(doc, next, j.reader, resolver) {
+	if !meaning.Equivalent(doc, next, j.reader, merges) {
 		return nil, mismatch(syntax.Span{}, "change this document")
 	}
 	return j.toKYAML(next)

@@ -1,42 +1,18 @@
 package format
 
 import (
-	"fmt"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
-	"github.com/kyaml/kyaml/format/internal/meaning"
 )
-
-// maxExpandedNodes caps what expanding aliases may add to one file.
-const maxExpandedNodes = 1_000_000
-
-// measureExpansion adds a document's expansion to a total, and refuses one that
-// has no end or takes the total past a limit.
-func measureExpansion(doc *syntax.Document, total meaning.Size) (meaning.Size, *Refusal) {
-	added, endless := meaning.Expansion(doc)
-	switch total = total.Plus(added); {
-	case endless.Target().Exists():
-		return total, &Refusal{endless.Span(), fmt.Sprintf("cannot expand the alias `%s`: it stands inside its own anchor", endless.Text())}
-	case endless.Exists():
-		return total, &Refusal{endless.Span(), fmt.Sprintf("cannot expand the alias `%s`: no anchor of that name comes before it", endless.Text())}
-	case total.Nodes > maxExpandedNodes:
-		return total, &Refusal{Message: "expanding the aliases would pass the limit of 1,000,000 nodes"}
-	case total.Bytes > syntax.MaxFileSize:
-		return total, &Refusal{Message: "expanding the aliases would pass the limit of 64 MiB"}
-	}
-	return total, nil
-}
 
 // An expander writes what aliases stand for, on one line, for the printer to lay
 // out. Comments stay with the anchor and are not copied.
-type expander struct {
-	*meaning.Resolver
-	reader scalar.Reader
-}
+type expander struct{ decode.Decoder }
 
-func newExpander(reader scalar.Reader) expander { return expander{meaning.NewResolver(reader), reader} }
+func newExpander(reader scalar.Reader) expander { return expander{decode.Decoder{Reader: reader}} }
 
 // expandAll returns a KYAML document without aliases, anchors and merge keys.
 func (e expander) expandAll(doc *syntax.Document) string {
@@ -55,7 +31,7 @@ func (e expander) expandIn(edits []syntax.Edit, n syntax.Node) []syntax.Edit {
 	}
 	merged, flattens := e.merged(n)
 	for key, value := range n.Entries() {
-		if flattens && meaning.Merges(key, value) {
+		if flattens && decode.Merges(key, value) {
 			edits, merged = append(edits, e.replaceMerge(value, merged)), nil
 		} else {
 			edits = e.expandIn(e.expandIn(edits, key), value)
@@ -66,11 +42,11 @@ func (e expander) expandIn(edits []syntax.Edit, n syntax.Node) []syntax.Edit {
 
 // merged returns the entries that a map's merge keys add, and whether those can
 // take the keys' place: not if that loses a comment, or an entry of the map's own.
-func (e expander) merged(n syntax.Node) (entries []meaning.Entry, flattens bool) {
+func (e expander) merged(n syntax.Node) (entries []decode.Entry, flattens bool) {
 	own := 0
 	for key, value := range n.Entries() {
 		switch {
-		case !meaning.Merges(key, value):
+		case !decode.Merges(key, value):
 			own++
 		case strings.Contains(value.EntrySpan().In(n.Document().Text()), "#"):
 			return nil, false
@@ -92,7 +68,7 @@ func (e expander) merged(n syntax.Node) (entries []meaning.Entry, flattens bool)
 }
 
 // replaceMerge puts entries in the place of a merge inside brackets.
-func (e expander) replaceMerge(value syntax.Node, entries []meaning.Entry) syntax.Edit {
+func (e expander) replaceMerge(value syntax.Node, entries []decode.Entry) syntax.Edit {
 	span := value.EntrySpan()
 	if len(entries) > 0 {
 		return syntax.Edit{Span: span, Text: string(e.appendEntries(nil, entries))}
@@ -123,14 +99,14 @@ func (e expander) appendNode(out []byte, n syntax.Node) []byte {
 		return append(out, ']')
 	case n.IsEmpty() && tag == "":
 		return append(out, "null"...)
-	case n.IsPlain() && e.reader.TypeOf(value) != scalar.String:
+	case n.IsPlain() && e.Reader.TypeOf(value) != scalar.String:
 		return append(out, value...)
 	default:
 		return scalar.AppendQuoted(out, value)
 	}
 }
 
-func (e expander) appendEntries(out []byte, entries []meaning.Entry) []byte {
+func (e expander) appendEntries(out []byte, entries []decode.Entry) []byte {
 	const longKey = 1000 // a little short of where readers need a ?
 	for i, entry := range entries {
 		if i > 0 {

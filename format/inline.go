@@ -3,6 +3,7 @@ package format
 import (
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/format/internal/meaning"
 	"github.com/kyaml/kyaml/format/internal/printer"
@@ -11,8 +12,8 @@ import (
 // inlineAlias returns the alias's document with a copy of its target in its place.
 func (j job) inlineAlias(alias syntax.Node) outcome {
 	doc := alias.Document()
-	if _, refusal := measureExpansion(doc, meaning.Size{}); refusal != nil {
-		return outcome{refusal: refusal}
+	if err := new(decode.Expansion).Add(doc); err != nil {
+		return refused(err.Span, err.Message)
 	}
 	form, bare := formOf(doc, j.lineBreak)
 	j.lineBreak = "\n"
@@ -22,7 +23,7 @@ func (j job) inlineAlias(alias syntax.Node) outcome {
 		return refused(alias.Span(), refusal.Message)
 	}
 	after, refusal := reparse(text)
-	if refusal != nil || !meaning.Equivalent(bare, after, j.reader, e.Resolver) {
+	if refusal != nil || !meaning.Equivalent(bare, after, j.reader, true) {
 		return refused(alias.Span(), "a copy of the anchor's value would not mean the same in this place")
 	}
 	return outcome{text: form.restore(text)}
@@ -32,7 +33,7 @@ func (j job) inlined(e expander, alias syntax.Node) (string, *Refusal) {
 	doc, target := alias.Document(), alias.Target()
 	edit := syntax.Edit{Span: alias.Span(), Text: string(e.appendNode(nil, alias))}
 	entries, flattens := e.merged(alias.Parent())
-	merges := meaning.Merges(alias.Key(), alias) && flattens && len(entries) > 0 && hasOneMerge(alias.Parent())
+	merges := decode.Merges(alias.Key(), alias) && flattens && len(entries) > 0 && hasOneMerge(alias.Parent())
 	if merges {
 		edit = e.replaceMerge(alias, entries)
 	}

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/template"
-	"github.com/kyaml/kyaml/format/internal/meaning"
 	"github.com/kyaml/kyaml/format/internal/printer"
 )
 
@@ -26,7 +26,11 @@ func (j job) kyamlNotices(doc *syntax.Document, misread []int) []Notice {
 }
 
 func (j job) unsettled(n syntax.Node, advice string) Notice {
-	reading := meaning.Read(n, j.reader, n.IsKey())
+	decoder := decode.Decoder{Reader: j.reader}
+	reading := decoder.Scalar(n)
+	if n.IsKey() {
+		reading = decoder.Key(n)
+	}
 	return Notice{n.Content(), Unsettled, fmt.Sprintf("`%s` stays as it is spelled, and %s reads it as %s%s", n.Text(), j.reader, reading, advice)}
 }
 

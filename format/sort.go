@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
-	"github.com/kyaml/kyaml/format/internal/meaning"
 	"github.com/kyaml/kyaml/format/internal/printer"
 )
 
@@ -54,7 +54,7 @@ func (s *sorter) copyMap(n syntax.Node, start int) int {
 	var entries []entry
 	for key, value := range n.Entries() {
 		lines := syntax.Span{Start: end, End: s.endOfRemarks(s.endOfLines(value.Span().End, column))}
-		entries = append(entries, entry{meaning.Read(key.Resolve(), s.reader, true).Text, value, lines})
+		entries = append(entries, entry{decode.Decoder{Reader: s.reader}.Key(key).Text, value, lines})
 		end = lines.End
 	}
 	first := entries[0].value

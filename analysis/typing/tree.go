@@ -4,15 +4,17 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/schema"
 )
 
-// A tree shows a document to the validator as its reader gets it.
+// A tree shows a document to the validator as its reader gets it, without copying
+// it. What another tool will fill in has no type yet.
 type tree struct {
-	doc    *syntax.Document
-	reader scalar.Reader
+	doc     *syntax.Document
+	decoder decode.Decoder
 	// hidden holds the top-level keys that are not part of the value.
 	hidden [2]syntax.Node
 	// literal says that the text has no placeholder or action, which saves a look at each key.
@@ -20,7 +22,7 @@ type tree struct {
 }
 
 func newTree(d *syntax.Document, reader scalar.Reader) *tree {
-	return &tree{doc: d, reader: reader, literal: d.Dialect() != syntax.Helm && !d.Contains("$")}
+	return &tree{doc: d, decoder: decode.Decoder{Reader: reader, Lenient: true}, literal: d.Dialect() != syntax.Helm && !d.Contains("$")}
 }
 
 func (t *tree) node(n schema.Node) syntax.Node {
@@ -85,7 +87,7 @@ func (t *tree) typeOf(n syntax.Node) schema.Types {
 }
 
 func (t *tree) plainType(text string) schema.Types {
-	switch t.reader.TypeOf(text) {
+	switch t.decoder.Reader.TypeOf(text) {
 	case scalar.Null:
 		return schema.Null
 	case scalar.Bool:
@@ -93,7 +95,7 @@ func (t *tree) plainType(text string) schema.Types {
 	case scalar.Int:
 		return schema.Integer
 	case scalar.Float:
-		return schema.TypeOf(t.reader.Value(text).Number())
+		return schema.TypeOf(t.decoder.Reader.Value(text).Number())
 	case scalar.Invalid:
 		return schema.Any
 	}
@@ -126,10 +128,10 @@ func (t *tree) Number(id schema.Node) float64 {
 			return float64(number)
 		}
 	}
-	return t.reader.Value(text).Number()
+	return t.decoder.Scalar(t.node(id)).Number()
 }
 
-func (t *tree) Bool(id schema.Node) bool { return t.reader.Value(t.Text(id)).Text == "true" }
+func (t *tree) Bool(id schema.Node) bool { return t.decoder.Scalar(t.node(id)).Text == "true" }
 
 func (t *tree) AppendChildren(dst []schema.Child, id schema.Node) []schema.Child {
 	n := t.node(id)
@@ -156,11 +158,10 @@ func (t *tree) AppendChildren(dst []schema.Child, id schema.Node) []schema.Child
 	return dst
 }
 
-// appendMerged is apart because its loop allocates.
 func (t *tree) appendMerged(dst []schema.Child, n syntax.Node) []schema.Child {
-	for key, value := range n.MergedEntries() {
-		if name, known := nameOf(key); known && key != t.hidden[0] && key != t.hidden[1] {
-			dst = append(dst, schema.Child{Name: name, Key: idOf(key), Value: idOf(value)})
+	for _, e := range t.decoder.Entries(n) {
+		if name, known := nameOf(e.Key); known && e.Key != t.hidden[0] && e.Key != t.hidden[1] {
+			dst = append(dst, schema.Child{Name: name, Key: idOf(e.Key), Value: idOf(e.Value)})
 		}
 	}
 	return dst

@@ -14,7 +14,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/kyaml/kyaml/analysis/scalar"
+	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/schema"
 )
@@ -41,7 +41,7 @@ type Definition struct {
 // Schema compiles the version's schema on first use.
 func (d *Definition) Schema() *schema.Schema {
 	d.once.Do(func() {
-		if decoded, err := decodeNode(d.root, scalar.Kubernetes); err == nil {
+		if decoded, err := (decode.Decoder{Lenient: true}).Value(d.root); err == nil {
 			_, version, _ := strings.Cut(d.Kind.APIVersion, "/")
 			d.schema = schema.CustomResource(decoded, version)
 		}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/schema"
@@ -17,7 +18,6 @@ import (
 
 const (
 	settingsSource = "kyaml:settings"
-	maxAliasNodes  = 1_000_000
 )
 
 // compile loads the JSON Schema at a URL or an absolute path, either of which may
@@ -96,7 +96,7 @@ func (p *product) decode(source string) (value any, err error) {
 	}
 	for d := range file.Documents() {
 		if root := d.Root(); root.Exists() && !root.IsEmpty() {
-			return decodeNode(root, scalar.YAML12)
+			return decode.Decoder{Reader: scalar.YAML12, Lenient: true}.Value(root)
 		}
 	}
 	return nil, errors.New("it is empty")
@@ -110,51 +110,4 @@ func firstMistake(file *syntax.File) error {
 		}
 	}
 	return nil
-}
-
-// decodeNode gives what encoding/json would, leaving out what Helm actions print.
-func decodeNode(root syntax.Node, reader scalar.Reader) (any, error) {
-	allowance := root.Size() + maxAliasNodes
-	var decode func(syntax.Node) any
-	decode = func(n syntax.Node) any {
-		if allowance--; allowance < 0 {
-			return nil
-		}
-		switch n = n.Resolve(); n.Kind() {
-		case syntax.Map:
-			entries := map[string]any{}
-			for key, value := range n.MergedEntries() {
-				if !key.Templated() && (value.IsCollection() || !value.Templated()) {
-					entries[key.Resolve().Value()] = decode(value)
-				}
-			}
-			return entries
-		case syntax.Seq:
-			items := []any{}
-			for item := range n.Items() {
-				items = append(items, decode(item))
-			}
-			return items
-		}
-		return decodeScalar(n, reader)
-	}
-	value := decode(root)
-	if allowance < 0 {
-		return nil, fmt.Errorf("its aliases expand to more than %d nodes", maxAliasNodes)
-	}
-	return value, nil
-}
-
-func decodeScalar(n syntax.Node, reader scalar.Reader) any {
-	if tag, _ := n.Tag(); n.IsPlain() && tag != "!!str" {
-		switch reading := reader.Value(n.Value()); reading.Type {
-		case scalar.Null:
-			return nil
-		case scalar.Bool:
-			return reading.Text == "true"
-		case scalar.Int, scalar.Float:
-			return reading.Number()
-		}
-	}
-	return n.Value()
 }

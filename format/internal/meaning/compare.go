@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -86,14 +87,19 @@ func sameScalar(a, b syntax.Node, reader scalar.Reader) bool {
 	if a.Style() == b.Style() && !isBlockScalar(a) && a.Text() == b.Text() {
 		return true
 	}
-	value := Value(a, reader)
-	if value != Value(b, reader) {
+	decoder := decode.Decoder{Reader: reader}
+	value := decoder.Text(a)
+	if value != decoder.Text(b) {
 		return isNull(a) && isNull(b)
 	}
 	if a.IsPlain() == b.IsPlain() || a.HasProperties() && a.ResolvedTag() == stringTag {
 		return true
 	}
 	return reader.TypeOf(value) == scalar.String && (value != "<<" || !a.IsKey() || a.IsMergeKey() == b.IsMergeKey())
+}
+
+func isBlockScalar(n syntax.Node) bool {
+	return n.Style() == syntax.Literal || n.Style() == syntax.Folded
 }
 
 func isNull(n syntax.Node) bool {

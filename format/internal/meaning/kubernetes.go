@@ -6,6 +6,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -34,7 +35,7 @@ func forKubernetes(doc *syntax.Document, reader scalar.Reader) string {
 		}
 	}
 	text := syntax.Apply(doc.Text(), edits)
-	if endsLastLine(reader) && !strings.HasSuffix(text, "\n") && !strings.HasSuffix(text, "\r") {
+	if (decode.Decoder{Reader: reader}).EndsLastLine() && !strings.HasSuffix(text, "\n") && !strings.HasSuffix(text, "\r") {
 		text += "\n"
 	}
 	return text

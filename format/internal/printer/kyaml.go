@@ -4,9 +4,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
-	"github.com/kyaml/kyaml/format/internal/meaning"
 )
 
 const (
@@ -253,7 +253,7 @@ func (p *printer) kyamlKey(n syntax.Node) {
 }
 
 func (p *printer) kyamlKeyText(n syntax.Node) {
-	switch key := meaning.Value(n, p.Reader); {
+	switch key := (decode.Decoder{Reader: p.Reader}).Text(n); {
 	case scalar.CanBeBareKey(key), n.IsMergeKey() && n.IsPlain(), key == "on" && p.isTrigger(n):
 		p.write(key)
 	case n.IsPlain() && p.Reader.TypeOf(key) != scalar.String:
@@ -275,7 +275,7 @@ func isLongKey(key []byte) bool {
 }
 
 func (p *printer) kyamlScalar(n syntax.Node, indent int) {
-	switch value := meaning.Value(n, p.Reader); {
+	switch value := (decode.Decoder{Reader: p.Reader}).Text(n); {
 	case n.IsPlain() && value == "":
 		p.kyamlEmpty(n)
 	case n.IsPlain() && p.Reader.TypeOf(value) != scalar.String && !isTaggedString(n):
