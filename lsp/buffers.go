@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -35,6 +36,8 @@ type buffer struct {
 	closed bool
 	push   pushState
 	pull   pullState
+	// revision is that of the file when its findings were last worked out.
+	revision atomic.Uint64
 	// refusal is why the user was last told that the file cannot be formatted.
 	refusal string
 }

@@ -55,6 +55,9 @@ func (s *server) pullDiagnostics(ctx context.Context, doc document, _ *protocol.
 func (s *server) diagnose(ctx context.Context, doc document) ([]protocol.Diagnostic, error) {
 	defer s.folders.markChecked()
 	s.reportSettingsErrors(doc)
+	if doc.buffer != nil {
+		doc.buffer.revision.Store(doc.Revision())
+	}
 	if !doc.Settings.Validate {
 		return nil, nil
 	}

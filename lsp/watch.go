@@ -19,7 +19,7 @@ func (s *server) watch() {
 		for {
 			select {
 			case <-changed:
-				_ = s.refreshAll() // A panic is logged.
+				_ = s.refreshOutdated() // A panic is logged.
 			case <-s.ctx.Done():
 				return
 			}
@@ -73,18 +73,21 @@ func (s *server) didChangeWatchedFiles(params *didChangeFilesParams) error {
 	return nil
 }
 
-// refreshAll judges every buffer anew, and has the client ask again for what it shows.
-func (s *server) refreshAll() (err error) {
+// refreshOutdated judges anew the buffers that read what has changed, and has the
+// client ask again for what it shows.
+func (s *server) refreshOutdated() (err error) {
 	defer s.recoverInto(&err, "refreshing")
-	docs := s.buffers.snapshots()
-	if len(docs) == 0 {
-		return nil
+	outdated := false
+	for _, doc := range s.buffers.snapshots() {
+		if now := s.refreshed(doc).Revision(); doc.buffer.revision.Swap(now) != now {
+			outdated = true
+			s.buffers.mu.Lock()
+			s.schedulePush(doc.buffer)
+			s.buffers.mu.Unlock()
+		}
 	}
-	for _, doc := range docs {
-		s.refreshed(doc)
-		s.buffers.mu.Lock()
-		s.schedulePush(doc.buffer)
-		s.buffers.mu.Unlock()
+	if !outdated {
+		return nil
 	}
 	if s.client.pullsDiagnostics() && s.client.has("workspace.diagnostics.refreshSupport") {
 		s.ask(protocol.MethodWorkspaceDiagnosticRefresh, nil, nil)

@@ -4,11 +4,11 @@ import (
 	"context"
 	"io/fs"
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
@@ -105,7 +105,7 @@ func (c *Chart) root(parts ...string) []Value {
 	if known {
 		return found
 	}
-	if f := c.from.Workspace.Depend(path); f != nil {
+	if f := workspace.Load(c.from.Reads(), path); f != nil {
 		for doc := range f.Documents() {
 			if doc.Root().Kind() == syntax.Map {
 				found = []Value{{Node: doc.Root(), File: f, Offset: doc.Offset}}
@@ -210,7 +210,7 @@ func (c *Chart) findSubcharts() map[string]string {
 		return names
 	}
 	// Helm also takes each folder there that no list names.
-	folders, _ := os.ReadDir(filepath.Join(c.from.ChartDir, "charts"))
+	folders, _ := disk.List(c.from.Reads(), filepath.Join(c.from.ChartDir, "charts"))
 	for _, folder := range folders {
 		if name := folder.Name(); folder.IsDir() && !listed[name] && names[name] == "" {
 			names[name] = name
@@ -245,7 +245,7 @@ func (c *Chart) templatesNamed(ctx context.Context, prefix string) iter.Seq[*wor
 				continue
 			}
 			seen[path] = true
-			if f := c.from.Workspace.Load(path); f != nil && f.Kind == workspace.HelmTemplate && !yield(f) {
+			if f := workspace.Load(c.from.Reads(), path); f != nil && f.Kind == workspace.HelmTemplate && !yield(f) {
 				return
 			}
 		}
@@ -254,10 +254,11 @@ func (c *Chart) templatesNamed(ctx context.Context, prefix string) iter.Seq[*wor
 
 func (c *Chart) templatePaths(folder string) []string {
 	var paths []string
+	root := filepath.Join(c.from.ChartDir, folder)
 	// A folder that cannot be read holds no templates.
-	_ = filepath.WalkDir(filepath.Join(c.from.ChartDir, folder), func(path string, _ fs.DirEntry, _ error) error {
+	_ = fs.WalkDir(disk.FS(c.from.Reads(), root), ".", func(path string, _ fs.DirEntry, _ error) error {
 		if slices.Contains([]string{".tpl", ".yaml", ".yml", ".kyaml", ".txt"}, filepath.Ext(path)) {
-			paths = append(paths, path)
+			paths = append(paths, filepath.Join(root, path))
 		}
 		return nil
 	})

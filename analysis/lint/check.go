@@ -14,18 +14,18 @@ import (
 
 // A cacheKey is all that a document's findings depend on besides its text.
 type cacheKey struct {
-	path       string
-	settings   *workspace.Settings
-	reader     scalar.Reader
-	kind       workspace.Kind
-	generation uint64
-	context    string
+	path     string
+	settings *workspace.Settings
+	reader   scalar.Reader
+	kind     workspace.Kind
+	revision uint64
+	context  string
 }
 
 var findingsCache syntax.Cache[cacheKey, []Finding]
 
 func keyOf(f *workspace.File) cacheKey {
-	key := cacheKey{f.Path, f.Settings, f.Reader, f.Kind, f.Workspace.Generation(), ""}
+	key := cacheKey{f.Path, f.Settings, f.Reader, f.Kind, f.Revision(), ""}
 	for _, rule := range registry {
 		if rule.context != nil {
 			key.context += rule.context(f) + "\x00"

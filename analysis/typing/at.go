@@ -23,16 +23,16 @@ type places struct {
 }
 
 type placesKey struct {
-	settings   *workspace.Settings
-	generation uint64
-	kind       workspace.Kind
-	reader     scalar.Reader
+	settings *workspace.Settings
+	revision uint64
+	kind     workspace.Kind
+	reader   scalar.Reader
 }
 
 var documentPlaces syntax.Cache[placesKey, *places]
 
 func placesOf(f *workspace.File, d *syntax.Document) *places {
-	key := placesKey{f.Settings, f.Workspace.Generation(), f.Kind, f.Reader}
+	key := placesKey{f.Settings, f.Revision(), f.Kind, f.Reader}
 	p, _ := documentPlaces.Get(d, key, func(d *syntax.Document) (*places, bool) {
 		return &places{subjects: Subjects(f, d)}, true
 	})

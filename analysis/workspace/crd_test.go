@@ -7,10 +7,14 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/kyaml/kyaml/analysis/internal/settings"
+	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/schema"
 )
 
@@ -36,17 +40,26 @@ func sizeType(f *File) string {
 	return d.Schema().Field("size").Types().String()
 }
 
+// awaitSizeType waits for the index, which follows a change in the background.
+func awaitSizeType(t *testing.T, f *File, want string) {
+	t.Helper()
+	for start := time.Now(); sizeType(f) != want; time.Sleep(time.Millisecond) {
+		if time.Since(start) > time.Minute {
+			t.Fatalf("size stays %s, want %s", sizeType(f), want)
+		}
+	}
+}
+
 func TestTheIndexFollowsEdits(t *testing.T) {
 	dir := folderWith(t, map[string]string{"crds/widget.yaml": widgetCRD("integer")})
 	w, path := New(Options{Roots: []string{dir}, Live: true}), filepath.Join(dir, "crds", "widget.yaml")
 	f := w.Open(filepath.Join(dir, "a.yaml"), "", "")
 	after := func(what, want string, change func()) {
 		t.Helper()
-		sizeType(f)
-		before := w.Generation()
+		before := f.Revision()
 		change()
-		expectEqual(t, "the generation rises after "+what, w.Generation() > before, true)
-		expectEqual(t, "after "+what, sizeType(f), want)
+		awaitSizeType(t, f, want)
+		expectEqual(t, "the revision moves after "+what, f.Revision() != before, true)
 	}
 	expectEqual(t, "at first", sizeType(f), "none: "+ErrIndexing.Error())
 	after("indexing", "integer", func() { expectEqual(t, "the error", w.Index(t.Context(), nil), nil) })
@@ -56,17 +69,37 @@ func TestTheIndexFollowsEdits(t *testing.T) {
 		putFile(t, path, widgetCRD("boolean"))
 		w.ChangedOnDisk(path)
 	})
+	settingsPath, moved := filepath.Join(dir, settings.FileName), filepath.Join(dir, "moved")
+	polled := func(what, want string, change func() error) {
+		t.Helper()
+		after(what, want, func() {
+			expectEqual(t, "the error", change(), nil)
+			w.store.Poll()
+		})
+	}
+	polled("excluding the folder", "none: <nil>", func() error { return os.WriteFile(settingsPath, []byte("exclude: crds/"), 0o644) })
+	polled("renaming it", "boolean", func() error { return os.Rename(filepath.Dir(path), moved) })
+	polled("ignoring it", "none: <nil>", func() error { return os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("moved"), 0o644) })
+	polled("taking it back", "boolean", func() error { return errors.Join(os.Remove(settingsPath), os.Rename(moved, filepath.Dir(path))) })
 	after("removing the folder", "none: <nil>", func() {
 		expectEqual(t, "the error", os.RemoveAll(filepath.Dir(path)), nil)
 		w.ChangedOnDisk(filepath.Dir(path))
 	})
 }
 
+func TestAFileSeesItsOwnCRDAtOnce(t *testing.T) {
+	text := widgetCRD("integer")
+	f := New(Options{Live: true}).Open("", "", text)
+	at := strings.Index(text, "integer")
+	edited := f.Edit(syntax.Edit{Span: syntax.Span{Start: at, End: at + len("integer")}, Text: "string"})
+	expectEqual(t, "types, and whether caches are kept", []any{sizeType(f), sizeType(edited), f.Revision() == edited.Revision()}, []any{"integer", "string", false})
+}
+
 func TestCRDsInSettingsOutrankTheRest(t *testing.T) {
 	url := serveSchemas(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, widgetCRD("boolean")) })
 	for source, want := range map[string]string{"../vendor/a.yaml": "string", "../vendor": "string", "../v*/*.yaml": "string", url: "boolean", "absent": "integer"} {
 		dir := folderWith(t, map[string]string{
-			"vendor/a.yaml": widgetCRD("string"), "app/crd.yaml": widgetCRD("integer"), "app/" + settingsName: "crds: [\"" + source + "\"]\n",
+			"vendor/a.yaml": widgetCRD("string"), "app/crd.yaml": widgetCRD("integer"), "app/" + settings.FileName: "crds: [\"" + source + "\"]\n",
 		})
 		w := New(Options{Roots: []string{filepath.Join(dir, "app")}})
 		expectEqual(t, source, sizeType(w.Open(filepath.Join(dir, "app", "a.yaml"), "", "")), want)
@@ -85,7 +118,7 @@ func TestSavedCRDsServeTheFilesBelow(t *testing.T) {
 		if _, err := SaveCRDs(dir, []map[string]any{crd}); err != nil {
 			t.Fatal(err)
 		}
-		w.poll()
+		w.store.Poll()
 		expectEqual(t, "after a pull", sizeType(f), want)
 		expectEqual(t, "the kinds", f.CustomKinds(), []schema.Kind{widgetKind})
 	}

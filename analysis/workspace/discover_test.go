@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/kyaml/kyaml/.ci/testenv"
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/settings"
 )
 
 func discovered(t *testing.T, top, start string) []string {
@@ -19,7 +21,7 @@ func discovered(t *testing.T, top, start string) []string {
 		t.Fatal(failures)
 	}
 	for i, path := range paths {
-		paths[i], _ = below(top, path)
+		paths[i], _ = disk.Below(top, path)
 	}
 	return paths
 }
@@ -27,15 +29,15 @@ func discovered(t *testing.T, top, start string) []string {
 func TestDiscover(t *testing.T) {
 	dir := folderWith(t, map[string]string{
 		".git/info/exclude": "mine.yaml\n", ".git/a.yaml": "", ".gitignore": "*.out.yaml\n",
-		settingsName: "exclude: [vendor, '!vendor/ours.yaml']\n", ".github/workflows/ci.yml": "",
+		settings.FileName: "exclude: [vendor, '!vendor/ours.yaml']\n", ".github/workflows/ci.yml": "",
 		"a.kyaml": "", "a.json": "", "mine.yaml": "", "vendor/lib.yaml": "", "vendor/ours.yaml": "",
 		"sub/b.YAML": "", "sub/b.out.yaml": "", "sub/mine.yaml": "",
 	})
-	expectEqual(t, "from the top", discovered(t, dir, "."), []string{".github/workflows/ci.yml", settingsName, "a.kyaml", "sub/b.YAML", "vendor/ours.yaml"})
+	expectEqual(t, "from the top", discovered(t, dir, "."), []string{".github/workflows/ci.yml", settings.FileName, "a.kyaml", "sub/b.YAML", "vendor/ours.yaml"})
 	expectEqual(t, "from below", discovered(t, dir, "sub"), []string{"sub/b.YAML"})
 
-	nested := folderWith(t, map[string]string{settingsName: "exclude: lib/\n", "lib/a/" + settingsName: "", "lib/a/b.yaml": ""})
-	expectEqual(t, "an excluded folder with settings of its own", discovered(t, nested, "."), []string{settingsName})
+	nested := folderWith(t, map[string]string{settings.FileName: "exclude: lib/\n", "lib/a/" + settings.FileName: "", "lib/a/b.yaml": ""})
+	expectEqual(t, "an excluded folder with settings of its own", discovered(t, nested, "."), []string{settings.FileName})
 
 	charts := folderWith(t, map[string]string{
 		"shop/Chart.yaml": "", "shop/templates/NOTES.txt": "", "shop/templates/db/_helpers.tpl": "", "shop/templates/a.md": "",

@@ -1,10 +1,17 @@
 package workspace
 
 import (
+	"maps"
 	"path/filepath"
 	"reflect"
 	"strings"
+	"sync"
 
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/filekind"
+	"github.com/kyaml/kyaml/analysis/internal/schemas"
+	"github.com/kyaml/kyaml/analysis/internal/settings"
+	"github.com/kyaml/kyaml/analysis/internal/store"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -27,75 +34,75 @@ type File struct {
 
 	languageID string
 	placedKind Kind // what the name, place and language say
+	reads      *store.Reader
+	ownCRDs    *func() schemas.Definitions // a pointer keeps File comparable
 }
 
 // Open parses text as the file at path, which need not exist. The path is empty
 // for a buffer that has none, and so is the language id outside an editor.
 func (w *Workspace) Open(path, languageID, text string) *File {
-	return w.open(path, languageID, text, w.options.Live)
-}
-
-func (w *Workspace) open(path, languageID, text string, recheck bool) *File {
 	if path != "" {
-		path = absolute(path)
+		path = disk.Absolute(path)
 	}
-	f := File{Path: path, Workspace: w, languageID: languageID}
-	f.locate(recheck)
+	r := w.store.Observer()
+	f := locate(rechecking(r), path, languageID)
+	f.reads = r
 	return f.WithText(text)
 }
 
 // locate works out what does not depend on the text.
-func (f *File) locate(recheck bool) {
-	f.Settings = f.Workspace.settingsOf(f.Path, recheck)
-	f.placedKind, f.ChartDir = f.kindByPlace(recheck)
-}
-
-func (f *File) dialect() syntax.Dialect {
-	if f.placedKind == HelmTemplate {
-		return syntax.Helm
-	}
-	return syntax.YAML
+func locate(r *store.Reader, path, languageID string) *File {
+	f := &File{Path: path, Workspace: owner.Get(r), languageID: languageID, reads: r, Settings: settings.Of(r, path)}
+	f.placedKind, f.ChartDir = filekind.ByPlace(r, path, languageID, f.Settings)
+	return f
 }
 
 func (f *File) withTree(tree *syntax.File) *File {
 	next := *f
-	next.File, next.Kind = tree, f.placedKind
-	switch next.Kind {
-	case Generic, Compose, Workflow: // a manifest may well be called action.yaml
-		next.Kind = kindByContent(tree, next.Kind)
-	}
-	next.Reader = next.Kind.reader()
-	if reader := f.Settings.reader; reader != nil {
-		next.Reader = *reader
-	}
+	next.File, next.Kind = tree, filekind.ByContent(tree, f.placedKind)
+	next.Reader = filekind.Reader(next.Kind, f.Settings)
+	next.ownCRDs = new(sync.OnceValue(func() schemas.Definitions { return schemas.Definitions{}.Add(schemas.DefinitionsIn(tree)) }))
 	return &next
 }
 
 // Edit returns the file with one edit made. It does not look at the disk.
-func (f *File) Edit(edit syntax.Edit) *File { return f.withTree(f.File.Edit(edit)) }
+func (f *File) Edit(edit syntax.Edit) *File {
+	next := f.withTree(f.File.Edit(edit))
+	// The untouched documents keep their caches, which an edited CRD beside them outdates.
+	if !maps.Equal((*f.ownCRDs)(), (*next.ownCRDs)()) {
+		next.reads = f.reads.Renewed()
+	}
+	return next
+}
 
 // WithText returns the same file with another text, parsed afresh.
-func (f *File) WithText(text string) *File { return f.withTree(syntax.Parse(text, f.dialect())) }
+func (f *File) WithText(text string) *File {
+	return f.withTree(syntax.Parse(text, filekind.Dialect(f.placedKind)))
+}
 
 // Refresh returns the file under the settings as they are now: f itself if
 // nothing changed. In a live workspace it costs a stat or two for each folder
 // above the file.
-func (f *File) Refresh() *File { return f.refresh(f.Workspace.options.Live) }
-
-func (f *File) refresh(recheck bool) *File {
-	next := *f
-	next.locate(recheck)
-	if reflect.DeepEqual(next.Settings, f.Settings) {
+func (f *File) Refresh() *File {
+	next := locate(rechecking(f.reads), f.Path, f.languageID)
+	if next.reads = f.reads.Renewed(); reflect.DeepEqual(next.Settings, f.Settings) {
 		next.Settings = f.Settings
 	}
 	switch {
-	case next == *f:
+	case next.Settings == f.Settings && next.placedKind == f.placedKind && next.ChartDir == f.ChartDir:
 		return f
-	case next.dialect() != f.dialect():
+	case filekind.Dialect(next.placedKind) != f.Dialect():
 		return next.WithText(f.Text())
 	}
 	return next.withTree(f.File)
 }
+
+// Reads returns the handle through which work on f reads anything outside it.
+func (f *File) Reads() *store.Reader { return f.reads }
+
+// Revision changes when anything that was read for f has, and is never the
+// same for two files. Whatever is cached about a file has it in its key.
+func (f *File) Revision() uint64 { return f.reads.Revision() }
 
 // NamedKYAML reports whether the file's name or language says that it is KYAML.
 func (f *File) NamedKYAML() bool {

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/settings"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -12,7 +14,7 @@ func TestKinds(t *testing.T) {
 	dir := folderWith(t, map[string]string{
 		"shop/Chart.yaml":           "",
 		"shop/charts/db/Chart.yaml": "",
-		settingsName:                "overrides:\n- {files: marked/, helm: true}\n- {files: literal.yaml, helm: false}\n",
+		settings.FileName:           "overrides:\n- {files: marked/, helm: true}\n- {files: literal.yaml, helm: false}\n",
 	})
 	w := New(Options{})
 	for _, c := range []struct {
@@ -60,10 +62,10 @@ func TestKinds(t *testing.T) {
 		{path: "site.yml", text: "- name: all\n  hosts: web\n", kind: Ansible},
 		{path: "tls.yaml", text: "- hosts: [example.com]\n"},
 		{path: "kustomization.yaml", kind: Kustomization},
-		{path: settingsName, kind: SettingsFile},
+		{path: settings.FileName, kind: SettingsFile},
 	} {
 		f := w.Open(filepath.Join(dir, c.path), c.language, c.text)
-		chart, _ := below(dir, f.ChartDir)
+		chart, _ := disk.Below(dir, f.ChartDir)
 		expectEqual(t, c.path+" "+c.language+" "+c.text, []any{f.Kind, chart, f.Dialect() == syntax.Helm}, []any{c.kind, c.chart, c.kind == HelmTemplate})
 	}
 }

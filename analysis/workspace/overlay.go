@@ -2,212 +2,111 @@ package workspace
 
 import (
 	"context"
-	"maps"
-	"path/filepath"
-	"slices"
 	"time"
+
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/filekind"
+	"github.com/kyaml/kyaml/analysis/internal/store"
+	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
 const (
-	maxLoadedBytes = 16 << 20
-	pollInterval   = time.Second
+	leastPollInterval = time.Second
+	// restPerPoll keeps polling a large project to a fiftieth of a core.
+	restPerPoll = 50
 )
 
 // SetBuffer makes f, which is open in an editor, stand in for the file on disk.
 func (w *Workspace) SetBuffer(f *File) {
-	if f.Path == "" {
-		return
-	}
-	w.mu.Lock()
-	old := w.buffers[f.Path]
-	w.buffers[f.Path] = f
-	w.loaded.remove(f.Path)
-	w.mu.Unlock()
-	if old == nil || old.File != f.File {
-		w.contentChanged(f.Path, f)
+	if f.Path != "" {
+		w.buffers.Store(f.Path, f)
+		disk.SetBuffer(w.store, f.Path, disk.Buffer{Tree: f.File, LanguageID: f.languageID})
 	}
 }
 
 // DropBuffer goes back to the file on disk.
 func (w *Workspace) DropBuffer(path string) {
-	w.mu.Lock()
-	_, open := w.buffers[path]
-	delete(w.buffers, path)
-	w.mu.Unlock()
-	if open {
-		w.contentChanged(path, nil)
-	}
+	w.buffers.Delete(path)
+	disk.SetBuffer(w.store, path, disk.Buffer{})
 }
 
 // Buffers returns the open buffers that have a path, in no order.
-func (w *Workspace) Buffers() []*File {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return slices.Collect(maps.Values(w.buffers))
+func (w *Workspace) Buffers() (open []*File) {
+	for _, buffer := range w.buffers.Range {
+		open = append(open, buffer.(*File))
+	}
+	return open
 }
 
 // ChangedOnDisk takes a file watcher's word that path was made, changed or removed.
-func (w *Workspace) ChangedOnDisk(path string) {
-	if w.settingsFiles.forget(path) || w.editorConfigs.forget(path) || w.charts.forget(path) {
-		w.invalidate()
-	}
-	w.mu.Lock()
-	w.loaded.remove(path)
-	_, open := w.buffers[path]
-	w.mu.Unlock()
-	if !open {
-		w.contentChanged(path, nil)
-	}
-}
+func (w *Workspace) ChangedOnDisk(path string) { disk.Changed(w.store, path) }
 
-// contentChanged is given no buffer when the file on disk is what counts.
-func (w *Workspace) contentChanged(path string, buffer *File) {
-	w.mu.Lock()
-	_, needed := w.dependencies[path]
-	delete(w.dependencies, path) // whoever still needs it asks again
-	w.mu.Unlock()
-	if buffer != nil {
-		w.schemas.bufferSet(w, buffer)
-	} else {
-		w.schemas.pathChanged(w, path)
-	}
-	if needed {
-		w.invalidate()
+// Watch polls all that has been read, until ctx ends, so that a server notices
+// changes even when its client watches no files.
+func (w *Workspace) Watch(ctx context.Context) {
+	for rest := leastPollInterval; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(rest):
+			start := time.Now()
+			w.store.Poll()
+			rest = max(leastPollInterval, restPerPoll*time.Since(start))
+		}
 	}
 }
 
 // Read returns the open buffer for path, or else reads and parses the file. It
 // keeps nothing, which suits a walk over many files.
 func (w *Workspace) Read(path string) (*File, error) {
-	path = absolute(path)
-	w.mu.Lock()
-	buffer := w.buffers[path]
-	w.mu.Unlock()
-	if buffer != nil {
-		return buffer, nil
+	path = disk.Absolute(path)
+	if buffer, open := w.buffers.Load(path); open {
+		return buffer.(*File), nil
 	}
 	source, err := ReadSource(path)
 	if err != nil {
 		return nil, err
 	}
-	return w.open(path, "", source.Text, false), nil
+	return locate(w.store.Observer(), path, "").WithText(source.Text), nil
 }
 
-// Load is like [Workspace.Read], but remembers a bounded number of files for as
-// long as they do not change. It returns nil for a file that cannot be read.
+// Load is like [Workspace.Read], but remembers files for as long as they do not
+// change. It returns nil for a file that cannot be read.
 func (w *Workspace) Load(path string) *File {
-	path = absolute(path)
-	w.mu.Lock()
-	buffer, held := w.buffers[path], w.loaded.files[path]
-	w.mu.Unlock()
-	if buffer != nil {
-		return buffer
+	path = disk.Absolute(path)
+	if buffer, open := w.buffers.Load(path); open {
+		return buffer.(*File)
 	}
-	now := loadedFile{held.file, stampOf(path), w.Generation()}
-	switch {
-	case !now.stamp.exists:
-		return nil
-	case now == held:
-		return held.file
-	case now.stamp == held.stamp:
-		now.file = held.file.refresh(false)
-	default:
-		var err error
-		if now.file, err = w.Read(path); err != nil {
-			return nil
-		}
+	f := Load(w.once().Fresh(), path)
+	if f != nil {
+		f.reads = w.store.Observer()
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.loaded.add(now)
-	return now.file
+	return f
 }
 
 // Depend is [Workspace.Load] for a file that decides how others are judged, as
 // a chart's values do. When it is next made, changed or removed, in a buffer
 // or on disk, the generation rises.
 func (w *Workspace) Depend(path string) *File {
-	path = absolute(path)
-	w.mu.Lock()
-	seen, known := w.dependencies[path]
-	if !known {
-		seen = stampOf(path)
-		w.dependencies[path] = seen
-	}
-	w.mu.Unlock()
-	if !seen.exists && !w.options.Live {
-		return nil
-	}
+	Load(w.reads, disk.Absolute(path))
 	return w.Load(path)
 }
 
-// Watch polls, until ctx ends, the files that govern the open buffers and those
-// named to [Workspace.Depend], so that a server notices changes even when its
-// client watches no files.
-func (w *Workspace) Watch(ctx context.Context) {
-	ticker := time.NewTicker(pollInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			w.poll()
-		}
-	}
-}
+// Load returns the buffer or file at an absolute path, or nil if it cannot be
+// read. The file, and all that is later read for it, is recorded in r.
+func Load(r *store.Reader, path string) *File { return load(r, path, disk.Tree) }
 
-func (w *Workspace) poll() {
-	folders := map[string]bool{}
-	for _, buffer := range w.Buffers() {
-		if dir := filepath.Dir(buffer.Path); !folders[dir] {
-			folders[dir] = true
-			probe := *buffer
-			probe.locate(true)
-		}
-	}
-	w.mu.Lock()
-	dependencies := maps.Clone(w.dependencies)
-	maps.DeleteFunc(dependencies, func(path string, _ stamp) bool { return w.buffers[path] != nil })
-	w.mu.Unlock()
-	for path, seen := range dependencies {
-		if stampOf(path) != seen {
-			w.ChangedOnDisk(path)
-		}
-	}
-}
+// Scan is like [Load], but does not keep the tree, which suits a summary of each file.
+func Scan(r *store.Reader, path string) *File { return load(r, path, disk.Parse) }
 
-type loadedFile struct {
-	file       *File
-	stamp      stamp
-	generation uint64
-}
-
-type loadedFiles struct {
-	files map[string]loadedFile
-	bytes int
-}
-
-func (l *loadedFiles) add(entry loadedFile) {
-	l.remove(entry.file.Path)
-	// A random victim keeps part of a workspace cached under repeated full
-	// scans, where the least recently used one would keep none.
-	for path := range l.files {
-		if l.bytes+entry.file.Len() <= maxLoadedBytes {
-			break
-		}
-		l.remove(path)
+func load(r *store.Reader, path string, parse func(*store.Reader, string, syntax.Dialect) *syntax.File) *File {
+	buffer := disk.BufferAt(r, path)
+	if buffer.Tree == nil && disk.Stat(r, path) != disk.File {
+		return nil
 	}
-	if l.files == nil {
-		l.files = map[string]loadedFile{}
+	f := locate(r, path, buffer.LanguageID)
+	if tree := parse(r, path, filekind.Dialect(f.placedKind)); tree != nil {
+		return f.withTree(tree)
 	}
-	l.files[entry.file.Path] = entry
-	l.bytes += entry.file.Len()
-}
-
-func (l *loadedFiles) remove(path string) {
-	if entry, held := l.files[path]; held {
-		l.bytes -= entry.file.Len()
-		delete(l.files, path)
-	}
+	return nil
 }

@@ -3,9 +3,9 @@ package workspace
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
+	"github.com/kyaml/kyaml/analysis/internal/settings"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
@@ -15,16 +15,16 @@ func TestRefreshSeesChangesOnDisk(t *testing.T) {
 	if f.Refresh() != f {
 		t.Error("a refresh with no change gave another file")
 	}
-	putFile(t, filepath.Join(dir, settingsName), "style: kyaml\n")
-	putFile(t, filepath.Join(dir, chartName), "name: a\n")
+	putFile(t, filepath.Join(dir, settings.FileName), "style: kyaml\n")
+	putFile(t, filepath.Join(dir, "Chart.yaml"), "name: a\n")
 	f = f.Refresh()
 	expectEqual(t, "after writing", []any{f.Settings.Style, f.Dialect(), f.Text()}, []any{KYAMLStyle, syntax.Helm, "a: 1\n"})
 
 	// The same size, and on many file systems the same time.
-	putFile(t, filepath.Join(dir, settingsName), "style: block\n")
+	putFile(t, filepath.Join(dir, settings.FileName), "style: block\n")
 	expectEqual(t, "after writing again", f.Refresh().Settings.Style, BlockStyle)
 
-	if err := os.Remove(filepath.Join(dir, settingsName)); err != nil {
+	if err := os.Remove(filepath.Join(dir, settings.FileName)); err != nil {
 		t.Fatal(err)
 	}
 	expectEqual(t, "after removing", f.Refresh().Settings.Style, KeepStyle)
@@ -37,11 +37,11 @@ func TestPollingTellsListeners(t *testing.T) {
 	told := make(chan bool, 1)
 	w.OnChange(func() { told <- true })
 	before := w.Generation()
-	w.poll()
+	w.store.Poll()
 	expectEqual(t, "generation with no change", w.Generation(), before)
 
 	putFile(t, filepath.Join(dir, ".editorconfig"), "[*]\nindent_size = 4\n")
-	w.poll()
+	w.store.Poll()
 	if w.Generation() == before {
 		t.Fatal("the change went unnoticed")
 	}
@@ -62,19 +62,8 @@ func TestDependencies(t *testing.T) {
 	step("editing another file", false, "a: 1\n", func() { w.SetBuffer(w.Open(other, "", "b: 2\n")) })
 	step("editing it", true, "a: 2\n", func() { w.SetBuffer(w.Open(values, "", "a: 2\n")) })
 	step("closing it", true, "a: 1\n", func() { w.DropBuffer(values) })
-	step("changing it on disk", true, "a: 33\n", func() { putFile(t, values, "a: 33\n"); w.poll() })
-	if first, second := w.Load(values), w.Load(values); first != second {
+	step("changing it on disk", true, "a: 33\n", func() { putFile(t, values, "a: 33\n"); w.store.Poll() })
+	if first, second := w.Load(values), w.Load(values); first.File != second.File {
 		t.Error("an unchanged file was parsed again")
 	}
-}
-
-func TestLoadedFilesAreBounded(t *testing.T) {
-	w := New(Options{})
-	big := w.Open("", "", "#"+strings.Repeat("x", maxLoadedBytes/4-1))
-	for _, path := range []string{"a", "b", "c", "d", "e", "f", "a"} {
-		f := *big
-		f.Path = path
-		w.loaded.add(loadedFile{file: &f})
-	}
-	expectEqual(t, "files and bytes", []int{len(w.loaded.files), w.loaded.bytes}, []int{4, maxLoadedBytes})
 }

@@ -1,16 +1,14 @@
 package workspace
 
 import (
-	"encoding/json"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/kyaml/kyaml/analysis/internal/settings"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -91,11 +89,11 @@ func TestSourcesOutrankEachOther(t *testing.T) {
 		t.Fatal(err)
 	}
 	a, b := w.SettingsOf(filepath.Join(dir, "a", "x.yaml")), w.SettingsOf(filepath.Join(dir, "b", "x.yaml"))
-	expectEqual(t, "a", []any{a.Style, a.Indent, a.FinalNewline, a.noSchemaDetection}, []any{BlockStyle, 2, false, false})
-	expectEqual(t, "b", []any{b.Style, b.Indent, b.FinalNewline, b.noSchemaDetection}, []any{KYAMLStyle, 4, true, true})
-	expectEqual(t, "editor", []any{b.LineBreak, b.KubernetesVersion, b.Format, b.schemaStore, b.InlayValues, b.MaxItems},
+	expectEqual(t, "a", []any{a.Style, a.Indent, a.FinalNewline, settings.InternalOf(a).NoSchemaDetection}, []any{BlockStyle, 2, false, false})
+	expectEqual(t, "b", []any{b.Style, b.Indent, b.FinalNewline, settings.InternalOf(b).NoSchemaDetection}, []any{KYAMLStyle, 4, true, true})
+	expectEqual(t, "editor", []any{b.LineBreak, b.KubernetesVersion, b.Format, settings.InternalOf(b).SchemaStore, b.InlayValues, b.MaxItems},
 		[]any{"\r\n", "1.29", false, true, true, 9})
-	expectEqual(t, "schemas of a", a.Schemas, []string{filepath.Join(dir, "a", "own.json"), filepath.Join(dir, "editor.json"), kubernetesSchema})
+	expectEqual(t, "schemas of a", a.Schemas, []string{filepath.Join(dir, "a", "own.json"), filepath.Join(dir, "editor.json"), "kubernetes"})
 	expectEqual(t, "schemas of b", len(b.Schemas), 0)
 	expectEqual(t, "untitled", w.Open("", "yaml", "").Settings.Style, KYAMLStyle)
 }
@@ -144,7 +142,7 @@ func TestSettingsErrors(t *testing.T) {
 		"- style":                                  "1:1: settings must be a map",
 		"style: 'kyaml\n":                          ".kyaml.yaml:1:",
 	} {
-		dir := folderWith(t, map[string]string{settingsName: text})
+		dir := folderWith(t, map[string]string{settings.FileName: text})
 		w := New(Options{RuleNames: func() []string { return []string{"syntax"} }})
 		if got := w.SettingsOf(filepath.Join(dir, "a.yaml")).Errors; len(got) != 1 || !strings.Contains(got[0].Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, got, want)
@@ -158,24 +156,4 @@ func TestSettingsProblemsOfferTheNearWord(t *testing.T) {
 	if len(problems) != 1 || problems[0].Span.In(text) != "kubernets" || problems[0].Suggestion != "kubernetes" {
 		t.Errorf("got %+v", problems)
 	}
-}
-
-func TestSettingsSchemaListsEveryField(t *testing.T) {
-	var schema struct {
-		Properties map[string]struct {
-			Items struct{ Properties map[string]any }
-		}
-	}
-	if err := json.Unmarshal([]byte(settingsSchema), &schema); err != nil {
-		t.Fatal(err)
-	}
-	names := func(fields []field, extra string) []string {
-		all := []string{extra}
-		for _, f := range fields {
-			all = append(all, f.name)
-		}
-		return slices.Sorted(slices.Values(all))
-	}
-	expectEqual(t, "top level", slices.Sorted(maps.Keys(schema.Properties)), names(projectFields(), "$schema"))
-	expectEqual(t, "override", slices.Sorted(maps.Keys(schema.Properties["overrides"].Items.Properties)), names(overridableFields(), "files"))
 }

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -92,7 +93,7 @@ func TestWriteSparesAChangedFile(t *testing.T) {
 		path := filepath.Join(dir, "a.yaml")
 		source := mustRead(t, path)
 		putFile(t, path, theirs)
-		if err := source.Write("ours"); !errors.Is(err, errChanged) {
+		if err := source.Write("ours"); !strings.HasPrefix(fmt.Sprint(err), "changed while") {
 			t.Errorf("%q: got %v", theirs, err)
 		}
 		left, _ := os.ReadDir(dir)

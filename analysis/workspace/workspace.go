@@ -1,15 +1,19 @@
-// Package workspace knows what lies around a file: its settings, what kind of
-// file it is and who reads it, the other files of the project, and how to read
-// and write them without loss.
+// Package workspace joins what lies around a file: its settings, what kind of
+// file it is and who reads it, its schemas, and the other files of the project.
+// Each of those jobs has a package of its own under analysis/internal.
 package workspace
 
 import (
+	"context"
 	"os"
 	"slices"
 	"sync"
-	"sync/atomic"
 
-	"mvdan.cc/editorconfig"
+	"github.com/kyaml/kyaml/analysis/internal/discover"
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/schemas"
+	"github.com/kyaml/kyaml/analysis/internal/settings"
+	"github.com/kyaml/kyaml/analysis/internal/store"
 )
 
 // Options say how a [Workspace] is used.
@@ -26,90 +30,89 @@ type Options struct {
 // A Workspace is a set of folders and the buffers open in them. It is safe for
 // concurrent use.
 type Workspace struct {
-	options    Options
-	offline    bool
-	generation atomic.Uint64
-
-	settingsFiles fileCache[*layer]
-	editorConfigs fileCache[*editorconfig.File]
-	charts        fileCache[bool]
-	schemas       schemaState
-
-	mu           sync.Mutex // guards the rest
-	roots        []string
-	editors      map[string]editorLayers // by root; "" holds those for everywhere else
-	buffers      map[string]*File
-	loaded       loadedFiles
-	dependencies map[string]stamp
-	listeners    []func()
+	store *store.Store
+	// reads serves [Workspace.Depend].
+	reads   *store.Reader
+	buffers sync.Map // a path to its *File
 }
+
+var owner store.Var[*Workspace]
 
 // New returns a workspace. It reads nothing until a file is opened.
 func New(options Options) *Workspace {
+	w := &Workspace{store: store.New(options.Live)}
+	w.reads = w.store.Observer()
 	offline := os.Getenv("KYAML_OFFLINE")
-	w := &Workspace{
-		options:      options,
-		offline:      offline != "" && offline != "0" && offline != "false",
-		roots:        absoluteAll(options.Roots),
-		editors:      map[string]editorLayers{},
-		buffers:      map[string]*File{},
-		dependencies: map[string]stamp{},
-	}
-	w.settingsFiles.name, w.settingsFiles.parse = settingsName, w.parseSettings
-	w.editorConfigs.name, w.editorConfigs.parse = editorconfig.DefaultName, parseEditorConfig
-	w.charts.name, w.charts.parse = chartName, func(string, content) bool { return true }
+	settings.Global.Set(w.store, settings.Options{RuleNames: options.RuleNames, Offline: offline != "" && offline != "0" && offline != "false"})
+	owner.Set(w.store, w)
+	w.SetRoots(options.Roots)
 	return w
 }
 
+// once returns a handle for a single request.
+func (w *Workspace) once() *store.Reader { return w.store.Reader(context.Background()) }
+
 // Roots returns the project's folders as absolute paths.
-func (w *Workspace) Roots() []string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return slices.Clone(w.roots)
-}
+func (w *Workspace) Roots() []string { return slices.Clone(disk.Roots.Get(w.once())) }
 
 // SetRoots replaces the project's folders.
 func (w *Workspace) SetRoots(roots []string) {
-	w.mu.Lock()
-	w.roots = absoluteAll(roots)
-	for root := range w.editors {
-		if root != "" && !slices.Contains(w.roots, root) {
-			delete(w.editors, root)
-		}
-	}
-	w.mu.Unlock()
-	w.invalidate()
-}
-
-// rootOf returns the innermost root that holds path, or "". The caller holds mu.
-func (w *Workspace) rootOf(path string) string {
-	found := ""
-	for _, root := range w.roots {
-		if _, inside := below(root, path); inside && len(root) > len(found) {
-			found = root
-		}
-	}
-	return found
+	roots = disk.AbsoluteAll(roots)
+	settings.KeepEditorRoots(w.store, roots)
+	disk.Roots.Set(w.store, roots)
 }
 
 // Generation rises whenever something outside a file may change how it is
-// judged. Whatever is cached about a file has it in its key.
-func (w *Workspace) Generation() uint64 { return w.generation.Load() }
-
-// invalidate raises the generation and tells the listeners.
-func (w *Workspace) invalidate() {
-	w.generation.Add(1)
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for _, listener := range w.listeners {
-		go listener()
-	}
-}
+// judged. [File.Revision] tells which files that concerns.
+func (w *Workspace) Generation() uint64 { return w.store.Generation() }
 
 // OnChange has listener called, on a goroutine of its own, each time the
 // generation rises.
-func (w *Workspace) OnChange(listener func()) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.listeners = append(w.listeners, listener)
+func (w *Workspace) OnChange(listener func()) { w.store.OnChange(listener) }
+
+// SettingsOf returns the settings of the file at path without reading it.
+func (w *Workspace) SettingsOf(path string) *Settings {
+	return settings.Of(rechecking(w.once()), disk.Absolute(path))
+}
+
+// rechecking has a server look at the disk again, as its client may watch no files.
+func rechecking(r *store.Reader) *store.Reader {
+	if r.Live() {
+		return r.Fresh()
+	}
+	return r
+}
+
+// SetEditorSettings takes the JSON of an editor's kyaml and yaml sections, either
+// of which may be empty. What is right in them applies even if there is an error.
+func (w *Workspace) SetEditorSettings(kyaml, yaml []byte) error {
+	return settings.SetEditor(w.once(), "", kyaml, yaml)
+}
+
+// SetFolderSettings is like [Workspace.SetEditorSettings] for the files below
+// one root, where it takes that call's place.
+func (w *Workspace) SetFolderSettings(root string, kyaml, yaml []byte) error {
+	return settings.SetEditor(w.once(), disk.Absolute(root), kyaml, yaml)
+}
+
+// Files lists the YAML files of all roots as [Workspace.Discover] does, passing
+// over the folders that cannot be read. The only error is the context's.
+func (w *Workspace) Files(ctx context.Context) ([]string, error) {
+	return slices.Clone(discover.Files(w.store.Reader(ctx).Fresh())), ctx.Err()
+}
+
+// Discover lists the .yaml, .yml and .kyaml files below a folder, and each chart's
+// helpers and notes, as absolute paths in a fixed order, without .git and what
+// .gitignore or settings exclude. It follows links to files but not to folders.
+// Each folder that cannot be read gives an [os.PathError]. It stops early when ctx ends.
+func (w *Workspace) Discover(ctx context.Context, dir string) (paths []string, failures []error) {
+	found := discover.Folders.Get(w.store.Reader(ctx).Fresh(), disk.Absolute(dir))
+	return slices.Clone(found.Paths), slices.Clone(found.Failures)
+}
+
+// Index reads the CRDs in the roots' files. A server calls it in the background,
+// and again when its roots change; elsewhere the first lookup does. progress, if
+// not nil, is called by one goroutine at a time. The only error is the context's.
+func (w *Workspace) Index(ctx context.Context, progress func(done, total int)) error {
+	return schemas.Index(w.store.Reader(ctx), progress)
 }

@@ -272,7 +272,7 @@ func (t *Template) fieldsIn(d *syntax.Document) []typedUse {
 }
 
 func (t *Template) findSlots() {
-	key := fieldsKey{t.file.Path, t.file.Settings, t.file.Workspace.Generation()}
+	key := fieldsKey{t.file.Path, t.file.Settings, t.file.Revision()}
 	count := 0
 	for range t.source.AllUses() {
 		count++

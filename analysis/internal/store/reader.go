@@ -41,6 +41,17 @@ func (r *Reader) Fresh() *Reader {
 	return &fresh
 }
 
+// Renewed returns a handle that records as r does, under another revision.
+func (r *Reader) Renewed() *Reader {
+	next := *r
+	if r.revision != 0 {
+		next.revision = revisions.Add(1)
+	} else if r.cell != nil {
+		next.cell = r.store.Observer().cell
+	}
+	return &next
+}
+
 // Watch gives the value being computed a test of whether the world has moved
 // on. Several goroutines may call the test at once.
 func (r *Reader) Watch(outdated func() bool) {

@@ -1,4 +1,4 @@
-package workspace
+package schemas
 
 import (
 	"context"
@@ -13,11 +13,15 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/kyaml/kyaml/analysis/internal/store"
 )
 
 const (
 	maxDownload   = 16 << 20
 	cacheLifetime = 24 * time.Hour
+	// A server tries a failed download again after this long.
+	retryAfter = time.Minute
 )
 
 var downloadTimeout = 20 * time.Second
@@ -29,72 +33,38 @@ func isURL(source string) bool {
 	return strings.HasPrefix(source, "https://") || strings.HasPrefix(source, "http://")
 }
 
-type download struct {
-	done  chan struct{}
-	text  string
-	err   error
-	ended time.Time
-}
-
-func (d *download) hasEnded() bool {
-	select {
-	case <-d.done:
-		return true
-	default:
-		return false
-	}
+// A download is nil until it has ended.
+var downloads = store.Query[string, *loaded[string]]{
+	Pause: time.Nanosecond,
+	Compute: func(r *store.Reader, address string) *loaded[string] {
+		text, err := get(address)
+		if ended := time.Now(); err == nil {
+			writeCache(address, text)
+		} else {
+			r.Watch(func() bool { return time.Since(ended) > retryAfter })
+		}
+		return &loaded[string]{text, err}
+	},
+	Equal: func(a, b *loaded[string]) bool { return a.value == b.value && fmt.Sprint(a.err) == fmt.Sprint(b.err) },
 }
 
 // fetch returns the text at a URL. A server never waits for the network: it gets
-// an old copy or errPending, and the product is dropped when the download ends.
-func (p *product) fetch(address string) (string, error) {
-	p.uses(address)
+// an old copy or errPending until the download ends.
+func (l loader) fetch(address string) (string, error) {
 	cached, age, isCached := readCache(address)
 	switch {
-	case isCached && (p.offline || age < cacheLifetime):
+	case isCached && (l.offline || age < cacheLifetime):
 		return cached, nil
-	case p.offline:
+	case l.offline:
 		return "", ErrOffline
 	}
-	d := p.workspace.startDownload(address)
-	if !p.workspace.options.Live {
-		<-d.done
-	}
-	switch ended := d.hasEnded(); {
-	case ended && d.err == nil:
-		return d.text, nil
+	switch d := downloads.Get(l.reads, address); {
+	case d != nil && (d.err == nil || !isCached):
+		return d.value, d.err
 	case isCached:
 		return cached, nil
-	case ended:
-		return "", d.err
 	}
 	return "", errPending
-}
-
-func (w *Workspace) startDownload(address string) *download {
-	state := &w.schemas
-	state.mu.Lock()
-	defer state.mu.Unlock()
-	d := state.downloads[address]
-	if d != nil && (!w.options.Live || !d.hasEnded() || time.Since(d.ended) < retryAfter) {
-		return d
-	}
-	if state.downloads == nil {
-		state.downloads = map[string]*download{}
-	}
-	d = &download{done: make(chan struct{})}
-	state.downloads[address] = d
-	go func() {
-		if d.text, d.err = get(address); d.err == nil {
-			writeCache(address, d.text)
-		}
-		d.ended = time.Now()
-		close(d.done)
-		if w.options.Live {
-			state.inputChanged(w, address)
-		}
-	}()
-	return d
 }
 
 // get honours HTTPS_PROXY, HTTP_PROXY and NO_PROXY, as the default client does.
@@ -149,8 +119,12 @@ func cachePath(address string) (string, bool) {
 
 func readCache(address string) (text string, age time.Duration, found bool) {
 	path, _ := cachePath(address)
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", 0, false
+	}
 	content, err := os.ReadFile(path)
-	return string(content), time.Since(time.Unix(0, stampOf(path).modified)), err == nil
+	return string(content), time.Since(info.ModTime()), err == nil
 }
 
 // writeCache fails quietly, since the download is of use without it.

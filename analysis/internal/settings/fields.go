@@ -1,10 +1,11 @@
-package workspace
+package settings
 
 import (
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/internal/glob"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -22,12 +23,12 @@ func overridableFields() []field {
 		switchField("indentLists", func(s *Settings, on bool) { s.IndentLists = &on }),
 		{"rules", (*decoder).rules},
 		{"reader", (*decoder).reader},
-		switchField("helm", func(s *Settings, on bool) { s.helm = &on }),
+		switchField("helm", func(s *Settings, on bool) { s.internal.Helm = &on }),
 		{"schemas", func(d *decoder, name string, n syntax.Node) change {
-			return d.schemaMap(name, n, parseGlob, globs.coverTarget)
+			return d.schemaMap(name, n, glob.Parse, target.coveredBy)
 		}},
 		{"crds", (*decoder).crds},
-		switchField("schemaStore", func(s *Settings, on bool) { s.schemaStore = on }),
+		switchField("schemaStore", func(s *Settings, on bool) { s.internal.SchemaStore = on }),
 		{"schemaStoreUrl", (*decoder).schemaStoreURL},
 		{"kubernetesVersion", (*decoder).kubernetesVersion},
 	}
@@ -60,7 +61,7 @@ func (d *decoder) reader(name string, n syntax.Node) change {
 	if reader, found := scalar.ParseReader(n.Value()); found {
 		chosen = &reader
 	}
-	return when(d.choice(name, n, choices...) >= 0, func(s *Settings, _ target) { s.reader = chosen })
+	return when(d.choice(name, n, choices...) >= 0, func(s *Settings, _ target) { s.internal.Reader = chosen })
 }
 
 func (d *decoder) rules(name string, n syntax.Node) change {
@@ -80,19 +81,19 @@ func (d *decoder) rules(name string, n syntax.Node) change {
 }
 
 func (d *decoder) exclude(name string, n syntax.Node) change {
-	files := d.globs(name, n, parseGlob)
-	exceptions := slices.ContainsFunc(files, func(g glob) bool { return g.negated })
+	files := d.globs(name, n, glob.Parse)
+	exceptions := slices.ContainsFunc(files, func(g glob.Glob) bool { return g.Negated })
 	return func(s *Settings, t target) {
-		s.Excluded = s.Excluded || files.coverTarget(t)
+		s.Excluded = s.Excluded || t.coveredBy(files)
 		s.exceptions = s.exceptions || exceptions
 	}
 }
 
-func (d *decoder) schemaMap(name string, n syntax.Node, parse func(string) (glob, bool), match func(globs, target) bool) change {
+func (d *decoder) schemaMap(name string, n syntax.Node, parse func(string) (glob.Glob, bool), match func(target, glob.List) bool) change {
 	var sources []string
-	var files []globs
+	var files []glob.List
 	for key, value := range d.entries(name, n) {
-		if source := key.Value(); strings.Contains(source, "*") && !isURL(source) {
+		if source := key.Value(); strings.Contains(source, "*") && !strings.Contains(source, "://") {
 			d.fail(key, "%q is a glob, but %s maps each schema to its globs; swap the two", source, name)
 		} else if !isUnset(value) {
 			sources, files = append(sources, key.Value()), append(files, d.globs(name, value, parse))
@@ -102,11 +103,11 @@ func (d *decoder) schemaMap(name string, n syntax.Node, parse func(string) (glob
 		var matched []string
 		for i, source := range sources {
 			switch {
-			case !match(files[i], t):
-			case strings.EqualFold(source, kubernetesSchema):
-				matched = append(matched, kubernetesSchema)
+			case !match(t, files[i]):
+			case strings.EqualFold(source, KubernetesSchema):
+				matched = append(matched, KubernetesSchema)
 			default:
-				matched = append(matched, t.resolve(source))
+				matched = append(matched, Resolve(t.base, source))
 			}
 		}
 		s.preferSchemas(matched)
@@ -117,7 +118,7 @@ func (d *decoder) crds(name string, n syntax.Node) change {
 	sources := d.texts(name, n)
 	return func(s *Settings, t target) {
 		for _, source := range sources {
-			s.CRDs = append(s.CRDs, t.resolve(source.Value()))
+			s.CRDs = append(s.CRDs, Resolve(t.base, source.Value()))
 		}
 	}
 }
@@ -128,7 +129,7 @@ func (d *decoder) schemaStoreURL(name string, n syntax.Node) change {
 		d.fail(n, "%s must be a URL", name)
 		return nil
 	}
-	return func(s *Settings, t target) { s.schemaStoreURL = t.resolve(url) }
+	return func(s *Settings, t target) { s.internal.SchemaStoreURL = Resolve(t.base, url) }
 }
 
 func (d *decoder) kubernetesVersion(name string, n syntax.Node) change {
@@ -155,19 +156,19 @@ func (d *decoder) overrides(name string, n syntax.Node) change {
 }
 
 func (d *decoder) override(n syntax.Node) change {
-	var files globs
+	var files glob.List
 	var own layer
 	if n.Kind() != syntax.Map || isUnset(n.Lookup("files")) {
 		d.fail(n, "an override needs files: a glob, or a list of them")
 	}
 	if n.Kind() == syntax.Map {
 		own.changes = d.fields(n, append(overridableFields(), field{"files", func(d *decoder, name string, n syntax.Node) change {
-			files = d.globs(name, n, parseGlob)
+			files = d.globs(name, n, glob.Parse)
 			return nil
 		}}))
 	}
 	return func(s *Settings, t target) {
-		if files.coverTarget(t) {
+		if t.coveredBy(files) {
 			own.apply(s, t)
 		}
 	}

@@ -1,4 +1,4 @@
-package workspace
+package disk
 
 import (
 	"iter"
@@ -11,23 +11,25 @@ import (
 
 const pathSeparator = string(filepath.Separator)
 
-func absolute(path string) string {
+// Absolute returns a path from the top of the file system.
+func Absolute(path string) string {
 	if full, err := filepath.Abs(path); err == nil {
 		return full
 	}
 	return filepath.Clean(path)
 }
 
-func absoluteAll(paths []string) []string {
+// AbsoluteAll is [Absolute] for each path.
+func AbsoluteAll(paths []string) []string {
 	full := make([]string, len(paths))
 	for i, path := range paths {
-		full[i] = absolute(path)
+		full[i] = Absolute(path)
 	}
 	return full
 }
 
-// below returns the way from dir down to path, with forward slashes.
-func below(dir, path string) (string, bool) {
+// Below returns the way from dir down to path, with forward slashes.
+func Below(dir, path string) (string, bool) {
 	rest, found := strings.CutPrefix(path, strings.TrimSuffix(dir, pathSeparator))
 	if !found || rest != "" && !strings.HasPrefix(rest, pathSeparator) {
 		return "", false
@@ -35,12 +37,13 @@ func below(dir, path string) (string, bool) {
 	return filepath.ToSlash(strings.TrimPrefix(rest, pathSeparator)), true
 }
 
-func childPath(dir, name string) string {
+// Child returns the path of a name in a folder.
+func Child(dir, name string) string {
 	return strings.TrimSuffix(dir, pathSeparator) + pathSeparator + name
 }
 
-// upward yields dir and each folder above it.
-func upward(dir string) iter.Seq[string] {
+// Upward yields dir and each folder above it.
+func Upward(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		top := len(filepath.VolumeName(dir)) + len(pathSeparator)
 		for yield(dir) && len(dir) > top {

@@ -1,4 +1,4 @@
-package workspace
+package settings
 
 import (
 	"fmt"
@@ -7,12 +7,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/internal/glob"
 	"github.com/kyaml/kyaml/analysis/spell"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
-// A SettingsError is one mistake in settings.
-type SettingsError struct {
+// An Error is one mistake in settings.
+type Error struct {
 	Path         string // of the .kyaml.yaml, or empty for an editor's settings
 	Line, Column int    // from 1, or 0 where there is no place
 	Span         syntax.Span
@@ -20,7 +21,7 @@ type SettingsError struct {
 	Suggestion   string // what was probably meant in place of the span, if anything
 }
 
-func (e *SettingsError) Error() string {
+func (e *Error) Error() string {
 	switch {
 	case e.Path == "":
 		return e.Message
@@ -39,7 +40,7 @@ type decoder struct {
 
 	file   *syntax.File
 	offset int // of the document in the file
-	errors []*SettingsError
+	errors []*Error
 }
 
 // A field is one setting. The dots of its name may also be written as nesting.
@@ -48,9 +49,9 @@ type field struct {
 	decode func(d *decoder, name string, value syntax.Node) change // nil for a bad value
 }
 
-// SettingsProblems returns the mistakes in the text of a .kyaml.yaml, other than
+// Problems returns the mistakes in the text of a .kyaml.yaml, other than
 // those of syntax.
-func SettingsProblems(file *syntax.File, ruleNames func() []string) []*SettingsError {
+func Problems(file *syntax.File, ruleNames func() []string) []*Error {
 	d := decoder{ruleNames: ruleNames, file: file}
 	for document := range file.Documents() {
 		if document.Sound() {
@@ -58,14 +59,6 @@ func SettingsProblems(file *syntax.File, ruleNames func() []string) []*SettingsE
 		}
 	}
 	return d.errors
-}
-
-func (w *Workspace) parseSettings(path string, c content) *layer {
-	if c.failure != "" {
-		return &layer{errors: []*SettingsError{{Path: path, Message: c.failure}}}
-	}
-	d := decoder{path: path, ruleNames: w.options.RuleNames}
-	return d.decode(c.text, projectFields())
 }
 
 func (d *decoder) decode(text string, fields []field) *layer {
@@ -94,12 +87,12 @@ func (d *decoder) document(document syntax.Placed, fields []field) []change {
 
 func (d *decoder) failAt(span syntax.Span, message, suggestion string) {
 	if d.section != "" {
-		d.errors = append(d.errors, &SettingsError{Message: "the editor's " + d.section + " settings: " + message})
+		d.errors = append(d.errors, &Error{Message: "the editor's " + d.section + " settings: " + message})
 		return
 	}
 	span = span.Shift(d.offset)
 	at := d.file.Position(span.Start, syntax.UTF32)
-	d.errors = append(d.errors, &SettingsError{d.path, at.Line + 1, at.Column + 1, span, message, suggestion})
+	d.errors = append(d.errors, &Error{d.path, at.Line + 1, at.Column + 1, span, message, suggestion})
 }
 
 // misspelt reports a word that is none of the choices.
@@ -231,8 +224,8 @@ func (d *decoder) texts(name string, n syntax.Node) []syntax.Node {
 	return texts
 }
 
-func (d *decoder) globs(name string, n syntax.Node, parse func(string) (glob, bool)) globs {
-	var parsed globs
+func (d *decoder) globs(name string, n syntax.Node, parse func(string) (glob.Glob, bool)) glob.List {
+	var parsed glob.List
 	for _, text := range d.texts(name, n) {
 		if g, valid := parse(text.Value()); valid {
 			parsed = append(parsed, g)

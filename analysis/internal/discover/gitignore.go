@@ -1,9 +1,13 @@
-package workspace
+package discover
 
 import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/glob"
+	"github.com/kyaml/kyaml/analysis/internal/store"
 )
 
 const (
@@ -14,42 +18,42 @@ const (
 // A gitignore is the patterns of one file, and a link to those that it outranks.
 type gitignore struct {
 	dir   string
-	globs globs
+	globs glob.List
 	outer *gitignore
 }
 
-func repositoryIgnores(top string) *gitignore {
-	return (*gitignore)(nil).with(top, filepath.Join(gitFolder, "info", "exclude"))
+func repositoryIgnores(r *store.Reader, top string) *gitignore {
+	return (*gitignore)(nil).with(r, top, filepath.Join(gitFolder, "info", "exclude"))
 }
 
 // ignoresAbove gathers the patterns between the top of the repository and dir.
-func ignoresAbove(dir string) *gitignore {
+func ignoresAbove(r *store.Reader, dir string) *gitignore {
 	top := nearestWith(dir, gitFolder)
 	if top == "" || top == dir {
 		return nil
 	}
-	folders := slices.Collect(upward(filepath.Dir(dir)))
-	ignores := repositoryIgnores(top)
+	folders := slices.Collect(disk.Upward(filepath.Dir(dir)))
+	ignores := repositoryIgnores(r, top)
 	for _, folder := range slices.Backward(folders[:slices.Index(folders, top)+1]) {
-		ignores = ignores.with(folder, gitignoreName)
+		ignores = ignores.with(r, folder, gitignoreName)
 	}
 	return ignores
 }
 
 // with adds the patterns of a file in dir, if it can be read.
-func (g *gitignore) with(dir, name string) *gitignore {
-	path := filepath.Join(dir, name)
-	if !stampOf(path).exists {
+func (g *gitignore) with(r *store.Reader, dir, name string) *gitignore {
+	text, err := disk.SavedText(r, filepath.Join(dir, name))
+	if err != nil {
 		return g
 	}
 	inner := &gitignore{dir: dir, outer: g}
 	literalBraces := strings.NewReplacer(`\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`)
-	for line := range strings.Lines(strings.TrimPrefix(contentOf(path).text, byteOrderMark)) {
+	for line := range strings.Lines(strings.TrimPrefix(text, disk.ByteOrderMark)) {
 		line = strings.TrimRight(line, "\r\n")
 		for strings.HasSuffix(line, " ") && !strings.HasSuffix(line, `\ `) {
 			line = line[:len(line)-1]
 		}
-		if pattern, valid := parseGlob(literalBraces.Replace(line)); valid && line[0] != '#' {
+		if pattern, valid := glob.Parse(literalBraces.Replace(line)); valid && line[0] != '#' {
 			inner.globs = append(inner.globs, pattern)
 		}
 	}
@@ -58,8 +62,8 @@ func (g *gitignore) with(dir, name string) *gitignore {
 
 func (g *gitignore) ignore(path string, isFolder bool) bool {
 	for ; g != nil; g = g.outer {
-		relative, _ := below(g.dir, path)
-		if ignored, decided := g.globs.decide(relative, isFolder); decided {
+		relative, _ := disk.Below(g.dir, path)
+		if ignored, decided := g.globs.Decide(relative, isFolder); decided {
 			return ignored
 		}
 	}

@@ -1,4 +1,4 @@
-package workspace
+package disk
 
 import (
 	"encoding/binary"
@@ -9,7 +9,8 @@ import (
 	"unicode/utf8"
 )
 
-const byteOrderMark = "\ufeff"
+// ByteOrderMark may start a text.
+const ByteOrderMark = "\ufeff"
 
 // An encoding is UTF-8 when it is zero, and else a form of UTF-16.
 type encoding struct {
@@ -79,7 +80,7 @@ func (e encoding) encode(text string) string {
 		return text
 	}
 	if e.marked {
-		text = byteOrderMark + text
+		text = ByteOrderMark + text
 	}
 	data := make([]byte, 0, 2*len(text))
 	var units [2]uint16

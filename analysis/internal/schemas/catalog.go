@@ -1,4 +1,4 @@
-package workspace
+package schemas
 
 import (
 	"encoding/json"
@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"github.com/kyaml/kyaml/analysis/internal/glob"
+	"github.com/kyaml/kyaml/analysis/internal/settings"
 )
 
 const publicCatalog = "https://www.schemastore.org/api/json/catalog.json"
@@ -17,12 +20,14 @@ type catalog struct {
 }
 
 type catalogEntry struct {
-	files  globs
+	files  glob.List
 	source string
 }
 
-func (p *product) catalog(address string) (*catalog, error) {
-	text, err := p.text(address)
+var catalogs = loadedFrom(loader.catalog)
+
+func (l loader) catalog(address string) (*catalog, error) {
+	text, err := l.text(address)
 	if err != nil {
 		return nil, err
 	}
@@ -39,12 +44,12 @@ func (p *product) catalog(address string) (*catalog, error) {
 	for _, listed := range listing.Schemas {
 		entry := catalogEntry{source: listed.URL}
 		if !isURL(address) {
-			entry.source = target{base: filepath.Dir(localPath(address))}.resolve(listed.URL)
+			entry.source = settings.Resolve(filepath.Dir(localPath(address)), listed.URL)
 		} else if !isURL(listed.URL) {
 			continue
 		}
 		for _, pattern := range listed.FileMatch {
-			if g, valid := parseSuffixGlob(pattern); valid && !strings.HasSuffix(pattern, ".json") {
+			if g, valid := glob.ParseSuffix(pattern); valid && !strings.HasSuffix(pattern, ".json") {
 				entry.files = append(entry.files, g)
 			}
 		}
@@ -59,7 +64,7 @@ func (c *catalog) schemaOf(path string) string {
 	}
 	source := ""
 	for _, entry := range c.entries {
-		if entry.files.matchSuffix(target{path: path}) {
+		if entry.files.MatchSuffix(path) {
 			source = entry.source
 			break
 		}

@@ -1,10 +1,14 @@
-package workspace
+// Package filekind says which tool a file is written for.
+package filekind
 
 import (
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/settings"
+	"github.com/kyaml/kyaml/analysis/internal/store"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -33,7 +37,19 @@ const (
 	helperExtension = ".tpl"
 )
 
-func (k Kind) reader() scalar.Reader {
+// Dialect returns the grammar of a file whose kind [ByPlace] gave.
+func Dialect(k Kind) syntax.Dialect {
+	if k == HelmTemplate {
+		return syntax.Helm
+	}
+	return syntax.YAML
+}
+
+// Reader returns who reads a file's unquoted scalars.
+func Reader(k Kind, s *settings.Settings) scalar.Reader {
+	if chosen := settings.InternalOf(s).Reader; chosen != nil {
+		return *chosen
+	}
 	switch k {
 	case Compose:
 		return scalar.GoYAML3
@@ -45,15 +61,15 @@ func (k Kind) reader() scalar.Reader {
 	return scalar.Kubernetes
 }
 
-// kindByPlace also returns the folder of the file's chart.
-func (f *File) kindByPlace(recheck bool) (Kind, string) {
-	dir, name := filepath.Dir(f.Path), filepath.Base(f.Path)
-	if name == settingsName {
+// ByPlace goes by a file's name, folder, language and settings. It also returns the folder of its chart.
+func ByPlace(r *store.Reader, path, languageID string, s *settings.Settings) (Kind, string) {
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	if name == settings.FileName {
 		return SettingsFile, ""
 	}
-	isChart := func(dir string) bool { return f.Path != "" && f.Workspace.charts.get(f.Workspace, dir, recheck) }
+	isChart := func(dir string) bool { return path != "" && holdsChart(r, dir) }
 	nearestChart := func() string {
-		for above := range upward(dir) {
+		for above := range disk.Upward(dir) {
 			if isChart(above) {
 				return above
 			}
@@ -61,16 +77,16 @@ func (f *File) kindByPlace(recheck bool) (Kind, string) {
 		return ""
 	}
 
-	language, helm := kindByLanguage(f.languageID), f.Settings.helm
-	if f.Path != "" && (helm == nil || *helm) {
-		if chart := f.Workspace.chartOfTemplates(dir, recheck); chart != "" {
+	language, helm := kindByLanguage(languageID), settings.InternalOf(s).Helm
+	if path != "" && (helm == nil || *helm) {
+		if chart := chartOfTemplates(r, dir); chart != "" {
 			return HelmTemplate, chart
 		}
 	}
 	folders := strings.Split(filepath.ToSlash(dir), "/")
 	if slices.Contains(folders, templatesFolder) {
 		switch {
-		case language == HelmTemplate && hasYAMLName(name):
+		case language == HelmTemplate && HasYAMLName(name):
 			language = Generic // editors guess Helm from the folder's name alone
 		case name == notesName, name[0] == '_' && filepath.Ext(name) == helperExtension:
 			language = HelmTemplate // hooks and editors pick these by name, and they are not YAML
@@ -94,13 +110,28 @@ func (f *File) kindByPlace(recheck bool) (Kind, string) {
 }
 
 // chartOfTemplates returns the chart whose templates folder is dir or holds it, or "".
-func (w *Workspace) chartOfTemplates(dir string, recheck bool) string {
-	for above := range upward(dir) {
-		if filepath.Base(above) == templatesFolder && w.charts.get(w, filepath.Dir(above), recheck) {
+func chartOfTemplates(r *store.Reader, dir string) string {
+	for above := range disk.Upward(dir) {
+		if filepath.Base(above) == templatesFolder && holdsChart(r, filepath.Dir(above)) {
 			return filepath.Dir(above)
 		}
 	}
 	return ""
+}
+
+func holdsChart(r *store.Reader, dir string) bool {
+	return disk.Stat(r, disk.Child(dir, chartName)) == disk.File
+}
+
+// HasYAMLName reports whether a name ends in .yaml, .yml or .kyaml.
+func HasYAMLName(name string) bool {
+	extension := strings.ToLower(filepath.Ext(name))
+	return extension == ".yaml" || extension == ".yml" || extension == ".kyaml"
+}
+
+// IsChartText reports whether Helm reads a file whose name is not YAML's.
+func IsChartText(r *store.Reader, dir, name string) bool {
+	return (filepath.Ext(name) == helperExtension || name == notesName) && chartOfTemplates(r, dir) != ""
 }
 
 func kindByLanguage(id string) Kind {
@@ -155,9 +186,12 @@ func inAnsibleFolder(folders []string, stem string) bool {
 	return false
 }
 
-// kindByContent goes by the first document that holds a collection. It runs on
+// ByContent refines what [ByPlace] gave, by the first document that holds a collection. It runs on
 // each edit, so it looks only at the top of the file.
-func kindByContent(tree *syntax.File, placed Kind) Kind {
+func ByContent(tree *syntax.File, placed Kind) Kind {
+	if placed != Generic && placed != Compose && placed != Workflow { // a manifest may well be called action.yaml
+		return placed
+	}
 	const mostDocuments = 4
 	for index := range min(tree.NumDocuments(), mostDocuments) {
 		switch root := tree.Document(index).Root(); root.Kind() {

@@ -1,4 +1,4 @@
-package workspace
+package disk
 
 import (
 	"bytes"
@@ -28,12 +28,12 @@ type Source struct {
 func ReadSource(path string) (*Source, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, plainly("cannot be read", err)
+		return nil, Plainly("cannot be read", err)
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return nil, plainly("cannot be read", err)
+		return nil, Plainly("cannot be read", err)
 	}
 	source, err := readSource(file, info.Size())
 	if err == nil && info.Mode().IsRegular() {
@@ -51,7 +51,7 @@ func readSource(in io.Reader, size int64) (*Source, error) {
 	}
 	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
 	if _, err := buffer.ReadFrom(io.LimitReader(in, syntax.MaxFileSize+1)); err != nil {
-		return nil, plainly("cannot be read", err)
+		return nil, Plainly("cannot be read", err)
 	}
 	// Nothing writes to the buffer again, so the text may share its memory.
 	stored := unsafe.String(unsafe.SliceData(buffer.Bytes()), buffer.Len())
@@ -72,8 +72,8 @@ func errTooLarge() error {
 // Encode returns text in the source's encoding.
 func (s *Source) Encode(text string) string { return s.encoding.encode(text) }
 
-// plainly drops the system call and the path from an error.
-func plainly(what string, err error) error {
+// Plainly drops the system call and the path from an error.
+func Plainly(what string, err error) error {
 	if errors.Is(err, syscall.ELOOP) {
 		return fmt.Errorf("%s: its symbolic links form a loop", what)
 	}

@@ -1,16 +1,16 @@
-package workspace
+package schemas
 
 import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/decode"
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/settings"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/schema"
@@ -20,11 +20,13 @@ const (
 	settingsSource = "kyaml:settings"
 )
 
+var compiled = loadedFrom(loader.compile)
+
 // compile loads the JSON Schema at a URL or an absolute path, either of which may
 // end in a fragment.
-func (p *product) compile(source string) (*schema.Schema, error) {
+func (l loader) compile(source string) (*schema.Schema, error) {
 	root, fragment := source, ""
-	if at := strings.LastIndex(source, "#"); at >= 0 && !stampOf(source).exists {
+	if at := strings.LastIndex(source, "#"); at >= 0 && (isURL(source) || disk.Stat(l.reads, source) != disk.File) {
 		root, fragment = source[:at], source[at:]
 	}
 	if filepath.IsAbs(root) {
@@ -36,7 +38,7 @@ func (p *product) compile(source string) (*schema.Schema, error) {
 		if isURL(root) && !isURL(uri) {
 			return nil, fmt.Errorf("it refers to %s, and a remote schema may refer only to URLs", uri)
 		}
-		value, err := p.decode(uri)
+		value, err := l.decode(uri)
 		if err != nil && !isRoot {
 			err = fmt.Errorf("it refers to %s: %w", localPath(uri), err)
 		}
@@ -58,35 +60,22 @@ func localPath(source string) string {
 }
 
 // text returns what is at a URL, a file URI or an absolute path.
-func (p *product) text(source string) (string, error) {
+func (l loader) text(source string) (string, error) {
 	path := localPath(source)
 	switch {
 	case source == settingsSource:
-		return settingsSchema, nil
+		return settings.Schema, nil
 	case isURL(source):
-		return p.fetch(source)
+		return l.fetch(source)
 	case !filepath.IsAbs(path):
 		return "", errors.New("only files and http or https URLs can be read")
 	}
-	p.uses(path)
-	if f := p.workspace.Depend(path); f != nil {
-		return f.Text(), nil
-	}
-	info, err := os.Stat(path)
-	if err == nil && !info.Mode().IsRegular() {
-		return "", errors.New("it is not a file")
-	} else if err == nil {
-		_, err = ReadSource(path)
-	}
-	if wrapper, ok := errors.AsType[*fs.PathError](err); ok {
-		err = wrapper.Err
-	}
-	return "", err
+	return disk.Text(l.reads, filepath.Clean(path))
 }
 
 // decode returns the JSON or YAML at a source as decoded JSON.
-func (p *product) decode(source string) (value any, err error) {
-	text, err := p.text(source)
+func (l loader) decode(source string) (value any, err error) {
+	text, err := l.text(source)
 	if err != nil || json.Unmarshal([]byte(text), &value) == nil {
 		return value, err
 	}

@@ -1,4 +1,4 @@
-package workspace
+package schemas
 
 import (
 	"cmp"
@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/kyaml/kyaml/analysis/decode"
+	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/schema"
 )
@@ -51,8 +51,8 @@ func (d *Definition) Schema() *schema.Schema {
 
 var documentDefinitions syntax.Cache[struct{}, []*Definition]
 
-// definitionsIn gives the same pointers for as long as their document is unchanged.
-func definitionsIn(file *syntax.File) (all []*Definition) {
+// DefinitionsIn gives the same pointers for as long as their document is unchanged.
+func DefinitionsIn(file *syntax.File) (all []*Definition) {
 	found, _ := documentDefinitions.Collect(context.Background(), file, struct{}{}, func(d *syntax.Document) ([]*Definition, bool) {
 		own := define(d.Root())
 		for _, holder := range []string{"items", "objects"} {
@@ -105,31 +105,25 @@ func define(root syntax.Node) (all []*Definition) {
 	return all
 }
 
-// definitions holds one definition for each kind.
-type definitions map[schema.Kind]*Definition
+// Definitions holds one definition for each kind.
+type Definitions map[schema.Kind]*Definition
 
-// add keeps the larger of two definitions of a kind, which is most often the newer.
-func (all definitions) add(found []*Definition) {
+// Add keeps the larger of two definitions of a kind, which is most often the newer.
+func (all Definitions) Add(found []*Definition) Definitions {
 	for _, d := range found {
 		if held := all[d.Kind]; held == nil || d.root.Size() > held.root.Size() {
 			all[d.Kind] = d
 		}
 	}
+	return all
 }
 
 // Definition finds a custom kind among the CRDs that the settings name, then in
-// the workspace, and then among those that [SaveCRDs] keeps. If there is none, the
-// error says why one may have been missed. Outside a live workspace, the first
-// call reads all the roots.
-func (f *File) Definition(kind schema.Kind) (*Definition, error) {
-	if f.Path == "" {
-		if d := f.Workspace.schemas.index.unsaved(f.File)[kind]; d != nil {
-			return d, nil
-		}
-	}
+// the file, the workspace, and those that [SaveCRDs] keeps.
+func (f File) Definition(kind schema.Kind) (*Definition, error) {
 	var failure error
 	from := func(source string) *Definition {
-		named, err := produce(f, "crds", source, (*product).definitions)
+		named, err := namedCRDs(f, source)
 		failure = cmp.Or(failure, crdFailure(source, err))
 		return named[kind]
 	}
@@ -138,7 +132,11 @@ func (f *File) Definition(kind schema.Kind) (*Definition, error) {
 			return d, nil
 		}
 	}
-	d, complete := f.Workspace.schemas.index.find(f.Workspace, kind)
+	if d := f.Own()[kind]; d != nil {
+		return d, nil
+	}
+	found := lookups.Get(f.Reads, kind)
+	d := found.definition
 	if d == nil {
 		pulled, err := f.pulled()
 		if failure = cmp.Or(failure, err); pulled[kind] != "" {
@@ -148,7 +146,7 @@ func (f *File) Definition(kind schema.Kind) (*Definition, error) {
 	switch {
 	case d != nil:
 		return d, nil
-	case !complete:
+	case found.pending:
 		return nil, ErrIndexing
 	}
 	return nil, failure
@@ -166,14 +164,13 @@ func crdFailure(source string, err error) error {
 
 // CustomKinds lists the kinds that [File.Definition] knows, in no order, but for
 // those known not to be served.
-func (f *File) CustomKinds() []schema.Kind {
-	all := f.Workspace.schemas.index.all(f.Workspace)
+func (f File) CustomKinds() []schema.Kind {
+	all := Definitions{}
+	maps.Copy(all, indexed(f.Reads))
+	maps.Copy(all, f.Own())
 	for _, source := range f.Settings.CRDs {
-		named, _ := produce(f, "crds", source, (*product).definitions)
+		named, _ := namedCRDs(f, source)
 		maps.Copy(all, named)
-	}
-	if f.Path == "" {
-		maps.Copy(all, f.Workspace.schemas.index.unsaved(f.File))
 	}
 	pulled, _ := f.pulled()
 	for kind := range pulled {
@@ -185,29 +182,30 @@ func (f *File) CustomKinds() []schema.Kind {
 	return slices.Collect(maps.Keys(all))
 }
 
+var namedCRDs = loadedFrom(loader.definitions)
+
 // definitions reads the CRDs at a URL or in a file, a folder or a glob.
-func (p *product) definitions(source string) (definitions, error) {
+func (l loader) definitions(source string) (Definitions, error) {
 	sources := []string{source}
-	if path := localPath(source); !isURL(source) && !stampOf(path).exists {
+	if path := localPath(source); !isURL(source) && disk.Stat(l.reads, path) != disk.File {
 		base, pattern := doublestar.SplitPattern(filepath.ToSlash(path))
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
+		if disk.Stat(l.reads, path) == disk.Folder {
 			base, pattern = path, "**/*.{yaml,yml,kyaml,json}"
 		}
-		if matches, _ := doublestar.Glob(os.DirFS(base), pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow()); len(matches) > 0 {
+		if matches, _ := doublestar.Glob(disk.FS(l.reads, filepath.FromSlash(base)), pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow()); len(matches) > 0 {
 			sources = nil
 			for _, match := range matches {
 				sources = append(sources, filepath.Join(base, match))
 			}
 		}
-		p.uses(filepath.FromSlash(base))
 	}
-	all := definitions{}
+	all := Definitions{}
 	var failure error
 	for _, source := range sources {
-		text, err := p.text(source)
+		text, err := l.text(source)
 		failure = cmp.Or(failure, err)
 		if strings.Contains(text, crdKind) {
-			all.add(definitionsIn(syntax.Parse(text, syntax.YAML)))
+			all.Add(DefinitionsIn(syntax.Parse(text, syntax.YAML)))
 		}
 	}
 	if len(all) == 0 {

@@ -1,4 +1,4 @@
-package workspace
+package disk
 
 import (
 	"errors"
@@ -26,7 +26,7 @@ func (s *Source) Write(text string) error {
 	case errors.Is(err, fs.ErrNotExist):
 		return errChanged
 	case !errors.Is(err, errChanged):
-		return plainly("cannot be written", err)
+		return Plainly("cannot be written", err)
 	}
 	return err
 }
@@ -48,7 +48,7 @@ func (s *Source) replace(stored string) error {
 	}
 	temporary, err := os.CreateTemp(filepath.Dir(path), ".kyaml-*.tmp")
 	if err != nil {
-		return plainly("no new file can be made in its folder", err)
+		return Plainly("no new file can be made in its folder", err)
 	}
 	err = fill(temporary, stored, info)
 	if err == nil {

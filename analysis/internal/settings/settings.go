@@ -1,4 +1,5 @@
-package workspace
+// Package settings works out a file's settings from .kyaml.yaml, the editor and .editorconfig.
+package settings
 
 import (
 	_ "embed"
@@ -7,15 +8,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/internal/glob"
 	"github.com/kyaml/kyaml/analysis/scalar"
 )
 
-const settingsName = ".kyaml.yaml"
+// FileName is that of a project's settings.
+const FileName = ".kyaml.yaml"
 
-// settingsSchema is the JSON Schema of a settings file.
+// Schema is the JSON Schema of a settings file.
 //
 //go:embed settings.schema.json
-var settingsSchema string
+var Schema string
 
 // A Style is a way to format a file.
 type Style string
@@ -39,8 +42,8 @@ const (
 	LevelError       Level = "error"
 )
 
-// kubernetesSchema stands in [Settings.Schemas] for the built-in kinds.
-const kubernetesSchema = "kubernetes"
+// KubernetesSchema stands in [Settings.Schemas] for the built-in kinds.
+const KubernetesSchema = "kubernetes"
 
 // Settings are those of one file, with every source and override applied. They
 // must not be changed.
@@ -64,16 +67,10 @@ type Settings struct {
 	// Schemas lists those whose globs match the file, the strongest first. Each
 	// is a URL, an absolute path or the word kubernetes.
 	Schemas []string
-	// noSchemaDetection leaves the file only the schemas that are named for it.
-	noSchemaDetection bool
 	// CRDs lists URLs, and absolute paths of files, folders or globs.
-	CRDs           []string
-	schemaStore    bool
-	schemaStoreURL string // empty for the public catalog
+	CRDs []string
 	// KubernetesVersion is major.minor, as in "1.30", or empty for the newest.
 	KubernetesVersion string
-	// offline forbids the network. KYAML_OFFLINE sets it too.
-	offline bool
 
 	// The switches of an editor's features. Validate and Format are off in an excluded file.
 	Validate, Hover, Completion, Format, FormatOnSave bool
@@ -83,19 +80,33 @@ type Settings struct {
 
 	// Errors holds the mistakes in the .kyaml.yaml that governs the file. What
 	// is right in it still applies, but the file is not rewritten meanwhile.
-	Errors []*SettingsError
+	Errors []*Error
 
-	reader *scalar.Reader
-	helm   *bool
+	internal Internal
 	// exceptions is set if an exclude list takes files back with !.
 	exceptions bool
 }
+
+// Internal holds the settings that are no part of package workspace's API.
+type Internal struct {
+	Reader *scalar.Reader
+	Helm   *bool
+	// NoSchemaDetection leaves the file only the schemas that are named for it.
+	NoSchemaDetection bool
+	SchemaStore       bool
+	SchemaStoreURL    string // empty for the public catalog
+	// Offline forbids the network. KYAML_OFFLINE sets it too.
+	Offline bool
+}
+
+// InternalOf returns the rest of a file's settings.
+func InternalOf(s *Settings) *Internal { return &s.internal }
 
 // A layer is one source of settings, as the changes that it makes, in order.
 type layer struct {
 	text    string
 	changes []change
-	errors  []*SettingsError
+	errors  []*Error
 }
 
 type change func(*Settings, target)
@@ -117,68 +128,19 @@ func (l *layer) apply(s *Settings, t target) {
 }
 
 func (l *layer) sameText(other *layer) bool {
-	if l == nil {
-		return len(other.changes) == 0
-	}
-	return l.text == other.text
+	return l == other || l != nil && other != nil && l.text == other.text
 }
 
-// resolve makes a path from the settings absolute, and leaves a URL alone.
-func (t target) resolve(source string) string {
+func (t target) coveredBy(files glob.List) bool { return files.Cover(t.base, t.path, t.folder) }
+
+func (t target) endsIn(files glob.List) bool { return files.MatchSuffix(t.path) }
+
+// Resolve makes a path absolute from the folder base, and leaves a URL alone.
+func Resolve(base, source string) string {
 	if strings.Contains(source, "://") || filepath.IsAbs(source) {
 		return source
 	}
-	return filepath.Join(t.base, source)
-}
-
-// SettingsOf returns the settings of the file at path without reading it.
-func (w *Workspace) SettingsOf(path string) *Settings {
-	return w.settingsOf(absolute(path), w.options.Live)
-}
-
-func (w *Workspace) settingsOf(path string, recheck bool) *Settings {
-	return w.resolveSettings(path, false, recheck)
-}
-
-// excludesAll reports whether settings exclude a folder with no exception.
-// Settings with a mistake may have been meant to, so a folder that has settings
-// of its own, which would let it be rewritten, waits until they are mended.
-func (w *Workspace) excludesAll(dir string) bool {
-	s := w.resolveSettings(dir, true, false)
-	return s.Excluded && !s.exceptions || len(s.Errors) > 0 && w.settingsFiles.get(w, dir, false) != nil
-}
-
-func (w *Workspace) resolveSettings(path string, folder, recheck bool) *Settings {
-	s := &Settings{
-		Style: KeepStyle, LineBreak: "\n", MaxItems: 5000,
-		Validate: true, Hover: true, Completion: true, Format: true, FormatOnSave: true, InlayParameterDefaults: true,
-	}
-	editor, t := w.editorLayersOf(path)
-	if t.folder = folder; t.path != "" {
-		w.applyEditorConfig(s, t.path, recheck)
-	}
-	editor.yaml.apply(s, t)
-	editor.kyaml.apply(s, t)
-	if t.path != "" {
-		if project, dir := w.nearestSettings(filepath.Dir(t.path), recheck); project != nil {
-			project.apply(s, target{t.path, dir, folder})
-			s.Errors = project.errors
-		}
-	}
-	s.offline = s.offline || w.offline
-	if s.Excluded {
-		s.Validate, s.Format, s.FormatOnSave = false, false, false
-	}
-	return s
-}
-
-func (w *Workspace) nearestSettings(from string, recheck bool) (*layer, string) {
-	for dir := range upward(from) {
-		if found := w.settingsFiles.get(w, dir, recheck); found != nil {
-			return found, dir
-		}
-	}
-	return nil, ""
+	return filepath.Join(base, source)
 }
 
 func (s *Settings) setRules(levels map[string]Level) {

@@ -1,4 +1,4 @@
-package workspace
+package schemas
 
 import (
 	"cmp"
@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/filekind"
+	"github.com/kyaml/kyaml/analysis/internal/settings"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/schema"
 )
@@ -30,15 +33,13 @@ type Choice struct {
 	ByKind bool
 }
 
-// SchemaFor chooses a document's schema: by its modeline, its $schema key, the
-// settings, the file's kind or the catalog, in that order. isBuiltin says that the
-// document is of a built-in Kubernetes kind, which then needs no catalog.
-func (f *File) SchemaFor(d *syntax.Document, isBuiltin bool) Choice {
+// Choose gives a document's schema. A document of a built-in kind needs no catalog.
+func (f File) Choose(d *syntax.Document, isBuiltin bool) Choice {
 	c := f.namedInDocument(d)
-	c.ByKind = !f.Settings.noSchemaDetection
-	c.Overlay = f.Kind == HelmValues && f.Path != filepath.Join(f.ChartDir, "values.yaml")
+	c.ByKind = !settings.InternalOf(f.Settings).NoSchemaDetection
+	c.Overlay = f.Kind == filekind.HelmValues && f.Path != filepath.Join(f.ChartDir, "values.yaml")
 	// A chart's defaults are no object, though they may hold an apiVersion and a kind.
-	areDefaults := f.Kind == HelmValues && !c.Overlay
+	areDefaults := f.Kind == filekind.HelmValues && !c.Overlay
 	isBuiltin = isBuiltin && !areDefaults
 	for i := 0; c.Source == "" && i < len(f.Settings.Schemas); i++ {
 		source := f.Settings.Schemas[i]
@@ -56,7 +57,7 @@ func (f *File) SchemaFor(d *syntax.Document, isBuiltin bool) Choice {
 	case meansKubernetes(c.Source):
 		return Choice{ByKind: true, Key: c.Key}
 	case c.Source != "" && c.Err == nil:
-		c.Schema, c.Err = produce(f, "schema", c.Source, (*product).compile)
+		c.Schema, c.Err = compiled(f, c.Source)
 	}
 	if errors.Is(c.Err, errPending) {
 		c.Err = nil
@@ -67,37 +68,36 @@ func (f *File) SchemaFor(d *syntax.Document, isBuiltin bool) Choice {
 // meansKubernetes also knows the schema of all kinds that yaml-language-server's
 // users name to pick a version.
 func meansKubernetes(source string) bool {
-	return source == kubernetesSchema || strings.HasSuffix(source, "/all.json") && strings.Contains(source, "/kubernetes-json-schema/")
+	return source == settings.KubernetesSchema || strings.HasSuffix(source, "/all.json") && strings.Contains(source, "/kubernetes-json-schema/")
 }
 
-func (f *File) detectedSchema() (string, error) {
-	if f.Kind == SettingsFile {
+func (f File) detectedSchema() (string, error) {
+	if f.Kind == filekind.SettingsFile {
 		return settingsSource, nil
 	}
-	if f.Kind == HelmValues && f.ChartDir != "" {
-		if path := filepath.Join(f.ChartDir, "values.schema.json"); f.Workspace.Depend(path) != nil {
+	if f.Kind == filekind.HelmValues && f.ChartDir != "" {
+		if path := filepath.Join(f.ChartDir, "values.schema.json"); disk.Stat(f.Reads, path) == disk.File {
 			return path, nil
 		}
 	}
-	if !f.Settings.schemaStore || f.Path == "" || f.Kind == HelmTemplate {
+	if !settings.InternalOf(f.Settings).SchemaStore || f.Path == "" || f.Kind == filekind.HelmTemplate {
 		return "", nil
 	}
-	address := cmp.Or(f.Settings.schemaStoreURL, publicCatalog)
-	c, err := produce(f, "catalog", address, (*product).catalog)
+	address := cmp.Or(settings.InternalOf(f.Settings).SchemaStoreURL, publicCatalog)
+	c, err := catalogs(f, address)
 	if err != nil {
 		return address, err
 	}
 	return c.schemaOf(f.Path), nil
 }
 
-// SchemaLink returns the URL or path that a document's modeline or $schema key
-// names, and where in the document it does so.
-func (f *File) SchemaLink(d *syntax.Document) (target string, span syntax.Span, found bool) {
+// Link returns the URL or path that a document itself names.
+func (f File) Link(d *syntax.Document) (target string, span syntax.Span, found bool) {
 	c := f.namedInDocument(d)
 	return c.Source, c.Span, isURL(c.Source) || filepath.IsAbs(c.Source)
 }
 
-func (f *File) namedInDocument(d *syntax.Document) (c Choice) {
+func (f File) namedInDocument(d *syntax.Document) (c Choice) {
 	name := ""
 	if key, value := d.Root().Entry("$schema"); value.Kind() == syntax.Scalar && !value.Templated() {
 		c.Key, c.Span, name = key, value.Content(), value.Value()
@@ -107,13 +107,13 @@ func (f *File) namedInDocument(d *syntax.Document) (c Choice) {
 	}
 	switch {
 	case name == "":
-	case strings.EqualFold(name, noSchema), name == kubernetesSchema:
+	case strings.EqualFold(name, noSchema), name == settings.KubernetesSchema:
 		c.Source = strings.ToLower(name)
 	case strings.Contains(name, "://"), filepath.IsAbs(name):
 		c.Source = name
 	default:
 		path, fragment, hasFragment := strings.Cut(name, "#")
-		if c.Source = absolute(filepath.Join(filepath.Dir(f.Path), path)); hasFragment {
+		if c.Source = disk.Absolute(filepath.Join(filepath.Dir(f.Path), path)); hasFragment {
 			c.Source += "#" + fragment
 		}
 	}

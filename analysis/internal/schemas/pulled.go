@@ -1,4 +1,4 @@
-package workspace
+package schemas
 
 import (
 	"encoding/json"
@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/schema"
 )
@@ -32,16 +33,14 @@ func isCRDName(name string) bool {
 	return matched
 }
 
-// SaveCRDs keeps a cluster's CustomResourceDefinitions, given as decoded JSON, for
-// the files below dir, and returns the folder that holds them. It replaces those
-// of the same names and leaves the others.
+// SaveCRDs keeps a cluster's CRDs for the files below dir.
 func SaveCRDs(dir string, crds []map[string]any) (folder string, err error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return "", fmt.Errorf("%s is not a folder", dir)
 	}
 	folder = filepath.Join(dir, pulledFolder)
 	if err := os.MkdirAll(folder, 0o755); err != nil {
-		return "", plainly(folder+" cannot be made", err)
+		return "", disk.Plainly(folder+" cannot be made", err)
 	}
 	kinds := []pulledKind{}
 	if old, err := os.ReadFile(filepath.Join(folder, pulledListing)); err == nil {
@@ -63,7 +62,7 @@ func SaveCRDs(dir string, crds []map[string]any) (folder string, err error) {
 			return "", err
 		}
 		kinds = slices.DeleteFunc(kinds, func(k pulledKind) bool { return k.CRD == name })
-		for _, d := range definitionsIn(syntax.Parse(text, syntax.YAML)) {
+		for _, d := range DefinitionsIn(syntax.Parse(text, syntax.YAML)) {
 			kinds = append(kinds, pulledKind{d.Kind.APIVersion, d.Kind.Name, name})
 		}
 	}
@@ -81,32 +80,34 @@ func saveJSON(path string, value any) (string, error) {
 		err = putWhole(path, text, 0o644)
 	}
 	if err != nil {
-		return "", plainly(path+" cannot be written", err)
+		return "", disk.Plainly(path+" cannot be written", err)
 	}
 	return text, nil
 }
 
 // pulled gives the file of each kind that was saved for f's folder or one above it.
-func (f *File) pulled() (map[schema.Kind]string, error) {
+func (f File) pulled() (map[schema.Kind]string, error) {
 	dir := filepath.Dir(f.Path)
 	if f.Path == "" {
-		roots := f.Workspace.Roots()
+		roots := disk.Roots.Get(f.Reads)
 		if len(roots) == 0 {
 			return nil, nil
 		}
 		dir = roots[0]
 	}
-	for dir := range upward(dir) {
-		if listing := filepath.Join(dir, pulledFolder, pulledListing); f.Workspace.Depend(listing) != nil {
-			files, err := produce(f, "pulled", listing, (*product).pulled)
+	for dir := range disk.Upward(dir) {
+		if listing := filepath.Join(dir, pulledFolder, pulledListing); disk.Stat(f.Reads, listing) == disk.File {
+			files, err := pulledFiles(f, listing)
 			return files, crdFailure(listing, err)
 		}
 	}
 	return nil, nil
 }
 
-func (p *product) pulled(listing string) (map[schema.Kind]string, error) {
-	text, err := p.text(listing)
+var pulledFiles = loadedFrom(loader.pulled)
+
+func (l loader) pulled(listing string) (map[schema.Kind]string, error) {
+	text, err := l.text(listing)
 	if err != nil {
 		return nil, err
 	}
