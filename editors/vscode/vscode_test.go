@@ -19,7 +19,7 @@ func TestOffersEveryProjectSetting(t *testing.T) {
 	var manifest struct {
 		Contributes struct{ Configuration schema }
 	}
-	for path, into := range map[string]any{"../../analysis/workspace/settings.schema.json": &project, "package.json": &manifest} {
+	for path, into := range map[string]any{"../../analysis/internal/settings/settings.schema.json": &project, "package.json": &manifest} {
 		text, err := os.ReadFile(path)
 		if err == nil {
 			err = json.Unmarshal(text, into)

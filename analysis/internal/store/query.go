@@ -2,9 +2,10 @@ package store
 
 import (
 	"context"
+	"runtime"
 	"time"
 
-	"github.com/kyaml/kyaml/analysis/syntax"
+	"golang.org/x/sync/errgroup"
 )
 
 // A Query is a derived value for each key. Declare it as a package variable.
@@ -48,7 +49,15 @@ func (q *Query[K, V]) read(r *Reader, key K) any {
 // function panics gets the zero value, so that one file cannot spoil an index.
 func (q *Query[K, V]) GetAll(r *Reader, keys []K) []V {
 	values := make([]V, len(keys))
-	_ = syntax.Parallel(r.ctx, len(keys), func(i int) { values[i], _ = q.read(r, keys[i]).(V) })
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i := 0; i < len(keys) && r.ctx.Err() == nil; i++ {
+		workers.Go(func() error {
+			values[i], _ = q.read(r, keys[i]).(V)
+			return nil
+		})
+	}
+	_ = workers.Wait()
 	return values
 }
 
