@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -43,8 +44,39 @@ func (o *offer) blockLine() {
 		return
 	}
 	if p, fits := o.probe("- ", ""); fits && p.node.Parent().Kind() == syntax.Seq {
+		o.keysOfItemAbove(p.node)
 		o.nodes(slot{probe: p, node: p.node, dash: true})
 	}
+}
+
+// keysOfItemAbove offers, in the column of a list's dashes, the keys that the item
+// before next lacks. An editor that only repeats the indentation leaves the cursor there.
+func (o *offer) keysOfItemAbove(next syntax.Node) {
+	list := next.Parent()
+	above := next.Document().Node(next.ID() - 1)
+	for above != list && above.Parent() != list {
+		above = above.Parent()
+	}
+	if above.Kind() != syntax.Map || above.Style() != syntax.Block || above.Indent() <= list.Indent() {
+		return
+	}
+	inner := offer{site: o.site, pen: pen{layout: o.pen.layout}, margin: o.margin}
+	inner.deeper = above.Indent() - list.Indent()
+	if p, fits := inner.probe("", ":"); fits && p.node.IsKey() {
+		inner.keys(p)
+	}
+	var first, rest []Completion
+	for _, item := range inner.items {
+		switch {
+		// A key that fits where the cursor is stays there.
+		case slices.ContainsFunc(o.items, func(own Completion) bool { return own.Label == item.Label }):
+		case keyRank(item.Label) < 0:
+			first = append(first, item)
+		default:
+			rest = append(rest, item)
+		}
+	}
+	o.items = slices.Concat(first, o.items, rest)
 }
 
 // sizeOfPair counts the nodes of a map that holds nothing but a probe.

@@ -80,8 +80,12 @@ func (r retyping) key() {
 	parent := r.name.Parent().Path()
 	for _, state := range states {
 		r.acceptEach(state, name, func(item Completion, landed syntax.Node) bool {
+			holder := landed.Parent()
+			if item.Label != name && strings.HasPrefix(item.Text, " ") && typing.At(r.file, r.name.Parent()).Field(holder.Parent().Key().Value()).Item(0).Names(item.Label) {
+				holder = holder.Parent().Parent() // it goes to the item above
+			}
 			return item.Kind != CompleteKey || strings.HasPrefix(item.Label, "- ") ||
-				landed.IsKey() && landed.Value() == item.Label && landed.Parent().Path() == parent
+				landed.IsKey() && landed.Value() == item.Label && holder.Path() == parent
 		})
 	}
 }

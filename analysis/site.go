@@ -17,6 +17,7 @@ type site struct {
 	quote  byte        // that opens the word, or 0
 	closed bool        // the word has both quotes
 	flow   bool        // within brackets
+	deeper int         // columns that the word is moved to the right
 
 	before, after mark
 }
@@ -172,12 +173,13 @@ func (s *site) hasColon() bool { return s.after.isOnLine(":") }
 // isValue reports whether the word follows the colon of its key.
 func (s *site) isValue() bool { return s.before.is(":") && (s.flow || s.before.sameLine) }
 
-// padding returns the space that a word needs straight after a colon or a dash.
+// padding returns the spaces that move the word, or the one that it needs
+// straight after a colon or a dash.
 func (s *site) padding() string {
 	if s.before.is(":-") && s.before.offset == s.word.Start-1 {
 		return " "
 	}
-	return ""
+	return strings.Repeat(" ", s.deeper)
 }
 
 // lacksCommaBefore reports whether the entry before the word has no comma.

@@ -68,13 +68,12 @@ func (s *server) completion(_ context.Context, doc document, params *protocol.Co
 	if !doc.Settings.Completion {
 		return &protocol.CompletionList{}, nil
 	}
-	found := analysis.Complete(doc.File, doc.offset(params.Position))
-	if params.Context.TriggerKind == protocol.CompletionTriggerKindTriggerCharacter {
-		found = slices.DeleteFunc(found, opensLine)
-	}
+	offset := doc.offset(params.Position)
+	found := withoutEnterTraps(doc, offset, analysis.Complete(doc.File, offset), params.Context.TriggerKind)
 	serial := s.completions.keep(doc.buffer, found)
 	lazy := s.client.lists(completionItem+"resolveSupport.properties", "documentation")
 	list := &protocol.CompletionList{Items: make([]protocol.CompletionItem, len(found))}
+	list.IsIncomplete = slices.ContainsFunc(found, s.client.mustAskAgain)
 	for i, completion := range found {
 		item := s.client.completionItem(doc, completion)
 		item.SortText.Set(fmt.Sprintf("%05d", i))
@@ -86,12 +85,6 @@ func (s *server) completion(_ context.Context, doc document, params *protocol.Co
 		list.Items[i] = item
 	}
 	return list, nil
-}
-
-// opensLine holds where the next key is likely to be Enter, as after "{". A menu
-// that opened unasked would take it for a choice.
-func opensLine(completion analysis.Completion) bool {
-	return strings.IndexAny(completion.Text, "\r\n") == 0
 }
 
 // closingTabStop matches a snippet that has no text after one of its numbered stops.
@@ -128,6 +121,8 @@ func (c client) completionItem(doc document, completion analysis.Completion) pro
 	}
 	if completion.Continues && c.isVSCode() {
 		item.Command = protocol.Command{Title: "Suggest", Command: "editor.action.triggerSuggest"}
+		// Only a menu that opened by itself lets Enter pass a value that is typed in full.
+		item.Command.Arguments = []protocol.LSPAny{toAny(map[string]bool{"auto": true})}
 	}
 	return item
 }

@@ -232,6 +232,33 @@ func TestNoMenuOpensWhereEnterComesNext(t *testing.T) {
 	}
 }
 
+func TestNoMenuStaysOpenOnAValueTypedInFull(t *testing.T) {
+	const invoked, typedOn = 1, 3
+	e := start(t)
+	for _, c := range []struct {
+		before, after string
+		trigger       int
+		open          bool
+	}{
+		{"apiVersion: apps/v", "", typedOn, true},
+		{"apiVersion: apps/v1", "", typedOn, false},
+		{"apiVersion: apps/v1", "", invoked, false},
+		{"apiVersion: v1\nkind: Service", "", typedOn, false},
+		{"apiVersion: v1\nkind: Service", "", invoked, true}, // for ServiceAccount
+		{"kind: Deployment", "", typedOn, true},              // it brings its apiVersion
+		{"---\n{\n  apiVersion: \"apps/v1", "\"\n}", typedOn, false},
+		{"---\n{\n  apiVersion: v1, kind: Secret,\n  immutable: true", "\n}", typedOn, false},
+	} {
+		params := e.after(e.open("a.yaml", c.before+c.after), c.before)
+		params["context"] = object{"triggerKind": c.trigger}
+		list := call[struct {
+			IsIncomplete bool
+			Items        []any
+		}](e, "textDocument/completion", params)
+		want(t, "open, and asking again, after "+c.before, []bool{len(list.Items) > 0, list.IsIncomplete}, []bool{c.open, c.open})
+	}
+}
+
 func TestPlainText(t *testing.T) {
 	want(t, "plain text", plainText("**a\\_b** is `c\\_**`\n```yaml\nd: \"\\\\ **\"\n```\n"), "a_b is `c\\_**`\nd: \"\\\\ **\"\n")
 }
