@@ -3,14 +3,10 @@ package format
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/sourcegraph/conc/iter"
 
 	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/scalar"
@@ -58,8 +54,13 @@ func Convert(ctx context.Context, f *workspace.File, options ConvertOptions) (Re
 	if err := c.checkExpansion(docs); err != nil {
 		return Result{}, err
 	}
-	outcomes := make([]outcome, len(docs))
-	err = inParallel(ctx, len(docs), func(i int) { outcomes[i] = c.convert(docs[i].Document, off.has(docs[i].Index)) })
+	outcomes := iter.Map(docs, func(d *syntax.Placed) outcome {
+		if ctx.Err() != nil {
+			return outcome{}
+		}
+		return c.convert(d.Document, off.has(d.Index))
+	})
+	err = ctx.Err()
 	result := Result{file: f.File}
 	for i := 0; i < len(docs) && err == nil; i++ {
 		err = result.add(docs[i], outcomes[i])
@@ -68,26 +69,6 @@ func Convert(ctx context.Context, f *workspace.File, options ConvertOptions) (Re
 		return Result{}, err
 	}
 	return result, nil
-}
-
-// inParallel turns a panic into an error, since no caller could recover from it.
-func inParallel(ctx context.Context, jobs int, do func(job int)) error {
-	var workers errgroup.Group
-	var next atomic.Int64
-	for range min(runtime.GOMAXPROCS(0), jobs) {
-		workers.Go(func() (err error) {
-			defer func() {
-				if cause := recover(); cause != nil {
-					err = &Refusal{Message: fmt.Sprintf("internal error: %v\n%s", cause, debug.Stack())}
-				}
-			}()
-			for job := int(next.Add(1)) - 1; job < jobs && ctx.Err() == nil; job = int(next.Add(1)) - 1 {
-				do(job)
-			}
-			return ctx.Err()
-		})
-	}
-	return workers.Wait()
 }
 
 type converter struct {

@@ -214,7 +214,7 @@ func addSeeds(f *testing.F) {
 // mayRefuse holds for the refusals that are no fault of the formatter.
 func mayRefuse(err error) bool {
 	refusal, ok := errors.AsType[*Refusal](err)
-	return ok && !strings.Contains(refusal.Message, "bug in kyaml") && !strings.Contains(refusal.Message, "internal error")
+	return ok && !strings.Contains(refusal.Message, "bug in kyaml")
 }
 
 // readsAtRandom reports whether a map has keys such as 1 and "1", of which

@@ -91,8 +91,8 @@ func (c *Cache[K, V]) Collect(ctx context.Context, f *File, key K, compute func(
 			stale = append(stale, i)
 		}
 	}
-	inParallel(len(stale), func(job int) {
-		g := f.groups[stale[job]]
+	inParallel(stale, func(i *int) {
+		g := f.groups[*i]
 		var kept []groupResult[V]
 		var at extent
 		for _, d := range g.docs {
@@ -104,7 +104,7 @@ func (c *Cache[K, V]) Collect(ctx context.Context, f *File, key K, compute func(
 			}
 			at = at.plus(d.extent())
 		}
-		results[stale[job]] = kept
+		results[*i] = kept
 		remember(&g.memo, c, key, kept)
 	})
 	if err := ctx.Err(); err != nil {

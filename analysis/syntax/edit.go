@@ -35,10 +35,10 @@ func unparsed(text string, ends []int, first bool) []*Document {
 var scratches = sync.Pool{New: func() any { return new([]record) }}
 
 func parseAll(docs []*Document) []*Document {
-	inParallel((len(docs)+groupSize-1)/groupSize, func(job int) {
+	inParallel(slices.Collect(slices.Chunk(docs, groupSize)), func(group *[]*Document) {
 		scratch := scratches.Get().(*[]record)
 		defer scratches.Put(scratch)
-		for _, d := range docs[job*groupSize : min((job+1)*groupSize, len(docs))] {
+		for _, d := range *group {
 			*scratch = d.parse(*scratch, nil)
 		}
 	})

@@ -221,3 +221,12 @@ func fuzzEdits(f *testing.F, dialect Dialect) {
 
 func FuzzEdit(f *testing.F)     { fuzzEdits(f, YAML) }
 func FuzzHelmEdit(f *testing.F) { fuzzEdits(f, Helm) }
+
+func TestAPanicInAWorkerReachesTheCaller(t *testing.T) {
+	defer func() {
+		if cause := fmt.Sprint(recover()); !strings.Contains(cause, "broken") {
+			t.Errorf("got %s", cause)
+		}
+	}()
+	inParallel(make([]int, 100), func(*int) { panic("broken") })
+}

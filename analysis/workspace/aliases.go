@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"io"
+	"io/fs"
 
 	"github.com/kyaml/kyaml/analysis/internal/discover"
 	"github.com/kyaml/kyaml/analysis/internal/disk"
@@ -64,3 +65,6 @@ func SettingsProblems(file *syntax.File, ruleNames func() []string) []*SettingsE
 // ProjectRoot returns the top of the git repository that holds dir, or failing
 // that the nearest folder with settings. It returns "" if there is neither.
 func ProjectRoot(dir string) string { return discover.ProjectRoot(dir) }
+
+// WriteFile is like [os.WriteFile], but no reader sees the file half written.
+func WriteFile(path, text string, mode fs.FileMode) error { return disk.WriteFile(path, text, mode) }

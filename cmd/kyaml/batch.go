@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/sourcegraph/conc/pool"
 	"github.com/spf13/cobra"
 
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -77,25 +78,18 @@ type worker func(context.Context, *task) (finish func())
 // run calls work for each file. Excluded files are left out, but for standard
 // input, which a filter has to pass on.
 func (b *batch) run(verb string, work worker) {
-	workers := runtime.GOMAXPROCS(0)
+	workers := pool.New().WithMaxGoroutines(runtime.GOMAXPROCS(0))
 	// The queue bounds how much output waits for a slow file before it.
-	queue, pending := make(chan *task, 16*workers), make(chan *task, 16*workers)
+	queue := make(chan *task, 16*workers.MaxGoroutines())
 	go func() {
 		defer close(queue)
-		defer close(pending)
 		for _, in := range b.inputs {
 			t := &task{input: in, colors: b.errColors, ready: make(chan struct{})}
 			queue <- t
-			pending <- t
+			workers.Go(func() { b.perform(t, work) })
 		}
+		workers.Wait()
 	}()
-	for range min(workers, len(b.inputs)) {
-		go func() {
-			for t := range pending {
-				b.perform(t, work)
-			}
-		}()
-	}
 
 	progress := report.NewProgress(b.cmd.ErrOrStderr(), verb, len(b.inputs), b.quiet || b.readsStdin())
 	defer progress.Clear()

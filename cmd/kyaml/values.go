@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/cmd/kyaml/internal/report"
 	"github.com/kyaml/kyaml/format/render"
 )
@@ -134,16 +135,7 @@ func (v *valueFlags) save(text string) error {
 			return err
 		}
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".kyaml-values-*")
-	if err != nil {
-		return fmt.Errorf("%s cannot be written: %w", v.saveTo, errors.Unwrap(err))
-	}
-	defer os.Remove(file.Name())
-	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return fmt.Errorf("%s cannot be written: %w", v.saveTo, err)
-	}
-	return os.Rename(file.Name(), path)
+	return workspace.WriteFile(path, text, 0o600)
 }
 
 func holdsText(path, text string) bool {

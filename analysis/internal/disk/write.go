@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -46,35 +47,33 @@ func (s *Source) replace(stored string) error {
 	if info.Mode()&0o222 == 0 {
 		return errors.New("it is read-only")
 	}
-	temporary, err := os.CreateTemp(filepath.Dir(path), ".kyaml-*.tmp")
+	return writeAtomically(path, stored, info.Mode(), info, func() error { return expectContent(path, s.stored) })
+}
+
+// WriteFile is like [os.WriteFile], but at any moment the file is whole, old or
+// new, and it gets the mode even if it existed. The error names the path.
+func WriteFile(path, text string, mode fs.FileMode) error {
+	if err := writeAtomically(path, text, mode, nil, func() error { return nil }); err != nil {
+		return Plainly(path+" cannot be written", err)
+	}
+	return nil
+}
+
+// writeAtomically fills a new file, with the owner of old if that is not nil, and
+// renames it to path unless lastCheck fails.
+func writeAtomically(path, text string, mode fs.FileMode, old fs.FileInfo, lastCheck func() error) error {
+	file, err := os.CreateTemp(filepath.Dir(path), ".kyaml-*.tmp")
 	if err != nil {
 		return Plainly("no new file can be made in its folder", err)
 	}
-	err = fill(temporary, stored, info)
-	if err == nil {
-		err = expectContent(path, s.stored)
+	if _, err = file.WriteString(text); old != nil {
+		copyOwner(file, old)
 	}
-	if err == nil {
-		err = os.Rename(temporary.Name(), path)
+	if err = cmp.Or(err, file.Chmod(mode), file.Sync(), file.Close(), lastCheck()); err == nil {
+		err = os.Rename(file.Name(), path)
 	}
 	if err != nil {
-		os.Remove(temporary.Name())
-	}
-	return err
-}
-
-// fill closes the file.
-func fill(file *os.File, stored string, like fs.FileInfo) error {
-	_, err := file.WriteString(stored)
-	if err == nil {
-		copyOwner(file, like)
-		err = file.Chmod(like.Mode())
-	}
-	if err == nil {
-		err = file.Sync()
-	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
+		os.Remove(file.Name())
 	}
 	return err
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/store"
 )
 
@@ -133,21 +134,5 @@ func writeCache(address, text string) {
 	if !found || os.MkdirAll(filepath.Dir(path), 0o700) != nil {
 		return
 	}
-	_ = putWhole(path, text, 0o600)
-}
-
-// putWhole makes or replaces a file of our own, which no reader sees half written.
-func putWhole(path, text string, mode os.FileMode) error {
-	temporary, err := os.CreateTemp(filepath.Dir(path), "partial-*")
-	if err != nil {
-		return err
-	}
-	_, err = temporary.WriteString(text)
-	if err = errors.Join(err, temporary.Chmod(mode), temporary.Close()); err == nil {
-		err = os.Rename(temporary.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(temporary.Name())
-	}
-	return err
+	_ = disk.WriteFile(path, text, 0o600)
 }

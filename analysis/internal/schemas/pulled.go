@@ -75,14 +75,11 @@ func (k pulledKind) kind() schema.Kind { return schema.Kind{APIVersion: k.APIVer
 
 func saveJSON(path string, value any) (string, error) {
 	encoded, err := json.MarshalIndent(value, "", "  ")
-	text := string(encoded) + "\n"
-	if err == nil {
-		err = putWhole(path, text, 0o644)
-	}
 	if err != nil {
-		return "", disk.Plainly(path+" cannot be written", err)
+		return "", err
 	}
-	return text, nil
+	text := string(encoded) + "\n"
+	return text, disk.WriteFile(path, text, 0o644)
 }
 
 // pulled gives the file of each kind that was saved for f's folder or one above it.
