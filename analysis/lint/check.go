@@ -58,7 +58,7 @@ func Findings(ctx context.Context, f *workspace.File) (iter.Seq[Finding], error)
 	if err := ctx.Err(); err != nil {
 		return none, err
 	}
-	return withoutUnsureInHelm(ctx, f, firstTemplateTextOnly(merged(documents, whole))), nil
+	return withBuilds(f, withoutUnsureInHelm(ctx, f, firstTemplateTextOnly(merged(documents, whole)))), nil
 }
 
 func checkDocument(f *workspace.File, doc *syntax.Document) []Finding {

@@ -27,7 +27,12 @@ const (
 	HelmChart                 // Chart.yaml
 	Kustomization             // kustomization.yaml
 	SettingsFile              // .kyaml.yaml
+	Built                     // the output of a build
+	OpenBuilt                 // the same, where something could not be read
 )
+
+// IsBuilt reports whether a file is the output of a build.
+func IsBuilt(k Kind) bool { return k == Built || k == OpenBuilt }
 
 // The names that Helm gives a meaning.
 const (
