@@ -1,0 +1,165 @@
+package chart
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"maps"
+	"strings"
+
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/yaml"
+)
+
+// A Layer is the values that one file gives. Nobody changes them.
+type Layer struct {
+	File   File
+	Values map[string]any
+}
+
+// ReadLayer reads a values file. Its later documents override the earlier ones.
+func ReadLayer(f File) (Layer, error) {
+	layer := Layer{File: f}
+	documents := utilyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(f.Text)))
+	for {
+		text, err := documents.Read()
+		if errors.Is(err, io.EOF) {
+			return layer, nil
+		}
+		var values map[string]any
+		if err == nil {
+			err = yaml.Unmarshal(text, &values)
+		}
+		if err != nil {
+			return layer, innermost(err)
+		}
+		layer.Values = Override(layer.Values, values)
+	}
+}
+
+// Override returns base with the values of top, as a second -f gives them. It changes neither.
+func Override(base, top map[string]any) map[string]any {
+	if len(base) == 0 && top != nil {
+		return top
+	}
+	merged := make(map[string]any, len(base))
+	maps.Copy(merged, base)
+	for key, value := range top {
+		below, wasMap := merged[key].(map[string]any)
+		if above, isMap := value.(map[string]any); isMap && wasMap {
+			value = Override(below, above)
+		}
+		merged[key] = value
+	}
+	return merged
+}
+
+// Copy returns a value that shares no map or list with v.
+func Copy(v any) any {
+	switch v := v.(type) {
+	case map[string]any:
+		return copyMap(v)
+	case []any:
+		list := make([]any, len(v))
+		for i, item := range v {
+			list[i] = Copy(item)
+		}
+		return list
+	}
+	return v
+}
+
+func copyMap(m map[string]any) map[string]any {
+	copied := make(map[string]any, len(m))
+	for key, value := range m {
+		copied[key] = Copy(value)
+	}
+	return copied
+}
+
+// At returns the value at a path of keys and indexes.
+func At(v any, path []any) (any, bool) {
+	for _, step := range path {
+		found := false
+		switch step := step.(type) {
+		case string:
+			m, _ := v.(map[string]any)
+			v, found = m[step]
+		case int:
+			list, _ := v.([]any)
+			if found = step < len(list); found {
+				v = list[step]
+			}
+		}
+		if !found {
+			return nil, false
+		}
+	}
+	return v, true
+}
+
+// Steps splits a dotted path, as Chart.yaml writes them.
+func Steps(dotted string) []any { return anyList(strings.Split(dotted, ".")) }
+
+// nulls says what a merge does with a null.
+type nulls bool
+
+const (
+	keepNulls nulls = true  // a later merge still needs them
+	dropNulls nulls = false // a null removes the default below it
+)
+
+// fill adds to values what only defaults has. It takes defaults apart.
+func fill(values, defaults map[string]any, mode nulls) {
+	for key, fallback := range defaults {
+		value, given := values[key]
+		inner, isMap := value.(map[string]any)
+		innerDefaults, hasMap := fallback.(map[string]any)
+		switch {
+		case !given:
+			values[key] = fallback
+		case value == nil && fallback != nil && mode == dropNulls:
+			delete(values, key)
+		case isMap && hasMap:
+			fill(inner, innerDefaults, mode)
+		}
+	}
+}
+
+func removeNulls(m map[string]any) {
+	for key, value := range m {
+		if inner, isMap := value.(map[string]any); isMap {
+			removeNulls(inner)
+		} else if value == nil {
+			delete(m, key)
+		}
+	}
+}
+
+// handDownGlobals puts a parent's globals over those of a subchart.
+func handDownGlobals(parent, child map[string]any) {
+	from, fromIsMap := parent["global"].(map[string]any)
+	to, toIsMap := child["global"].(map[string]any)
+	_, parentHas := parent["global"]
+	if _, childHas := child["global"]; parentHas && !fromIsMap || childHas && !toIsMap {
+		return
+	}
+	if to == nil {
+		to = map[string]any{}
+		child["global"] = to
+	}
+	for key, value := range from {
+		own, has := to[key]
+		ownMap, ownIsMap := own.(map[string]any)
+		above, isMap := value.(map[string]any)
+		if has && isMap != ownIsMap {
+			continue
+		}
+		if isMap {
+			above = maps.Clone(above)
+			fill(above, ownMap, keepNulls)
+			value = above
+		}
+		to[key] = value
+	}
+}

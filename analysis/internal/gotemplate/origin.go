@@ -1,0 +1,251 @@
+package gotemplate
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
+)
+
+// An Origin says what made a stretch of output.
+type Origin struct {
+	// Actions holds the actions that printed it, the outermost first.
+	Actions []Site
+	// Literal is where it starts in a template's own text, if it does. So many bytes from there are copied.
+	Literal Site
+	Copied  int
+	// Value is the value that it shows, if that is one of the release's.
+	Value Value
+	// IsKey says that it shows the key of Value.
+	IsKey bool
+	// InValue is its offset in the text of Value.
+	InValue int
+	// Serialized says that toYaml or toJson wrote it, so its type is that of the value.
+	Serialized bool
+	Guard      *Guard
+	// Unknown says that it depends on a stand-in.
+	Unknown bool
+	// Printed is what the innermost action gave.
+	Printed Value
+}
+
+// Trace follows a span of v's text back, for as long as one thing made all of it.
+func (v Value) Trace(span syntax.Span) Origin {
+	var o Origin
+	o.follow(v, span)
+	return o
+}
+
+func (o *Origin) follow(v Value, span syntax.Span) {
+	for range maxIncludes {
+		v = v.Source()
+		o.Unknown = v.Unknown
+		switch {
+		case v.Place != nil:
+			o.Value, o.InValue = v, span.Start
+			return
+		case v.Call == nil:
+			return
+		case v.Call.file != nil:
+			o.Literal, o.Copied = Site{v.Call.file, span.Start}, span.Len()
+			return
+		case len(v.Call.pieces) > 0:
+			p, end := v.pieceAt(span.Start)
+			o.Guard = p.guard
+			span, end = span.Shift(-p.start), end-p.start
+			switch isTpl := v.Call.Name == "tpl"; {
+			case p.kind == literal && isTpl:
+				v, span = v.Call.Args[0], syntax.Span{Start: span.Start, End: min(span.End, end)}.Shift(p.site.Offset)
+			case p.kind == literal:
+				o.Literal, o.Copied, o.Unknown = Site{p.site.File, p.site.Offset + span.Start}, min(span.End, end)-span.Start, false
+				return
+			case isTpl:
+				// The action is in a string, so what stands for it is where that was written.
+				o.follow(v.Call.Args[0], p.site.Action())
+				o.Copied, o.Unknown = 0, o.Unknown || p.value.Unknown
+				return
+			default:
+				o.Actions, o.Printed = append(o.Actions, p.site), p.value
+				if v = p.value; span.End > end {
+					o.Unknown = v.Unknown
+					return
+				}
+			}
+		case isSerializer(v.Call.Name):
+			o.Serialized = true
+			if v, o.IsKey, span = serializedAt(v, span); v.Source().Place == nil || o.IsKey {
+				o.Unknown = v.Unknown
+				if o.IsKey && v.Place != nil {
+					o.Value = v
+				}
+				return
+			}
+		default:
+			var found bool
+			if v, span, found = v.argumentAt(span); !found {
+				return
+			}
+		}
+	}
+}
+
+// pieceAt returns the piece that holds an offset, and where it ends.
+func (v Value) pieceAt(offset int) (piece, int) {
+	pieces := v.Call.pieces
+	next := max(sort.Search(len(pieces), func(i int) bool { return pieces[i].start > offset }), 1)
+	if next < len(pieces) {
+		return pieces[next-1], pieces[next].start
+	}
+	return pieces[next-1], lengthOf(v.Data)
+}
+
+func isSerializer(name string) bool {
+	return slices.Contains([]string{"toYaml", "toYamlPretty", "toJson", "mustToJson", "toPrettyJson", "toRawJson"}, name)
+}
+
+// serializedAt returns the part of a value that was written at a span of its YAML or JSON.
+func serializedAt(v Value, span syntax.Span) (part Value, isKey bool, within syntax.Span) {
+	text, _ := v.Data.(string)
+	doc := syntax.Parse(text, syntax.YAML).DocumentAt(span.Start)
+	n := doc.NodeAt(span.Start - doc.Offset)
+	// A collection starts where its first key does, so only the end tells them apart.
+	for n.Parent().Exists() && n.Parent().Span().Start == n.Span().Start && span.End-doc.Offset > n.Span().End {
+		n = n.Parent()
+	}
+	if isKey = n.IsKey(); isKey {
+		n = n.Parent().After(n)
+	}
+	var path []syntax.Node
+	for ; n.Parent().Exists(); n = n.Parent() {
+		path = append(path, n)
+	}
+	part = v.Call.Args[0]
+	for _, step := range slices.Backward(path) {
+		switch data := part.Data.(type) {
+		case map[string]any:
+			part = part.member(step.Key().Value(), data[step.Key().Value()])
+		case []any:
+			if step.Index() >= len(data) {
+				return Value{}, false, within
+			}
+			part = part.item(step.Index(), data[step.Index()])
+		default:
+			return Value{}, false, within
+		}
+	}
+	return part, isKey, within
+}
+
+// argumentAt returns the argument that a function's text was made from, and the span in that.
+func (v Value) argumentAt(span syntax.Span) (Value, syntax.Span, bool) {
+	args := v.Call.Args
+	if len(args) == 0 {
+		return v, span, false
+	}
+	last := args[len(args)-1]
+	text, _ := v.Data.(string)
+	inner, _ := last.Data.(string)
+	span.End = min(span.End, len(text))
+	span.Start = min(span.Start, span.End)
+	through := func(offset func(int) int) (Value, syntax.Span, bool) {
+		return last, syntax.Span{Start: offset(span.Start), End: offset(span.End)}, true
+	}
+	switch name := v.Call.Name; name {
+	case "indent", "nindent":
+		width, _ := args[0].Data.(int)
+		return through(func(offset int) int {
+			if name == "nindent" {
+				offset--
+			}
+			before := text[len(name)-len("indent") : len(name)-len("indent")+max(offset, 0)]
+			column := len(before) - strings.LastIndexByte(before, '\n') - 1
+			return len(before) - strings.Count(before, "\n")*width - min(column, width)
+		})
+	case noValue:
+		return through(func(offset int) int {
+			for at := 0; ; {
+				next := strings.Index(inner[at:], noValue)
+				if next < 0 || at+next > offset {
+					return offset
+				}
+				at, offset = at+next+len(noValue), offset+len(noValue)
+			}
+		})
+	case "quote", "squote", "toString", "int", "int64", "float64":
+		if span.Start == 0 || inner == "" {
+			return last, syntax.Span{End: len(inner)}, len(args) == 1
+		}
+	case "tpl":
+		return args[0], span, true
+	case ".Get", "include":
+		return v, span, false
+	}
+	for _, arg := range slices.Backward(args) {
+		inner, _ := arg.Data.(string)
+		if inner == "" || arg.Place == nil && arg.Call == nil {
+			continue
+		}
+		if at := strings.Index(inner, text); at >= 0 {
+			return arg, span.Shift(at), true
+		}
+		if at := strings.Index(text, inner); at >= 0 && at <= span.Start && span.End <= at+len(inner) {
+			return arg, span.Shift(-at), true
+		}
+	}
+	return v, span, false
+}
+
+// Gaps is a set of reasons for which other values would print more in a stretch of output.
+type Gaps uint8
+
+// The gaps.
+const (
+	StandsIn Gaps = 1 << iota // it depends on a stand-in
+	Skips                     // a branch is not taken
+	Blank                     // an action prints an empty value
+)
+
+// GapsIn returns the gaps in and right beside a span of v's text.
+func (v Value) GapsIn(span syntax.Span) Gaps { return v.gapsIn(span, 0) }
+
+func (v Value) gapsIn(span syntax.Span, depth int) Gaps {
+	var gaps Gaps
+	if v.Call == nil || len(v.Call.pieces) == 0 || depth > maxSearch {
+		if v.Call != nil && depth <= maxSearch && !isSerializer(v.Call.Name) {
+			if arg, within, found := v.argumentAt(span); found {
+				return arg.gapsIn(within, depth+1)
+			}
+		}
+		if v.Unknown {
+			gaps |= StandsIn
+		}
+		if _, isSwitch := v.Data.(bool); !isSwitch && !IsTrue(v.Data) || hasBlankInput(v) {
+			gaps |= Blank
+		}
+		return gaps
+	}
+	pieces := v.Call.pieces
+	first := max(sort.Search(len(pieces), func(i int) bool { return pieces[i].start >= span.Start })-1, 0)
+	for i := first; i < len(pieces) && pieces[i].start <= span.End; i++ {
+		switch p := pieces[i]; {
+		case p.kind == printed:
+			gaps |= p.value.gapsIn(syntax.Span{Start: max(span.Start-p.start, 0), End: span.End - p.start}, depth+1)
+		case p.kind != literal && p.value.Unknown:
+			gaps |= StandsIn
+		case p.kind == skipped:
+			gaps |= Skips
+		}
+	}
+	return gaps
+}
+
+func hasBlankInput(v Value) bool {
+	blank := false
+	if v.Call != nil && v.Source().Call == v.Call {
+		for _, arg := range v.Call.Args {
+			blank = blank || arg.Source().Place != nil && !IsTrue(arg.Data) && arg.Data != false
+		}
+	}
+	return blank
+}
