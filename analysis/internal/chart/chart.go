@@ -11,13 +11,7 @@ import (
 // A Source gives the files of a project by their absolute paths.
 type Source interface {
 	ReadFile(path string) (string, error)
-	ReadDir(path string) ([]Entry, error)
-}
-
-// An Entry is one name in a folder.
-type Entry struct {
-	Name string
-	Type fs.FileMode // the type bits alone
+	ReadDir(path string) ([]fs.DirEntry, error)
 }
 
 // A File is one file of a chart.

@@ -103,12 +103,12 @@ func (l *loader) list(t *tree, ignored ignoreRules, folder string) bool {
 		if l.files++; l.isFull() || strings.Count(folder, "/") > maxDepth {
 			return false
 		}
-		name, kind, inside := path.Join(folder, entry.Name), entry.Type, true
+		name, kind, inside := path.Join(folder, entry.Name()), entry.Type(), true
 		if kind&fs.ModeSymlink != 0 {
 			kind, inside = follow(t.dir, name)
 		}
 		switch {
-		case entry.Name == ".git" || ignored.match(name, kind.IsDir()):
+		case entry.Name() == ".git" || ignored.match(name, kind.IsDir()):
 		case !inside:
 			whole = false
 		case kind.IsDir():

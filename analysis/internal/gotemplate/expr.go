@@ -120,8 +120,8 @@ func (m *Machine) field(at int, owner Value, name string, in invocation) Value {
 	switch data := owner.Data.(type) {
 	case map[string]any:
 		found, has := data[name]
-		if !has && name == "AsMap" && owner.Place != nil {
-			return owner // a method of Helm's type for values
+		if !has && name == "AsMap" && owner.typed {
+			return Value{Data: data, Place: owner.Place}
 		}
 		if in.count() > 0 {
 			return m.fail(Failed, at, Value{}, "`.%s` is no function, so it takes no arguments", name)

@@ -107,6 +107,8 @@ func looksUp(name string, f *function) func(*Machine, int, []Value) Value {
 		switch {
 		case owner.Unknown && name != "hasKey":
 			return unknown
+		case owner.typed && name == "dig":
+			return m.fail(Failed, at, Value{}, "`dig` does not take `.Values` itself: give it `.Values.AsMap`")
 		case err != nil && name == "dig":
 			return m.fail(WrongType, at, owner, "`dig` needs a map at each key: %v", err)
 		case err != nil:

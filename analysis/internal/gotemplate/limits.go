@@ -1,16 +1,16 @@
 package gotemplate
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 )
 
-// The limits. The first two are for all that runs between two calls of [Machine.Reset].
+// The limits. The first two are for all that runs after [Machine.Start].
 const (
 	maxBytes     = 256 << 20 // of text and data, added up as they are made
 	maxSteps     = 20_000_000
@@ -34,6 +34,13 @@ type allowance struct {
 	bytes, steps int
 	nextLook     int // the step at which to look at the context again
 	stopped      bool
+	started      time.Time
+	time         time.Duration
+}
+
+// Start renews the limits, with one on time. A machine that has been stopped stays so.
+func (m *Machine) Start(limit time.Duration) {
+	m.allowance = allowance{stopped: m.stopped, started: time.Now(), time: limit}
 }
 
 // Stopped reports whether a limit or the context has ended the run.
@@ -53,9 +60,10 @@ func (m *Machine) step(at, steps int) bool {
 		m.nextLook = m.steps + 256
 		if m.steps > maxSteps {
 			m.stop(at, "the chart takes more than %d million steps", maxSteps/1_000_000)
-		} else if m.ctx.Err() != nil {
-			m.stop(at, "%v", context.Cause(m.ctx))
+		} else if time.Since(m.started) > m.time {
+			m.stop(at, "the chart takes more than %.0f seconds", m.time.Seconds())
 		}
+		m.stopped = m.stopped || m.ctx.Err() != nil
 	}
 	return !m.stopped
 }

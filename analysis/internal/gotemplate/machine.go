@@ -73,19 +73,18 @@ func (m *Machine) Run(name string, dot Value) (Value, []Fault) {
 	return withoutNoValue(m.capture("include", d, dot, nil)), m.faults
 }
 
-// Reset undoes what templates did to the maps that they were given, and renews the limits.
-func (m *Machine) Reset() {
+// Undo undoes what templates did to the maps that they were given.
+func (m *Machine) Undo() {
 	for _, s := range m.saved {
 		clear(s.changed)
 		maps.Copy(s.changed, s.was)
 	}
 	clear(m.saved)
-	m.allowance = allowance{}
 }
 
 type savedMap struct{ changed, was map[string]any }
 
-// save keeps a map's entries for [Machine.Reset].
+// save keeps a map's entries for [Machine.Undo].
 func (m *Machine) save(data map[string]any) {
 	id := reflect.ValueOf(data).UnsafePointer()
 	if _, known := m.saved[id]; !known && data != nil {

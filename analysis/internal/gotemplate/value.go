@@ -17,6 +17,7 @@ type Value struct {
 	// Unknown says that the value depends on a stand-in.
 	Unknown bool
 
+	typed    bool // it is .Values itself, which in Helm is a map of a type of its own
 	boxed    bool // a nil that was taken out of a map or a list: Go refuses its fields
 	constant bool // a number that is written in the action, and so fits any numeric type
 }
@@ -156,6 +157,9 @@ func (p *Place) String() string {
 	}
 	return strings.TrimPrefix(text.String(), ".")
 }
+
+// Values returns what a template gets as .Values.
+func Values(data map[string]any, at *Place) Value { return Value{Data: data, Place: at, typed: true} }
 
 // Dict returns a map whose values remember where they came from. It takes keys and values in turn.
 func Dict(pairs ...Value) Value {
@@ -322,12 +326,13 @@ func (v Value) noteWithin(use Use, budget *int) {
 	}
 }
 
-// Inputs calls visit for each of the release's values that v was made from or decided by.
+// Inputs calls visit for each of the release's values that v was made from or
+// decided by, and for each such call of .Capabilities.APIVersions.Has.
 func (v Value) Inputs(visit func(Value)) {
 	seen := map[*Call]bool{}
 	var walk func(Value)
 	walk = func(v Value) {
-		if v.Place != nil {
+		if v.Place != nil || v.Call != nil && v.Call.Name == ".Has" {
 			visit(v)
 		}
 		if v.Call == nil || seen[v.Call] || len(seen) > maxSearch*maxSearch {

@@ -1,0 +1,125 @@
+package rendering
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/internal/gotemplate"
+	"github.com/kyaml/kyaml/schema"
+)
+
+// A Setting is one value that an installer could give, or one more API in the cluster.
+type Setting struct {
+	Place *gotemplate.Place // nil for an API
+	Value any               // a scalar, or a [gotemplate.StandIn]
+	API   string
+}
+
+// StandsIn reports whether the setting says only that the value is set, and not to what.
+func (s Setting) StandsIn() bool {
+	_, is := s.Value.(gotemplate.StandIn)
+	return is
+}
+
+// String spells the setting for a message, after "with".
+func (s Setting) String() string {
+	switch {
+	case s.Place == nil:
+		return "`" + s.API + "` in the cluster"
+	case s.StandsIn():
+		return "`" + s.Place.String() + "` set"
+	}
+	value, _ := json.Marshal(s.Value) // it is a scalar
+	return fmt.Sprintf("`%s: %s`", s.Place, value)
+}
+
+// Describe lists settings for a message, after "with".
+func Describe(settings []Setting) string {
+	parts := make([]string, len(settings))
+	for i, s := range settings {
+		parts[i] = s.String()
+	}
+	if last := len(parts) - 1; last > 0 {
+		return strings.Join(parts[:last], ", ") + " and " + parts[last]
+	}
+	return strings.Join(parts, "")
+}
+
+// apply returns values with settings. It copies only the maps and lists on the way to each.
+func apply(values map[string]any, settings []Setting) map[string]any {
+	for _, s := range settings {
+		if s.Place != nil && s.Place.Parent != nil {
+			values, _ = with(values, s.Place.Path(), s.Value).(map[string]any)
+		}
+	}
+	return values
+}
+
+func with(owner any, path []any, value any) any {
+	if len(path) == 0 {
+		return value
+	}
+	if index, isIndex := path[0].(int); isIndex {
+		list, _ := owner.([]any)
+		if index >= len(list) {
+			return owner
+		}
+		list = slices.Clone(list)
+		list[index] = with(list[index], path[1:], value)
+		return list
+	}
+	old, _ := owner.(map[string]any)
+	changed, key := make(map[string]any, len(old)+1), fmt.Sprint(path[0])
+	maps.Copy(changed, old)
+	changed[key] = with(old[key], path[1:], value)
+	return changed
+}
+
+// standIns returns values for those that a rendering asks its installer for, and the faults by which it asks.
+func (r *Renderer) standIns(result *Rendering) (settings []Setting, requests []gotemplate.Fault) {
+	add := func(more ...Setting) (added bool) {
+		for _, s := range more {
+			isSame := func(other Setting) bool { return other.Place == s.Place }
+			if !slices.ContainsFunc(result.Settings, isSame) && !slices.ContainsFunc(settings, isSame) {
+				settings, added = append(settings, s), true
+			}
+		}
+		return added
+	}
+	for _, v := range result.Violations {
+		if v.Fault == schema.MissingField {
+			add(Setting{Place: r.Values.Below(v.Path).Key(v.Names[0]), Value: gotemplate.AnyScalar})
+		}
+	}
+	for _, o := range result.Outputs {
+		for _, f := range o.Faults {
+			if add(Request(f, len(result.Given) == 0)...) {
+				requests = append(requests, f)
+			}
+		}
+	}
+	return settings, requests
+}
+
+// Request returns the values that a required or a fail asks for, if all that it
+// takes to pass is to give some that are empty. A switch that is off may count as empty.
+func Request(f gotemplate.Fault, switches bool) []Setting {
+	s := solver{onlyGives: true, switches: switches}
+	if f.Kind == gotemplate.Required {
+		settings, _ := s.solve(f.Value, true)
+		return settings
+	}
+	// A fail at the end of a chain of else is asked for by any link of it.
+	for guard := f.Guard; guard != nil && f.Kind == gotemplate.Refused; guard = guard.Outer {
+		if settings, found := s.solve(guard.Test, !guard.Taken); found && len(settings) > 0 {
+			return settings
+		}
+		if guard.Taken {
+			break
+		}
+	}
+	return nil
+}
