@@ -10,6 +10,7 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+	"go.uber.org/zap"
 
 	"github.com/kyaml/kyaml/analysis/lint"
 )
@@ -54,6 +55,7 @@ func (s *server) pullDiagnostics(ctx context.Context, doc document, _ *protocol.
 
 func (s *server) diagnose(ctx context.Context, doc document) ([]protocol.Diagnostic, error) {
 	defer s.folders.markChecked()
+	s.log.Debug("checking", zap.String("uri", string(doc.uri)))
 	s.reportSettingsErrors(doc)
 	if doc.buffer != nil {
 		doc.buffer.revision.Store(doc.Revision())

@@ -110,7 +110,7 @@ func connect(t testing.TB) *editor {
 	t.Helper()
 	serverIn, in := io.Pipe()
 	out, serverOut := io.Pipe()
-	core, logs := observer.New(zap.WarnLevel)
+	core, logs := observer.New(zap.DebugLevel)
 	e := &editor{
 		t: t, root: t.TempDir(), logs: logs, in: in, out: out, ended: make(chan error, 1),
 		texts: map[string]string{}, versions: map[string]int{},

@@ -2,10 +2,9 @@ package store
 
 import (
 	"context"
-	"runtime"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/sourcegraph/conc/iter"
 )
 
 // A Query is a derived value for each key. Declare it as a package variable.
@@ -48,17 +47,12 @@ func (q *Query[K, V]) read(r *Reader, key K) any {
 // GetAll returns the values for many keys, computed on all cores. A key whose
 // function panics gets the zero value, so that one file cannot spoil an index.
 func (q *Query[K, V]) GetAll(r *Reader, keys []K) []V {
-	values := make([]V, len(keys))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i := 0; i < len(keys) && r.ctx.Err() == nil; i++ {
-		workers.Go(func() error {
-			values[i], _ = q.read(r, keys[i]).(V)
-			return nil
-		})
-	}
-	_ = workers.Wait()
-	return values
+	return iter.Map(keys, func(key *K) (value V) {
+		if r.ctx.Err() == nil {
+			value, _ = q.read(r, *key).(V)
+		}
+		return value
+	})
 }
 
 // Wait brings a slow value up to date now, unless ctx ends first.
