@@ -31,6 +31,8 @@ type Action struct {
 	Preferred bool
 	// Finding is the one that a quick fix cures, or nil.
 	Finding *lint.Finding
+	// File is the one that a quick fix changes, or nil for the finding's own.
+	File *workspace.File
 	// Edits computes the change. The error is a [*Refusal] or the context's.
 	Edits func(context.Context) ([]syntax.Edit, error)
 }
@@ -92,9 +94,12 @@ func quickFixes(f *workspace.File, span syntax.Span, findings []lint.Finding) []
 }
 
 func fixAction(f *workspace.File, finding *lint.Finding, fix lint.Fix) Action {
-	return Action{fix.Title, QuickFix, fix.Preferred, finding, func(context.Context) ([]syntax.Edit, error) {
-		edits := finding.Edits(fix)
-		if breaksDocument(f.File, f.DocumentAt(finding.Start), edits) {
+	return Action{Title: fix.Title, Kind: QuickFix, Preferred: fix.Preferred, Finding: finding, File: fix.File, Edits: func(context.Context) ([]syntax.Edit, error) {
+		changed, at, edits := f, finding.Start, finding.Edits(fix)
+		if others := fix.EditsElsewhere(); len(others) > 0 {
+			changed, at, edits = fix.File, others[0].Start, others
+		}
+		if breaksDocument(changed.File, changed.DocumentAt(at), edits) {
 			return nil, &Refusal{finding.Span, "this fix would leave a syntax error here, so make it by hand"}
 		}
 		return edits, nil

@@ -100,13 +100,13 @@ func (s *server) codeActions(ctx context.Context, doc document, params *protocol
 			offered = append(offered, &command)
 			continue
 		}
-		item := s.client.codeAction(doc, action)
+		item := s.codeAction(doc, action)
 		if s.client.lists("textDocument.codeAction.resolveSupport.properties", "edit") {
 			item.Data = address
 		} else if defersBulk && action.Kind != format.QuickFix {
 			item.Command = command
 		} else if edits, err := action.Edits(ctx); err == nil {
-			item.Edit = s.client.workspaceEdit("", doc.fileEdit(edits))
+			item.Edit = s.client.workspaceEdit("", s.reached(doc, action.File).fileEdit(edits))
 		} else if s.client.has("textDocument.codeAction.disabledSupport") {
 			item.Disabled.Reason = doc.placed(err).Error()
 		} else {
@@ -117,13 +117,13 @@ func (s *server) codeActions(ctx context.Context, doc document, params *protocol
 	return offered, nil
 }
 
-func (c client) codeAction(doc document, action format.Action) *protocol.CodeAction {
+func (s *server) codeAction(doc document, action format.Action) *protocol.CodeAction {
 	item := &protocol.CodeAction{Title: action.Title, Kind: new(protocol.CodeActionKind(action.Kind))}
-	if c.has("textDocument.codeAction.isPreferredSupport") {
+	if s.client.has("textDocument.codeAction.isPreferredSupport") {
 		item.IsPreferred = optional(action.Preferred)
 	}
 	if action.Finding != nil {
-		item.Diagnostics = []protocol.Diagnostic{c.describer()(doc, *action.Finding)}
+		item.Diagnostics = []protocol.Diagnostic{s.describer()(doc, *action.Finding)}
 	}
 	return item
 }
@@ -138,17 +138,17 @@ func (s *server) resolveCodeAction(data []byte) (job, error) {
 		return nil, err
 	}
 	return s.withDocument(address.URI, func(ctx context.Context, doc document) (any, error) {
-		action, edit, err := address.resolve(ctx, doc)
+		action, edit, err := s.resolveAction(ctx, doc, address)
 		if err != nil {
 			return nil, err
 		}
-		resolved := s.client.codeAction(doc, action)
+		resolved := s.codeAction(doc, action)
 		resolved.Data, resolved.Edit = item.Data, s.client.workspaceEdit("", edit)
 		return resolved, nil
 	}), nil
 }
 
-func (a *actionAddress) resolve(ctx context.Context, doc document) (format.Action, fileEdit, error) {
+func (s *server) resolveAction(ctx context.Context, doc document, a *actionAddress) (format.Action, fileEdit, error) {
 	if doc.version != a.Version {
 		return format.Action{}, fileEdit{}, protocol.ErrContentModified
 	}
@@ -160,5 +160,5 @@ func (a *actionAddress) resolve(ctx context.Context, doc document) (format.Actio
 		return format.Action{}, fileEdit{}, errors.New("the findings have changed since this action was offered; ask again")
 	}
 	edits, err := actions[a.Index].Edits(ctx)
-	return actions[a.Index], doc.fileEdit(edits), doc.placed(err)
+	return actions[a.Index], s.reached(doc, actions[a.Index].File).fileEdit(edits), doc.placed(err)
 }

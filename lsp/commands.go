@@ -114,7 +114,7 @@ func (s *server) apply(ctx context.Context, label string, preview bool, files ..
 }
 
 func (s *server) applyAction(ctx context.Context, doc document, address *actionAddress) (any, error) {
-	action, edit, err := address.resolve(ctx, doc)
+	action, edit, err := s.resolveAction(ctx, doc, address)
 	if err != nil {
 		return nil, err
 	}

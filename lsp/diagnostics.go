@@ -85,7 +85,7 @@ func (s *server) diagnose(ctx context.Context, doc document) ([]protocol.Diagnos
 	}
 	slices.SortStableFunc(kept, func(a, b lint.Finding) int { return a.Start - b.Start })
 
-	items, describe := make([]protocol.Diagnostic, len(kept)), s.client.describer()
+	items, describe := make([]protocol.Diagnostic, len(kept)), s.describer()
 	for i, finding := range kept {
 		items[i] = describe(doc, finding)
 	}
@@ -93,9 +93,9 @@ func (s *server) diagnose(ctx context.Context, doc document) ([]protocol.Diagnos
 }
 
 // describer returns the function that turns a finding into what this client can show.
-func (c client) describer() func(document, lint.Finding) protocol.Diagnostic {
+func (s *server) describer() func(document, lint.Finding) protocol.Diagnostic {
 	supports := func(path string) bool {
-		return c.has("textDocument.publishDiagnostics."+path) || c.has("textDocument.diagnostic."+path)
+		return s.client.has("textDocument.publishDiagnostics."+path) || s.client.has("textDocument.diagnostic."+path)
 	}
 	related, tags := supports("relatedInformation"), supports("tagSupport")
 	return func(doc document, finding lint.Finding) protocol.Diagnostic {
@@ -111,7 +111,7 @@ func (c client) describer() func(document, lint.Finding) protocol.Diagnostic {
 		if related {
 			for _, other := range finding.Related {
 				item.RelatedInformation = append(item.RelatedInformation,
-					protocol.DiagnosticRelatedInformation{Location: doc.location(other.Span), Message: other.Message})
+					protocol.DiagnosticRelatedInformation{Location: s.reached(doc, other.File).location(other.Span), Message: other.Message})
 			}
 		}
 		switch {

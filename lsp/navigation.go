@@ -7,15 +7,23 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/kyaml/kyaml/analysis"
+	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
-// locate converts a place that was reached from doc, which may have no path.
-func (s *server) locate(doc document, place analysis.Location) protocol.Location {
-	if place.File.Path != doc.Path {
-		doc = s.documentOf(place.File)
+// reached returns the document of a file that was reached from doc, which may have no path. Nil stands for doc's own.
+func (s *server) reached(doc document, file *workspace.File) document {
+	if file == nil {
+		return doc
 	}
-	doc.File = place.File
-	return doc.location(place.Span)
+	if file.Path != doc.Path {
+		doc = s.documentOf(file)
+	}
+	doc.File = file
+	return doc
+}
+
+func (s *server) locate(doc document, place analysis.Location) protocol.Location {
+	return s.reached(doc, place.File).location(place.Span)
 }
 
 func (s *server) definition(ctx context.Context, doc document, params *protocol.DefinitionParams) (any, error) {

@@ -113,7 +113,7 @@ func reportDuplicate(p *pass, key nodeContext, earlier syntax.Node) (startsAnew 
 	f := Finding{
 		Span:    key.Content(),
 		Message: "Duplicate key " + code(key.Resolve().Value()),
-		Related: []Related{{earlier.Content(), "the earlier key"}},
+		Related: []Related{{Span: earlier.Content(), Message: "the earlier key"}},
 	}
 	if name := earlier.Resolve().Value(); name != key.Resolve().Value() {
 		f.Message += ", which " + reader.String() + " reads the same as " + code(name)

@@ -5,7 +5,10 @@
 // documents that changed.
 package lint
 
-import "github.com/kyaml/kyaml/analysis/syntax"
+import (
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
+)
 
 // A Severity says how sure and how harmful a finding is. The values are LSP's.
 type Severity uint8
@@ -39,10 +42,11 @@ type Finding struct {
 	origin int   // what the offsets of the fixes count from
 }
 
-// Related points at another place in the file that explains a finding.
+// Related points at another place that explains a finding.
 type Related struct {
 	syntax.Span
 	Message string
+	File    *workspace.File // that the span is in; nil for the finding's own
 }
 
 // A Fix is one way to cure a finding.
@@ -52,12 +56,28 @@ type Fix struct {
 	Preferred bool
 	// Safe marks a fix that needs no guess at what the author meant.
 	Safe bool
+	// File is the one that the fix changes, or nil for the finding's own. A fix
+	// for another file is left to the user's pick, and never applied in bulk.
+	File *workspace.File
 
 	edits func() []syntax.Edit
 }
 
-// Edits computes the edits of one of the finding's fixes.
-func (f Finding) Edits(fix Fix) []syntax.Edit { return syntax.ShiftEdits(fix.edits(), f.origin) }
+// Edits computes the edits that one of the finding's fixes makes in the finding's own file.
+func (f Finding) Edits(fix Fix) []syntax.Edit {
+	if fix.File != nil {
+		return nil
+	}
+	return syntax.ShiftEdits(fix.edits(), f.origin)
+}
+
+// EditsElsewhere computes the edits of the fix's File.
+func (f Fix) EditsElsewhere() []syntax.Edit {
+	if f.File == nil {
+		return nil
+	}
+	return f.edits()
+}
 
 // Preferred returns the fix to try first, if there is one.
 func (f Finding) Preferred() (Fix, bool) {
@@ -75,7 +95,9 @@ func (f Finding) shift(n int) Finding {
 	if related := f.Related; len(related) > 0 {
 		f.Related = make([]Related, len(related))
 		for i, r := range related {
-			f.Related[i] = Related{r.Shift(n), r.Message}
+			if f.Related[i] = r; r.File == nil {
+				f.Related[i].Span = r.Shift(n)
+			}
 		}
 	}
 	return f

@@ -96,7 +96,7 @@ func checkMerge(p *pass, key nodeContext) {
 	f := Finding{
 		Span:    key.Span(),
 		Message: "Kubernetes lets this merge override the earlier key " + code(overridden.Resolve().Value()) + ": move `<<` above it",
-		Related: []Related{{overridden.Span(), "the key whose value is lost"}},
+		Related: []Related{{Span: overridden.Span(), Message: "the key whose value is lost"}},
 	}
 	if edits, movable := moveFirst(key, value); movable {
 		f.Fixes = []Fix{newFix("Move `<<` to the top of the map", edits).preferred()}

@@ -25,7 +25,7 @@ var mismatchedSelectorRule = Rule{
 // podTemplate returns the map whose spec is the pod's, in a built-in workload whose fields are all in place.
 func (in *inspection) podTemplate() syntax.Node {
 	s := in.subject
-	if s.Definition != nil || s.Schema == nil || in.scrambled || !in.doc.Sound() {
+	if s.Definition != nil || schema.Builtin(s.Kind) == nil || in.scrambled || !in.doc.Sound() {
 		return syntax.Node{}
 	}
 	return objects.PodTemplate(s.Kind.Name, s.Node)
@@ -53,9 +53,9 @@ func (in *inspection) checkSelector() {
 	report := func(at syntax.Node, message string, fixes ...Fix) {
 		unsure := typing.IsVague(template) || typing.IsVague(metadata) || typing.IsVague(labels) || at.Conditional()
 		if !unsure && !in.file.KustomizeAddsSelectors() {
-			related := Related{mark(template), "the pod template"}
+			related := Related{Span: mark(template), Message: "the pod template"}
 			if labels.Exists() {
-				related = Related{mark(labels), "the pod template's labels"}
+				related = Related{Span: mark(labels), Message: "the pod template's labels"}
 			}
 			in.report(Finding{Span: head(at), Message: message, Fixes: fixes, Related: []Related{related}})
 		}

@@ -130,7 +130,7 @@ func (in *inspection) reportMisplaced(key syntax.Node, h home, severity Severity
 		f.Message = code(name) + " is taken as an entry of " + label(key.Parent()) + ", but may belong " + where
 	}
 	if h.via == nil && path != "" {
-		f.Related = []Related{{mark(h.holder), "it belongs here"}}
+		f.Related = []Related{{Span: mark(h.holder), Message: "it belongs here"}}
 	}
 	if f.Fixes = moveFixes(key, h, to); f.Fixes != nil {
 		f.Fixes[0].Preferred = severity == Error && !isTaken

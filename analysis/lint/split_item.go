@@ -19,7 +19,7 @@ func (in *inspection) blameDash(f *Finding, item syntax.Node, lacking string) {
 	in.explainBy(lower, upper)
 	dash := syntax.Span{Start: lower.Indicator(), End: lower.Indicator() + 1}
 	f.Message += ", which a dash too many may have put in another item"
-	f.Related = []Related{{dash, "this dash starts a new item"}}
+	f.Related = []Related{{Span: dash, Message: "this dash starts a new item"}}
 	f.Fixes = slices.Insert(f.Fixes, 0, replaceFix("Join the two items", dash, " ").preferred())
 }
 

@@ -20,7 +20,7 @@ func checkDuplicateParameters(p *filePass) {
 				p.reportIn(t.Document, Finding{
 					Span:    parameter.NameNode().Content(),
 					Message: "The parameter " + code(parameter.Name) + " is declared again, so its earlier entry is ignored",
-					Related: []Related{{ignored.NameNode().Content(), "the earlier entry"}},
+					Related: []Related{{Span: ignored.NameNode().Content(), Message: "the earlier entry"}},
 					Fixes: []Fix{
 						removeParameterFix("Remove the earlier entry", ignored).preferred(),
 						removeParameterFix("Remove this entry", parameter),

@@ -112,7 +112,7 @@ func (f placeholderField) checkParameter(span syntax.Span, home syntax.Placed, p
 	}
 	finding := Finding{
 		Span: span, Severity: Error, Message: fmt.Sprintf("%s %s, but %s", code(f.Name), misfit, f.wants()),
-		Related: []Related{{p.NameNode().Content().Shift(home.Offset), "the parameter"}},
+		Related: []Related{{Span: p.NameNode().Content().Shift(home.Offset), Message: "the parameter"}},
 	}
 	if p.Type == template.String && (p.Default == "" || fits(typ, p.Default)) {
 		finding.Severity = Warning // a value may still fit, though the form does not say how

@@ -81,7 +81,7 @@ func checkAliases(p *pass) {
 		switch meant, anchor := u.meant.Anchor(); {
 		case meant == name && u.meant.Exists():
 			f.Message = "The anchor " + code("&"+name) + " must come before its alias"
-			f.Related = []Related{{anchor, "the anchor"}}
+			f.Related = []Related{{Span: anchor, Message: "the anchor"}}
 		case u.meant.Exists() && anchor.Start < span.Start:
 			f.Message = "There is no anchor " + code("&"+name) + "; did you mean " + code("*"+meant) + "?"
 			f.Fixes = []Fix{replaceFix("Change to "+code("*"+meant), span, "*"+meant).preferred()}

@@ -57,6 +57,7 @@ func (c *checker) run(cmd *cobra.Command, arguments []string) error {
 		out, colors = cmd.ErrOrStderr(), c.errColors // standard output is for the fixed text
 	}
 	c.report = report.New(out, c.output, colors, cmd.Root().Version)
+	c.report.NameOf = func(path string) string { return c.reportedName(input{name: shortPath(path), path: path}) }
 	c.batch.run("Checking", c.check)
 	if err := c.report.Close(); c.outputErr == nil {
 		c.outputErr = err

@@ -34,6 +34,8 @@ type layout struct {
 type Report struct {
 	// Tally counts what has been added.
 	Tally Tally
+	// NameOf gives the path of another file that a finding points at as the user knows it.
+	NameOf func(path string) string
 
 	out     *bufio.Writer
 	layout  layout
@@ -92,7 +94,7 @@ func (r *Report) Add(s Section) {
 			entry = append(entry, r.layout.separator...)
 		}
 		r.started = true
-		entry = r.layout.finding(entry, located{finding, s.file, PlaceOf(s.name, s.file, finding.Start)})
+		entry = r.layout.finding(entry, located{finding, s.file, PlaceOf(s.name, s.file, finding.Start), r.NameOf})
 		_, _ = r.out.Write(entry)
 	}
 	r.out.Flush()
@@ -130,10 +132,21 @@ func PlaceOf(path string, file *syntax.File, offset int) Place {
 
 type located struct {
 	lint.Finding
-	file  *syntax.File
-	start Place
+	file   *syntax.File
+	start  Place
+	nameOf func(path string) string
 }
 
 func (f located) place(offset int) Place { return PlaceOf(f.start.Path, f.file, offset) }
+
+// at returns the finding as if it stood at one of its related places.
+func (f located) at(related lint.Related) located {
+	name := f.start.Path
+	if related.File != nil {
+		f.file, name = related.File.File, f.nameOf(related.File.Path)
+	}
+	f.Span, f.start = related.Span, PlaceOf(name, f.file, related.Start)
+	return f
+}
 
 func (f located) slashPath() string { return filepath.ToSlash(f.start.Path) }

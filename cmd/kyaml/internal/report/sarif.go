@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/lint"
-	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
 type sarifText struct {
@@ -76,22 +75,22 @@ func sarifLayout(version string) layout {
 func appendSARIF(out []byte, f located) []byte {
 	result := sarifResult{
 		RuleID: f.Rule, Level: sarifLevel(f.Severity), Message: sarifText{Text: f.Message},
-		Locations: []sarifLocation{f.sarifLocation(f.Span)},
+		Locations: []sarifLocation{f.sarifLocation()},
 	}
 	for i, related := range f.Related {
-		location := f.sarifLocation(related.Span)
+		location := f.at(related).sarifLocation()
 		location.ID, location.Message.Text = i+1, related.Message
 		result.Related = append(result.Related, location)
 	}
 	return appendValue(append(out, "\n  "...), result)
 }
 
-func (f located) sarifLocation(span syntax.Span) sarifLocation {
+func (f located) sarifLocation() sarifLocation {
 	uri := url.URL{Path: f.slashPath()}
 	if filepath.IsAbs(f.start.Path) {
 		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
 	}
-	start, end := f.place(span.Start), f.place(span.End)
+	start, end := f.start, f.place(f.End)
 	var location sarifLocation
 	location.Physical.Artifact.URI = uri.String()
 	location.Physical.Region = sarifRegion{start.Line, start.Column, end.Line, end.Column}

@@ -47,7 +47,11 @@ func (p Palette) appendFinding(out []byte, f located) []byte {
 		out = append(append(out, Printable(text)...), '\n')
 	}
 	for _, related := range f.Related {
-		footnote("line "+strconv.Itoa(f.place(related.Start).Line)+":", related.Message)
+		there, where := f.at(related).start, "line "
+		if there.Path != f.start.Path {
+			where = Printable(there.Path) + ":"
+		}
+		footnote(where+strconv.Itoa(there.Line)+":", related.Message)
 	}
 	for _, fix := range f.Fixes {
 		switch {
