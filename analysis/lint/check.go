@@ -91,7 +91,7 @@ func checkDocument(f *workspace.File, doc *syntax.Document) []Finding {
 	if len(p.findings) == 0 {
 		return nil
 	}
-	findings := slices.DeleteFunc(p.findings, func(f Finding) bool { return followsFromProblem(doc, f) })
+	findings := slices.DeleteFunc(p.findings, func(f Finding) bool { return followsFromProblem(doc, f) || p.isGuessed(f.Start) })
 	return onePerMistake(ignoresOf(doc).filter(findings))
 }
 
@@ -121,6 +121,11 @@ func followsFromProblem(doc *syntax.Document, f Finding) bool {
 	return i >= 0 && problems[i].Class == syntax.Invalid && f.Start < problems[i].End
 }
 
+func (p *pass) isGuessed(offset int) bool {
+	i := sort.Search(len(p.guessed), func(i int) bool { return p.guessed[i].Start > offset }) - 1
+	return i >= 0 && offset < p.guessed[i].End
+}
+
 // onePerMistake sorts findings, and drops those that another supersedes.
 func onePerMistake(findings []Finding) []Finding {
 	byStart := func(a, b Finding) int { return cmp.Compare(a.Start, b.Start) }
@@ -136,10 +141,10 @@ func onePerMistake(findings []Finding) []Finding {
 		if f.Rule == "" || first == i && (i+1 == len(findings) || findings[i+1].Start > f.End) {
 			continue
 		}
-		superseded := ruleNamed(f.Rule).supersedes
-		for j := first; len(superseded) > 0 && j < len(findings) && findings[j].Start < max(f.End, f.Start+1); j++ {
-			if other := &findings[j]; other.Severity >= f.Severity && slices.Contains(superseded, other.Rule) {
-				other.Rule = ""
+		rule := ruleNamed(f.Rule)
+		for j := first; len(rule.supersedes) > 0 && j < len(findings) && findings[j].Start < max(f.End, f.Start+1); j++ {
+			if other := &findings[j]; (other.Severity >= f.Severity || rule.takesSeverity) && slices.Contains(rule.supersedes, other.Rule) {
+				other.Rule, f.Severity = "", min(f.Severity, other.Severity)
 			}
 		}
 	}

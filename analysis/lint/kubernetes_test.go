@@ -107,7 +107,7 @@ func compareWithKubectl(t *testing.T, text string) bool {
 			if strings.Contains(finding.Message, "Kubernetes refuses") {
 				return false
 			}
-		case "kubernetes-syntax":
+		case "kubernetes-syntax", "unfinished-entry":
 			if finding.Severity == Error {
 				flagged = append(flagged, finding)
 			}

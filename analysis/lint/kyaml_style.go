@@ -86,7 +86,7 @@ func checkTrailingComma(p *pass, n syntax.Node) {
 		continue
 	}
 	end := last.Span().End
-	if skipGap(p.doc, end) != closing || !hasBreak(text[end:closing]) || last.Kind() == syntax.Bad || last.Unclosed() {
+	if skipGap(p.doc, end) != closing || !hasBreak(text[end:closing]) || last.Kind() == syntax.Bad || last.Unclosed() || endsUnfinished(p.doc, end) {
 		return
 	}
 	comma := ","
@@ -99,14 +99,18 @@ func checkTrailingComma(p *pass, n syntax.Node) {
 	})
 }
 
+// hasGluedColon recognises the key of {replicas:3}.
+func hasGluedColon(key syntax.Node) bool {
+	name, value, _ := strings.Cut(key.Text(), ":")
+	return name != "" && value != "" && !strings.HasPrefix(value, "//") && key.IsPlain() && !hasBreak(key.Text()) &&
+		key.Parent().After(key).Indicator() < 0 && key.Indicator() < 0 && !key.Templated()
+}
+
 func checkGluedColon(p *pass, key nodeContext) {
-	if key.parent.After(key.Node).Indicator() >= 0 || key.Indicator() >= 0 || key.Templated() {
+	if !hasGluedColon(key.Node) {
 		return
 	}
-	name, value, glued := strings.Cut(key.Text(), ":")
-	if !glued || name == "" || value == "" || strings.HasPrefix(value, "//") {
-		return
-	}
+	name, value, _ := strings.Cut(key.Text(), ":")
 	f := Finding{
 		Span:    key.Content(),
 		Message: "Without a space after the colon, " + code(key.Text()) + " is a key with no value: write " + code(name+": "+value),
@@ -114,7 +118,7 @@ func checkGluedColon(p *pass, key nodeContext) {
 	if typing.At(p.file, key.parent).Names(name) {
 		f.Severity = Error // the field is lost, and this is the one finding about it
 	}
-	if !hasBreak(name) && len(syntax.Parse("{"+name+": "+value+" }", syntax.YAML).Document(0).Problems()) == 0 {
+	if len(syntax.Parse("{"+name+": "+value+" }", syntax.YAML).Document(0).Problems()) == 0 {
 		after := f.Start + len(name) + 1
 		f.Fixes = []Fix{replaceFix("Add a space after the colon", syntax.Span{Start: after, End: after}, " ").preferred()}
 	}

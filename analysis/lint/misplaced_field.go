@@ -121,9 +121,9 @@ func (in *inspection) reportMisplaced(key syntax.Node, h home, severity Severity
 	// Two fixes in one pass must not both make the same map; the next pass finds it made.
 	isTaken := slices.Contains(in.explained, fieldOf{h.holder, first})
 	in.explained = append(in.explained, fieldOf{h.holder, first})
-	where, to := "in "+code(path), "into "+code(path)
+	where := "in " + code(path)
 	if path == "" {
-		where, to = "at the top level", "to the top level"
+		where = "at the top level"
 	}
 	f := Finding{Rule: misplacedField, Severity: severity, Span: head(key), Message: code(name) + " belongs " + where}
 	if severity == Information {
@@ -132,7 +132,7 @@ func (in *inspection) reportMisplaced(key syntax.Node, h home, severity Severity
 	if h.via == nil && path != "" {
 		f.Related = []Related{{Span: mark(h.holder), Message: "it belongs here"}}
 	}
-	if f.Fixes = moveFixes(key, h, to); f.Fixes != nil {
+	if f.Fixes = moveFixes(key, h, intoPath(path)); f.Fixes != nil {
 		f.Fixes[0].Preferred = severity == Error && !isTaken
 	}
 	in.report(f)

@@ -13,6 +13,9 @@ const noBreakSpace = "\u00a0"
 // reportMistypedKey completes and reports the finding if an unknown key is a
 // field with the wrong punctuation around it.
 func (in *inspection) reportMistypedKey(f Finding, key syntax.Node, place *schema.Schema) bool {
+	if hasBreak(key.Text()) && key.Indicator() < 0 {
+		in.explained = append(in.explained, fieldOf{key.Parent(), swallowedKey(key)})
+	}
 	if !key.IsPlain() || hasBreak(key.Text()) {
 		return false
 	}

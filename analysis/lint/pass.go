@@ -55,6 +55,9 @@ type pass struct {
 	// file is nil once the pass ends, lest a cached fix keep old snapshots alive.
 	file *workspace.File
 
+	// guessed holds, by their starts, the stretches that a syntax error before them has put in the wrong place.
+	guessed []syntax.Span
+
 	knownNotation notation
 	keys          keyTable
 	mergeSteps    int

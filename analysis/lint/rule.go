@@ -48,6 +48,8 @@ type Rule struct {
 	// supersedes names the rules that would report the same mistake. Their
 	// findings go if they start inside one of this rule's and are no more severe.
 	supersedes []string
+	// takesSeverity lets more severe ones go too, and raises the finding to their severity.
+	takesSeverity bool
 }
 
 type problemHooks map[schema.Fault]func(*inspection, syntax.Node, schema.Problem)
@@ -66,7 +68,7 @@ func coreRules() []*Rule {
 	return []*Rule{
 		&syntaxRule, &nonstandardSyntaxRule, &kubernetesSyntaxRule, &templateTextRule, &duplicateKeyRule,
 		&undefinedAliasRule, &unusedAnchorRule, &ambiguousScalarRule, &accidentalTagRule, &decimalModeRule, &kyamlStyleRule,
-		&invalidSettingRule, &unknownRuleRule,
+		&unfinishedEntryRule, &invalidSettingRule, &unknownRuleRule,
 	}
 }
 

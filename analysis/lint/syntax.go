@@ -8,7 +8,10 @@ var syntaxRule = Rule{
 	Summary:  "Neither YAML 1.2 nor Kubernetes can read the text.",
 	Doc: `One mistake gives one finding, at the mistake, and the lines after it are still checked. Where the cure is
 certain, as for a missing comma or a tab in the indentation, there is a fix. It changes text that had no meaning yet,
-so only ` + "`--unsafe-fixes`" + ` applies it in bulk. Input past one of the parser's limits is reported here too.`,
+so only ` + "`--unsafe-fixes`" + ` applies it in bulk. Input past one of the parser's limits is reported here too.
+
+A key in the column of its list's dashes is moved, with its block, to the map whose schema has that field. For block YAML
+inside KYAML, as pasting or uncommenting leaves it, an editor offers to write those lines as KYAML.`,
 	Bad:      "args: [--zone, ${ZONE}]\n",
 	Good:     "args: [--zone, \"${ZONE}\"]\n",
 	document: reportProblems,
@@ -16,9 +19,9 @@ so only ` + "`--unsafe-fixes`" + ` applies it in bulk. Input past one of the par
 
 func reportProblems(p *pass) {
 	for _, problem := range p.doc.Problems() {
-		f := Finding{Span: problem.Span, Message: problem.Message}
-		if edits := problem.Fix; len(edits) > 0 {
-			f.Fixes = []Fix{newFix(problem.FixTitle, func() []syntax.Edit { return edits }).preferred()}
+		f := Finding{Span: problem.Span, Message: problem.Message, Fixes: problemFixes(problem)}
+		if f.Fixes == nil && problem.Class == syntax.Invalid && !p.isGuessed(problem.Start) {
+			f.Fixes = outdentedKeyFixes(p, problem)
 		}
 		switch problem.Class {
 		case syntax.Nonstandard:
@@ -28,4 +31,11 @@ func reportProblems(p *pass) {
 		}
 		p.report(f)
 	}
+}
+
+func problemFixes(problem syntax.Problem) []Fix {
+	if len(problem.Fix) == 0 {
+		return nil
+	}
+	return []Fix{newFix(problem.FixTitle, func() []syntax.Edit { return problem.Fix }).preferred()}
 }

@@ -29,6 +29,8 @@ type Document struct {
 	lines    atomic.Pointer[[]lineMark]
 	units    atomic.Pointer[[]unitMark]
 	memo     memo
+
+	unfinished atomic.Pointer[[]Problem]
 }
 
 // A place is all that the parse of a document takes from the rest of its file.
