@@ -40,7 +40,7 @@ type Action struct {
 // Actions lists what may be done at span, the most fitting first. The findings
 // are those of the whole file. The same arguments give the same list.
 func Actions(f *workspace.File, span syntax.Span, findings []lint.Finding) []Action {
-	actions := quickFixes(f, span, findings)
+	actions := append(pastedFixes(f, span, findings), quickFixes(f, span, findings)...)
 	if d := f.DocumentAt(span.Start); canRewrite(d.Document) {
 		actions = append(actions, inlining(f, d, within(d, span))...)
 		actions = append(actions, conversions(f, d, span)...)
@@ -60,7 +60,7 @@ func hasSafeFix(finding lint.Finding) bool {
 }
 
 func canRewrite(doc *syntax.Document) bool {
-	return doc.Dialect() == syntax.YAML && doc.Sound() && doc.Root().Span().Len() > 0
+	return doc.Dialect() == syntax.YAML && doc.Sound() && len(doc.Unfinished()) == 0 && doc.Root().Span().Len() > 0
 }
 
 // maxFixedFindings keeps the list of a large selection short enough to read.

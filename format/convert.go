@@ -95,6 +95,9 @@ func (c converter) convert(doc *syntax.Document, startsOff bool) outcome {
 	if stretches := offStretches(doc, startsOff); len(stretches) > 0 {
 		return leftForStretch(doc, stretches[0])
 	}
+	if o, converted := c.convertPasted(doc); converted {
+		return o
+	}
 	if o, found := c.obstacle(doc); found {
 		return o
 	}

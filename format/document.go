@@ -73,12 +73,19 @@ func (j job) obstacle(doc *syntax.Document) (outcome, bool) {
 	if refusal := strayMark(doc); refusal != nil {
 		return outcome{refusal: refusal}, true
 	}
-	return j.foreign(doc)
+	if o, found := j.foreign(doc); found {
+		return o, true
+	}
+	if unfinished := doc.Unfinished(); len(unfinished) > 0 {
+		why := unfinished[0].Message
+		return leftAlone(doc, Skipped, unfinished[0].Span, strings.ToLower(why[:1])+why[1:]), true
+	}
+	return outcome{}, false
 }
 
 // format formats one document, which may start inside a "fmt off" stretch.
 func (j job) format(doc *syntax.Document, toggles []toggle, startsOff bool) outcome {
-	stretches := stretchesBetween(toggles, startsOff, len(doc.Text()))
+	stretches := withIgnoredEntries(doc, stretchesBetween(toggles, startsOff, len(doc.Text())))
 	if len(stretches) == 1 && stretches[0].Len() == len(doc.Text()) {
 		return outcome{text: doc.Text()}
 	}

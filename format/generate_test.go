@@ -102,7 +102,8 @@ func (g *generator) inlineScalar(indent int) string {
 	case 0, 1:
 		return scalar.Quote(g.text())
 	case 2:
-		return g.pick("'it''s'", "''", "'a"+next+"b'", `"a \`+next+`\ b"`, `"a`+"\n"+next+`b"`, "one"+next+"two", "one\n"+next+"two")
+		long := strings.Repeat("one ", 15) + "more" // a short first line would look unfinished
+		return g.pick("'it''s'", "''", "'a"+next+"b'", `"a \`+next+`\ b"`, `"a`+"\n"+next+`b"`, long+next+"two", long+"\n"+next+"two")
 	}
 	return g.pick("x", "two words", "1", "1.20", "NO", "yes", "0755", "12:30", "2024-01-15", "~", "null", "true", "a-b", "http://h/p", "-1", "=", "<<")
 }

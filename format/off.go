@@ -32,7 +32,51 @@ func togglesOf(doc *syntax.Document) []toggle {
 
 // offStretches returns the parts of a document that must stay byte for byte.
 func offStretches(doc *syntax.Document, startsOff bool) []syntax.Span {
-	return stretchesBetween(togglesOf(doc), startsOff, len(doc.Text()))
+	return withIgnoredEntries(doc, stretchesBetween(togglesOf(doc), startsOff, len(doc.Text())))
+}
+
+const prettierIgnore = "prettier-ignore"
+
+// withIgnoredEntries adds to stretches each "# prettier-ignore", with the entry below it.
+func withIgnoredEntries(doc *syntax.Document, stretches []syntax.Span) []syntax.Span {
+	if !doc.Contains("#") || !strings.Contains(doc.Text(), prettierIgnore) {
+		return stretches
+	}
+	for comment := range doc.Comments() {
+		if strings.Trim(comment.In(doc.Text()), "# \t") == prettierIgnore {
+			if end, found := ignoredEntryEnd(doc, comment); found {
+				stretches = append(stretches, syntax.Span{Start: comment.Start, End: end})
+			}
+		}
+	}
+	slices.SortFunc(stretches, func(a, b syntax.Span) int { return a.Start - b.Start })
+	var joined []syntax.Span
+	for _, s := range stretches {
+		if last := len(joined) - 1; last >= 0 && s.Start <= joined[last].End {
+			joined[last].End = max(joined[last].End, s.End)
+		} else {
+			joined = append(joined, s)
+		}
+	}
+	return joined
+}
+
+// ignoredEntryEnd finds no entry for a comment that follows a value on its line.
+func ignoredEntryEnd(doc *syntax.Document, comment syntax.Span) (end int, found bool) {
+	before, n := doc.NodeBefore(comment.Start), doc.Root()
+	if before.Exists() {
+		n = doc.Node(before.ID() + 1)
+	}
+	if !n.Exists() || before.Exists() && !before.IsKey() && before.Size() == 1 && before.Span().End > doc.Line(comment.Start).Start {
+		return 0, false
+	}
+	if n.Style() == syntax.Block && n.Indicator() < comment.Start && doc.StartMarker() < comment.Start {
+		n = n.First()
+	}
+	if end = n.EntrySpan().End; !n.InFlow() {
+		end = doc.Line(end).End
+	}
+	return end, true
 }
 
 func stretchesBetween(toggles []toggle, off bool, end int) []syntax.Span {
@@ -88,8 +132,12 @@ func (docs offDocuments) has(index int) bool {
 }
 
 func leftForStretch(doc *syntax.Document, stretch syntax.Span) outcome {
+	comment := "# kyaml: fmt off"
+	if strings.HasPrefix(strings.TrimLeft(stretch.In(doc.Text()), "# \t"), prettierIgnore) {
+		comment = "# " + prettierIgnore
+	}
 	return leftAlone(doc, Skipped, syntax.Span{Start: stretch.Start, End: stretch.Start},
-		"it cannot be rewritten around the lines after `# kyaml: fmt off`")
+		"it cannot be rewritten around the lines after `"+comment+"`")
 }
 
 // formatAround formats a document, then puts its stretches back. Printing keeps
@@ -104,8 +152,12 @@ func (j job) formatAround(doc *syntax.Document, stretches []syntax.Span, startsO
 	if o.refusal != nil {
 		return o
 	}
+	printed := offStretches(syntax.Parse(o.text, syntax.YAML).Document(0).Document, startsOff)
+	if len(printed) != len(stretches) {
+		return leftForStretch(doc, stretches[0])
+	}
 	var edits []syntax.Edit
-	for i, span := range offStretches(syntax.Parse(o.text, syntax.YAML).Document(0).Document, startsOff) {
+	for i, span := range printed {
 		edits = append(edits, syntax.Edit{Span: span, Text: stretches[i].In(doc.Text())})
 	}
 	o.text = syntax.Apply(o.text, edits)

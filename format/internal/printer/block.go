@@ -263,7 +263,7 @@ func (p *printer) leaf(n syntax.Node, parent level, afterKey bool) {
 	case p.Layout == Block && n.Kind() == syntax.Scalar:
 		p.restyledScalar(n, parent)
 	default:
-		p.shifted(content.In(p.src), parent.shift())
+		p.multilineToken(content, parent.shift())
 	}
 }
 

@@ -1,10 +1,8 @@
 package printer
 
 import (
-	"bytes"
 	"sort"
 	"strings"
-	"unicode/utf8"
 )
 
 // hasComment reports whether a comment before offset is still to be written.
@@ -137,12 +135,8 @@ type trailingComment struct {
 func (p *printer) trailingComment() {
 	start := p.comments[p.next].Start
 	p.writeByte(' ')
-	p.trailing = append(p.trailing, trailingComment{
-		at:        len(p.out),
-		column:    utf8.RuneCount(p.out[bytes.LastIndexByte(p.out, '\n')+1:]),
-		oldColumn: utf8.RuneCountInString(p.src[strings.LastIndexByte(p.src[:start], '\n')+1 : start]),
-		oldGap:    start - p.skipBlanksBack(start),
-	})
+	columns := p.columnsOf(start, len(p.out))
+	p.trailing = append(p.trailing, trailingComment{at: len(p.out), column: columns.to, oldColumn: columns.from, oldGap: start - p.skipBlanksBack(start)})
 	p.writeComment()
 }
 

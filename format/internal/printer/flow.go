@@ -21,8 +21,14 @@ type flowWriter struct {
 	shift int
 	end   int  // of the last token in the source
 	last  byte // that token's kind
-	// padded says for each open bracket whether a space follows it.
-	padded []bool
+	open  []bracket
+}
+
+// A bracket is one that is open.
+type bracket struct {
+	from, to int  // its offsets in the source and in the output
+	padded   bool // a space follows it
+	columns  *level
 }
 
 func (p *printer) tidyFlow(n syntax.Node, shift int) {
@@ -31,8 +37,8 @@ func (p *printer) tidyFlow(n syntax.Node, shift int) {
 		p.write(content.In(p.src))
 		return
 	}
-	var depths [8]bool
-	w := flowWriter{printer: p, shift: shift, end: content.Start, padded: depths[:0]}
+	var depths [8]bracket
+	w := flowWriter{printer: p, shift: shift, end: content.Start, open: depths[:0]}
 	for inner := range n.Subtree() {
 		if inner != n && inner.HasProperties() {
 			for _, span := range propertySpans(inner) {
@@ -76,7 +82,7 @@ func (w *flowWriter) token(span syntax.Span, kind byte) {
 	gap := w.src[w.end:span.Start]
 	broken := isMultiline(gap)
 	if isOpener(w.last) {
-		w.padded = append(w.padded, gap != "" && !broken)
+		w.open = append(w.open, bracket{from: w.end - 1, to: len(w.out) - 1, padded: gap != "" && !broken})
 	}
 	if broken {
 		w.breakLine(span.Start)
@@ -84,9 +90,9 @@ func (w *flowWriter) token(span syntax.Span, kind byte) {
 		w.writeByte(' ')
 	}
 	if isCloser(kind) {
-		w.padded = w.padded[:len(w.padded)-1]
+		w.open = w.open[:len(w.open)-1]
 	}
-	w.shifted(span.In(w.src), w.shift)
+	w.multilineToken(span, w.shift)
 	w.end, w.last = span.End, kind
 }
 
@@ -103,7 +109,7 @@ func (w *flowWriter) needsSpace(span syntax.Span, kind byte, had bool) bool {
 	case isCloser(kind) && w.last == dashToken:
 		return false // with a space, it would open a list item
 	case isCloser(kind):
-		return !isOpener(w.last) && w.padded[len(w.padded)-1]
+		return !isOpener(w.last) && w.open[len(w.open)-1].padded
 	case isOpener(w.last):
 		return had
 	case kind == ':' && (w.last == wordToken || w.last == dashToken):
@@ -130,10 +136,29 @@ func (w *flowWriter) breakLine(offset int) {
 func (w *flowWriter) sourceLine(offset int) {
 	w.newline(0, w.blankBefore(offset, w.floor))
 	indentation := w.src[w.skipBlanksBack(offset):offset]
-	if c := w.src[offset]; isCloser(c) && len(indentation)+w.shift == 0 {
+	shift := w.shiftAt(len(indentation), w.src[offset])
+	if c := w.src[offset]; isCloser(c) && len(indentation)+shift == 0 {
 		return
 	}
-	w.shiftedLine(indentation, w.shift)
+	w.shiftedLine(indentation, shift)
+}
+
+// shiftAt returns how far a line moves that starts with c in a column: as far as
+// the innermost bracket that it hangs from, or else as far as its key.
+func (w *flowWriter) shiftAt(column int, c byte) int {
+	if isCloser(c) || c == ',' {
+		column++ // these may stand right below the bracket
+	}
+	for i := len(w.open) - 1; i >= 0; i-- {
+		b := &w.open[i]
+		if b.columns == nil {
+			b.columns = new(w.columnsOf(b.from, b.to))
+		}
+		if column > b.columns.from {
+			return b.columns.shift()
+		}
+	}
+	return w.shift
 }
 
 func isOpener(c byte) bool { return c == '[' || c == '{' }

@@ -1,7 +1,9 @@
 package printer
 
 import (
+	"bytes"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -120,6 +122,35 @@ func (p *printer) skipBlanksBack(offset int) int {
 func (p *printer) columnOf(offset int) (column int, startsLine bool) {
 	start := p.skipBlanksBack(offset)
 	return offset - start, start == 0 || p.src[start-1] == '\n'
+}
+
+// columnsOf returns the columns of an offset in the source and of one in the output.
+func (p *printer) columnsOf(from, to int) level {
+	return level{
+		utf8.RuneCountInString(p.src[strings.LastIndexByte(p.src[:from], '\n')+1 : from]),
+		utf8.RuneCount(p.out[bytes.LastIndexByte(p.out[:to], '\n')+1 : to]),
+	}
+}
+
+// multilineToken writes a token. Its later lines move by shift, or along with its
+// first if they all hang below that.
+func (p *printer) multilineToken(span syntax.Span, shift int) {
+	text := span.In(p.src)
+	if _, later, found := strings.Cut(text, "\n"); found {
+		if start := p.columnsOf(span.Start, len(p.out)); start.shift() != shift && hangsFrom(later, start.from) {
+			shift = start.shift()
+		}
+	}
+	p.shifted(text, shift)
+}
+
+func hangsFrom(lines string, column int) bool {
+	for line := range strings.Lines(lines) {
+		if rest := strings.TrimLeft(line, " "); rest != "\n" && len(line)-len(rest) < column {
+			return false
+		}
+	}
+	return true
 }
 
 // shifted writes a token whose later lines move sideways by shift.
