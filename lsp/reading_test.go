@@ -137,3 +137,19 @@ func TestValueHintsAreOptional(t *testing.T) {
 		t.Errorf("turned on: %+v", got)
 	}
 }
+
+// VS Code takes null for a file's complete tokens, and then drops those of ranges.
+// Neovim logs a cancellation as an error, and warns of a command that it lacks.
+func TestOnlyVSCodeGetsItsOwnAnswers(t *testing.T) {
+	const trigger, ranges = "editor.action.triggerSuggest", "textDocument.semanticTokens.requests.range"
+	for e, isVSCode := range map[*editor]bool{
+		newEditor(t).initialize(object{"clientInfo": object{"name": "Visual Studio Code"}}, ranges):            true,
+		start(t, ranges, `general.markdown.parser="marked"`, `general.regularExpressions.engine="ECMAScript"`): true,
+		newEditor(t).initialize(object{"clientInfo": object{"name": "Neovim"}}, ranges):                        false,
+	} {
+		item := e.complete(e.open("a.yaml", "apiVersion: v1\nkind: Pod\nspec:\n  dnsPol\n"), "dnsPol", "dnsPolicy")
+		want(t, "a command to suggest again", strings.Contains(string(item), trigger), isVSCode)
+		large := e.open("b.yaml", "a: "+strings.Repeat("x", largeFile))
+		want(t, "cancelled", e.request("textDocument/semanticTokens/full", about(large, nil)).Error != nil, isVSCode)
+	}
+}

@@ -61,7 +61,7 @@ func (b *batch) prepare(cmd *cobra.Command, arguments []string, usesSchemas bool
 			projects = append(projects, inputNamed(argument, b.stdinName).name)
 		}
 	}
-	tuneHeap(arguments)
+	postponeCollection()
 	b.cmd, b.workspace = cmd, newWorkspace(projects...)
 	b.outColors, b.errColors = report.NewPalette(b.color, cmd.OutOrStdout()), report.NewPalette(b.color, cmd.ErrOrStderr())
 	b.inputs = findInputs(cmd.Context(), b.workspace, arguments, b.stdinName)

@@ -13,23 +13,13 @@ const headroom = 64 << 20
 // ballast is never touched, so it takes address space and no memory.
 var ballast []byte //nolint:unused // the collector counts it
 
-// tuneHeap suits the heap to a short run over the paths, unless the user has tuned it.
-func tuneHeap(paths []string) {
+// postponeCollection lets most runs end before their first garbage collection.
+// After one, a ballast keeps the headroom and the heap only doubles, which a
+// high GOGC would not ensure. A user's own tuning stands.
+func postponeCollection() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	// Trees, findings and output take up to this many times the room of their text.
-	const growth, leastWorthwhile = 16, 8 << 20
-	if info, err := os.Stat(paths[0]); err == nil && growth*info.Size() >= leastWorthwhile {
-		useHugePages(min(growth*info.Size(), headroom))
-	}
-	postponeCollection()
-}
-
-// postponeCollection lets most runs end before their first garbage collection.
-// After one, a ballast keeps the headroom and the heap only doubles, which a
-// high GOGC would not ensure.
-func postponeCollection() {
 	usual := debug.SetGCPercent(100 * headroom / (4 << 20))
 	runtime.AddCleanup(new(*int), func(percent int) {
 		ballast = make([]byte, headroom)
