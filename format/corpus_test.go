@@ -17,6 +17,7 @@ import (
 
 // eachRealFile visits the corpus files that Kubernetes reads, Helm templates aside.
 func eachRealFile(t *testing.T, visit func(t *testing.T, f *workspace.File)) {
+	visited := 0
 	for _, path := range testenv.YAMLFiles(t, "corpus") {
 		text, err := os.ReadFile(path)
 		if err != nil {
@@ -26,7 +27,11 @@ func eachRealFile(t *testing.T, visit func(t *testing.T, f *workspace.File)) {
 		if _, err := kubectlReads(f.Text()); err == nil && f.Dialect() == syntax.YAML {
 			_, name, _ := strings.Cut(path, "corpus")
 			t.Run(name[1:], func(t *testing.T) { visit(t, f) })
+			visited++
 		}
+	}
+	if visited == 0 {
+		t.Fatal("Kubernetes reads no file of the corpus")
 	}
 }
 
@@ -59,7 +64,12 @@ func TestCorpusRoundTrip(t *testing.T) {
 	})
 	t.Logf("to KYAML and back, of %d files: %d are the same byte for byte, %d the same as after fmt, %d with indentLists set; %d of %d lines are the same",
 		files, same, sameAsKept, sameWithSetting, sameLines, lines)
-	if same*100 < files*28 {
+	// The share depends on the files: all that getdata downloads, or a sample of its repositories.
+	least := 28
+	if _, err := os.Stat(testenv.Data(t) + "/.getdata"); err == nil {
+		least = 24
+	}
+	if same*100 < files*least {
 		t.Errorf("only %d of %d files came back as they were", same, files)
 	}
 }

@@ -4,6 +4,7 @@
 package testenv
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -37,16 +38,20 @@ func Root(t testing.TB) string {
 	return ""
 }
 
-// Data returns a path in the outside test data, which KYAML_TEST_DATA locates.
+// DataDir returns the folder of the outside test data: KYAML_TEST_DATA, or one in the user's cache.
+func DataDir() string {
+	cache, _ := os.UserCacheDir()
+	return filepath.Clean(cmp.Or(os.Getenv("KYAML_TEST_DATA"), filepath.Join(cache, "kyaml-test-data")))
+}
+
+const noData = "outside test data is absent (go run ./.ci/getdata): %v"
+
+// Data returns a path in the outside test data.
 func Data(t testing.TB, parts ...string) string {
 	t.Helper()
-	dir := os.Getenv("KYAML_TEST_DATA")
-	if dir == "" {
-		dir = filepath.Join(Root(t), "..", "shared", "data")
-	}
-	path := filepath.Join(append([]string{dir}, parts...)...)
+	path := filepath.Join(append([]string{DataDir()}, parts...)...)
 	if _, err := os.Stat(path); err != nil {
-		Missing(t, "outside test data is absent (set KYAML_TEST_DATA): %v", err)
+		Missing(t, noData, err)
 	}
 	return path
 }
@@ -63,6 +68,9 @@ func YAMLFiles(t testing.TB, parts ...string) []string {
 	})
 	if err != nil {
 		t.Fatal(err)
+	}
+	if len(paths) == 0 {
+		Missing(t, noData, "no YAML file is in "+Data(t, parts...))
 	}
 	return paths
 }

@@ -14,8 +14,6 @@ import (
 	yamlv3 "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 	"sigs.k8s.io/yaml/kyaml"
-
-	"github.com/kyaml/kyaml/.ci/testenv"
 )
 
 func ExampleExplain() {
@@ -57,17 +55,19 @@ func TestReaderNames(t *testing.T) {
 	}
 }
 
-// The table holds what the four real libraries gave.
+// The table holds what PyYAML 6.0.3 and npm's yaml 2.9.1 gave for each text as a
+// map's value. The two Go libraries are asked directly.
 func TestRecordedReadings(t *testing.T) {
-	table, err := os.ReadFile(testenv.Data(t, "scalars.tsv"))
+	table, err := os.ReadFile("testdata/readings.tsv")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, line := range strings.Split(strings.TrimSuffix(string(table), "\n"), "\n")[1:] {
 		cells := strings.Split(line, "\t")
 		text := cells[0]
-		for i, got := range []Reading{Kubernetes.Value(text), Kubernetes.Key(text), GoYAML3.Value(text), YAML11.Value(text), YAML12.Value(text)} {
-			if !matchesCell(got, cells[i+1]) && (text != "<<" || i != 1) {
+		compareWithLibraries(t, text)
+		for i, got := range []Reading{YAML11.Value(text), YAML12.Value(text)} {
+			if !matchesCell(got, cells[i+1]) {
 				t.Errorf("%q, column %d: got %s %s, want %s", text, i+1, got.Type, got, cells[i+1])
 			}
 		}
