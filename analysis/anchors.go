@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/internal/objects"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
@@ -75,7 +76,7 @@ func checkAnchorName(doc syntax.Placed, anchored syntax.Node, to string) error {
 // stand for, nearest first. After a merge key only maps will do.
 func anchorsFor(n syntax.Node) []syntax.Node {
 	var anchored []syntax.Node
-	merging, seen := fieldOf(n) == "<<", map[string]bool{}
+	merging, seen := objects.FieldOf(n) == "<<", map[string]bool{}
 	for id := n.ID() - 1; id >= 0; id-- {
 		candidate := n.Document().Node(id)
 		anchor, _ := candidate.Anchor()

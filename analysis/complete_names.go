@@ -1,73 +1,55 @@
 package analysis
 
 import (
-	"os"
-	"path/filepath"
+	"context"
 	"slices"
+	"strings"
 
+	"github.com/kyaml/kyaml/analysis/internal/objects"
 	"github.com/kyaml/kyaml/analysis/syntax"
-	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
-// names offers the volumes, objects or data keys that a slot may refer to.
+// names offers the objects, keys, ports, volumes, labels or folders that a slot may refer to.
 func (o *offer) names(s slot) {
+	m, found := objects.At(s.node)
+	if !found || m.Declares {
+		return
+	}
 	seen := map[string]bool{"": true}
-	add := func(name syntax.Node, detail string) {
-		if !seen[name.Value()] && !name.Templated() {
-			seen[name.Value()] = true
-			o.fill(s, Completion{Label: name.Value(), Kind: CompleteReference, Detail: detail}, literalOf(name.Value()))
+	add := func(text, detail string, d draft) {
+		if !seen[text] && !strings.Contains(text, "{{") {
+			seen[text] = true
+			o.fill(s, Completion{Label: text, Kind: CompleteReference, Detail: detail}, d)
 		}
 	}
-	if pod := podNaming(s.node); pod.Exists() {
-		for _, volume := range volumesOf(pod) {
-			if fieldOf(s.node.Parent()) != "volumes" && volume != s.node {
-				add(volume, "volume")
+	if m.Part == objects.Folder {
+		for _, folder := range objects.Folders(context.Background(), o.file) {
+			if m.Object.Kind == "Kustomization" {
+				folder = "./" + folder // as Flux writes it
 			}
+			add(folder, "folder", literalOf(folder))
 		}
-	} else if id, isKey := dataSourceOf(s.node); isKey {
-		for _, obj := range objectsWhere(neighbours(o.file), id.matches) {
-			for _, key := range obj.dataKeys() {
-				add(key, id.title())
-			}
-		}
-	} else if id, isName := referenceAt(s.node); isName {
-		wanted := func(other objectID) bool { return other.kind == id.kind && other.sharesNamespace(id) }
-		for _, obj := range objectsWhere(neighbours(o.file), wanted) {
-			add(obj.nameNode, id.kind)
+		return
+	}
+	for _, c := range objects.Candidates(context.Background(), o.file, m) {
+		switch isNumber := c.Part == objects.ServicePort && objects.IsNumber(c.Value); {
+		case c.Key != m.Key, c.Part == objects.ServicePort && !m.TakesPort(isNumber):
+		case isNumber:
+			add(c.Value, titleOf(c.Object), draft{kind: verbatim, text: c.Value})
+		case c.Part == objects.Whole:
+			add(c.Value, c.Object.Kind, literalOf(c.Value))
+		case c.Part == objects.Volume:
+			add(c.Value, "volume", literalOf(c.Value))
+		default:
+			add(c.Value, titleOf(c.Object), literalOf(c.Value))
 		}
 	}
-}
-
-// maxNeighbours keeps completion quick in a folder of thousands of files.
-const maxNeighbours = 100
-
-// neighbours returns a file and the YAML files in its folder.
-func neighbours(file *workspace.File) []*workspace.File {
-	files := []*workspace.File{file}
-	if file.Path == "" {
-		return files
-	}
-	dir := filepath.Dir(file.Path)
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		path, extension := filepath.Join(dir, entry.Name()), filepath.Ext(entry.Name())
-		if path == file.Path || extension != ".yaml" && extension != ".yml" && extension != ".kyaml" {
-			continue
-		}
-		if neighbour := file.Workspace.Load(path); neighbour != nil {
-			files = append(files, neighbour)
-		}
-		if len(files) > maxNeighbours {
-			break
-		}
-	}
-	return files
 }
 
 // conventionalKeys lists the usual keys of a Kubernetes map that takes any.
 func conventionalKeys(p probe, n syntax.Node) []keyChoice {
-	field, owner := n.Key().Value(), objectAround(n)
-	if !owner.exists() {
+	field, owner := n.Key().Value(), objects.Around(n)
+	if !owner.Exists() {
 		return nil
 	}
 	var keys []keyChoice
@@ -78,7 +60,7 @@ func conventionalKeys(p probe, n syntax.Node) []keyChoice {
 	}
 	switch field {
 	case "limits", "requests":
-		if n.Parent().Parent().Get("accessModes").Exists() || owner.kind == "PersistentVolumeClaim" {
+		if n.Parent().Parent().Get("accessModes").Exists() || owner.Kind == "PersistentVolumeClaim" {
 			suggest("Quantity", "storage")
 		} else {
 			suggest("Quantity", "cpu", "memory", "ephemeral-storage")
@@ -93,9 +75,9 @@ func conventionalKeys(p probe, n syntax.Node) []keyChoice {
 
 // labelsFor lists the labels that n's object uses elsewhere and, for a selector
 // in an object without pods, those of the nearest pods in the file.
-func labelsFor(p probe, n syntax.Node, owner object) []keyChoice {
-	spec := owner.node.Lookup("spec")
-	sets := []syntax.Node{podLabels(owner), spec.Lookup("selector").Lookup("matchLabels"), owner.node.Lookup("metadata").Lookup("labels")}
+func labelsFor(p probe, n syntax.Node, owner objects.Object) []keyChoice {
+	spec := owner.Node.Lookup("spec")
+	sets := []syntax.Node{podLabels(owner), spec.Lookup("selector").Lookup("matchLabels"), owner.Node.Lookup("metadata").Lookup("labels")}
 	if !sets[0].Exists() && n.Key().Value() != "labels" {
 		sets = slices.Insert(sets, 0, nearestPodLabels(p))
 	}
@@ -110,15 +92,15 @@ func labelsFor(p probe, n syntax.Node, owner object) []keyChoice {
 	return keys
 }
 
-func podLabels(o object) syntax.Node {
-	return o.node.Lookup("spec").Lookup("template").Lookup("metadata").Lookup("labels")
+func podLabels(o objects.Object) syntax.Node {
+	return objects.PodTemplate(o.Kind, o.Node).Lookup("metadata").Lookup("labels")
 }
 
 func nearestPodLabels(p probe) syntax.Node {
 	const reach = 5
 	for distance := 1; distance <= reach; distance++ {
 		for _, index := range [...]int{p.index - distance, p.index + distance} {
-			if labels := podLabels(objectOf(p.file.Document(max(index, 0)).Root())); labels.Exists() {
+			if labels := podLabels(objects.Of(p.file.Document(max(index, 0)).Root())); labels.Exists() {
 				return labels
 			}
 		}

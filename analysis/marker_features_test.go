@@ -115,14 +115,29 @@ func (c markerCase) occurrences(all []Occurrence) string {
 }
 
 func (c markerCase) rename() string {
-	edits, err := Rename(c.Context(), c.file, c.offset, c.argument)
+	renaming, err := RenameEverywhere(c.Context(), c.file, c.offset, c.argument)
 	if err != nil {
 		return "error: " + err.Error()
 	}
 	if _, found := PrepareRename(c.Context(), c.file, c.offset); !found {
 		c.Error("PrepareRename refuses what Rename takes")
 	}
-	return syntax.Apply(c.file.Text(), edits)
+	if edits, err := Rename(c.Context(), c.file, c.offset, c.argument); err == nil {
+		return syntax.Apply(c.file.Text(), edits)
+	}
+	var changed []string
+	for _, each := range renaming.Files {
+		renamed := each.File.WithText(syntax.Apply(each.File.Text(), each.Edits))
+		old, start := slices.Collect(strings.Lines(each.File.Text())), 0
+		for i, line := range slices.Collect(strings.Lines(renamed.Text())) {
+			if line != old[i] {
+				indent := len(line) - len(strings.TrimLeft(line, " "))
+				changed = append(changed, c.location(Location{renamed, syntax.Span{Start: start + indent, End: start + len(line) - 1}}))
+			}
+			start += len(line)
+		}
+	}
+	return when(renaming.Guessed, "guessed\n") + strings.Join(changed, "\n")
 }
 
 func (c markerCase) tokens() string {

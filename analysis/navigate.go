@@ -34,6 +34,8 @@ type name struct {
 	// rename returns the edits that give the name a new spelling, or why it
 	// cannot have that one. It is nil for what cannot be renamed.
 	rename func(to string) ([]syntax.Edit, error)
+	// renameEverywhere takes the place of rename for a name that other files may use.
+	renameEverywhere func(to string) (Renaming, error)
 }
 
 func nameAt(ctx context.Context, file *workspace.File, offset int) (name, bool) {
@@ -95,18 +97,46 @@ func sortOccurrences(all []Occurrence) []Occurrence {
 
 // PrepareRename returns the span of the name at offset, if it can be renamed.
 func PrepareRename(ctx context.Context, file *workspace.File, offset int) (syntax.Span, bool) {
-	if n, found := nameAt(ctx, file, offset); found && n.rename != nil {
+	if n, found := nameAt(ctx, file, offset); found && (n.rename != nil || n.renameEverywhere != nil) {
 		return n.span, true
 	}
 	return syntax.Span{}, false
 }
 
-// Rename returns the edits of the file that rename the anchor or parameter at
-// offset. An error is meant for the user.
-func Rename(ctx context.Context, file *workspace.File, offset int, to string) ([]syntax.Edit, error) {
-	n, found := nameAt(ctx, file, offset)
-	if !found || n.rename == nil {
-		return nil, errors.New("only an anchor, an alias or a template parameter can be renamed")
+// FileEdits are the edits of one file, which need not be open.
+type FileEdits struct {
+	File  *workspace.File
+	Edits []syntax.Edit
+}
+
+// A Renaming is the outcome of [RenameEverywhere].
+type Renaming struct {
+	Files []FileEdits // by path
+	// Guessed means that only the name ties some of the files to the declaration, so the user should look first.
+	Guessed bool
+}
+
+// RenameEverywhere returns the edits that rename the anchor, parameter, object,
+// key, port or volume at offset. An error is meant for the user.
+func RenameEverywhere(ctx context.Context, file *workspace.File, offset int, to string) (Renaming, error) {
+	switch n, _ := nameAt(ctx, file, offset); {
+	case n.renameEverywhere != nil:
+		return n.renameEverywhere(to)
+	case n.rename != nil:
+		edits, err := n.rename(to)
+		return Renaming{Files: []FileEdits{{file, edits}}}, err
 	}
-	return n.rename(to)
+	return Renaming{}, errors.New("only an anchor, a template parameter or the name of an object, a key, a port or a volume can be renamed")
+}
+
+// Rename is [RenameEverywhere] for a name that no other file uses.
+func Rename(ctx context.Context, file *workspace.File, offset int, to string) ([]syntax.Edit, error) {
+	renaming, err := RenameEverywhere(ctx, file, offset, to)
+	if err != nil {
+		return nil, err
+	}
+	if len(renaming.Files) != 1 || renaming.Files[0].File != file {
+		return nil, errors.New("other files use this name too")
+	}
+	return renaming.Files[0].Edits, nil
 }

@@ -3,6 +3,7 @@ package analysis
 import (
 	"strconv"
 
+	"github.com/kyaml/kyaml/analysis/internal/objects"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -42,7 +43,7 @@ const maxLabel = 80
 func Symbols(file *workspace.File, limit int) []Symbol {
 	o := outliner{reader: file.Reader, room: limit}
 	var top []Symbol
-	if first := file.Document(0); file.NumDocuments() == 1 && !objectOf(first.Root()).exists() {
+	if first := file.Document(0); file.NumDocuments() == 1 && !objects.Of(first.Root()).Exists() {
 		o.expand(outlineJob{&top, first.Root(), 0})
 	} else {
 		top = o.documents(file)
@@ -82,7 +83,7 @@ func (o *outliner) documents(file *workspace.File) []Symbol {
 		if doc.StartMarker() >= 0 {
 			symbol.Span.Start = doc.Offset + doc.StartMarker()
 		}
-		symbol.nameAfter(objectOf(root), doc.Offset)
+		symbol.nameAfter(objects.Of(root), doc.Offset)
 		symbols = append(symbols, symbol)
 		o.queue = append(o.queue, outlineJob{&symbols[len(symbols)-1].Children, root, doc.Offset})
 		o.room--
@@ -90,13 +91,13 @@ func (o *outliner) documents(file *workspace.File) []Symbol {
 	return symbols
 }
 
-func (s *Symbol) nameAfter(obj object, offset int) {
-	if !obj.exists() {
+func (s *Symbol) nameAfter(obj objects.Object, offset int) {
+	if !obj.Exists() {
 		return
 	}
-	s.Name, s.Detail, s.Kind = obj.title(), abridge(obj.namespace, maxLabel), SymbolResource
+	s.Name, s.Detail, s.Kind = titleOf(obj.ID), abridge(obj.Namespace, maxLabel), SymbolResource
 	// The name may come through an alias from elsewhere.
-	if selection := obj.label().Content().Shift(offset); s.Span.Holds(selection.Start) && s.Span.Holds(selection.End) {
+	if selection := obj.Label().Content().Shift(offset); s.Span.Holds(selection.Start) && s.Span.Holds(selection.End) {
 		s.Selection = selection
 	}
 }
@@ -150,7 +151,7 @@ func (o *outliner) item(item syntax.Node, index, offset int) Symbol {
 		}
 	}
 	if item.Get("metadata").Exists() {
-		symbol.nameAfter(objectOf(item), offset)
+		symbol.nameAfter(objects.Of(item), offset)
 	}
 	return symbol
 }

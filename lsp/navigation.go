@@ -68,8 +68,16 @@ func (s *server) rename(ctx context.Context, doc document, params *protocol.Rena
 	if doc.uri == unnamedURI {
 		return nil, invalidParams("this buffer has no name; give it one with :write NAME.yaml")
 	}
-	edits, err := analysis.Rename(ctx, doc.File, doc.offset(params.Position), params.NewName)
-	return s.client.workspaceEdit("", doc.fileEdit(edits)), err
+	renaming, err := analysis.RenameEverywhere(ctx, doc.File, doc.offset(params.Position), params.NewName)
+	var files []fileEdit
+	for _, each := range renaming.Files {
+		files = append(files, s.reached(doc, each.File).fileEdit(each.Edits))
+	}
+	confirm := ""
+	if renaming.Guessed {
+		confirm = "Rename in other folders too"
+	}
+	return s.client.workspaceEdit(confirm, files...), err
 }
 
 func (s *server) links(ctx context.Context, doc document, _ *protocol.DocumentLinkParams) (any, error) {

@@ -1,0 +1,151 @@
+package objects
+
+import (
+	"cmp"
+	"iter"
+	"path"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
+)
+
+// Declarations yields the names that an object declares, its own first.
+func (o Object) Declarations() iter.Seq[Mention] {
+	return func(yield func(Mention) bool) {
+		for _, m := range o.declare().names {
+			if !yield(m) {
+				return
+			}
+		}
+	}
+}
+
+// A declarer gathers the names of one object.
+type declarer struct {
+	Object
+	names  []Mention
+	unsure partSet // of which the object may have more than is written
+}
+
+type partSet uint8
+
+func (s partSet) has(p Part) bool { return s&(1<<p) != 0 }
+
+func (o Object) declare() declarer {
+	d := declarer{Object: o}
+	d.add(Whole, o.NameNode)
+	switch {
+	case o.Generated:
+		d.addGeneratedKeys()
+	case o.Kind == "ConfigMap" || o.Kind == "Secret":
+		d.addKeys()
+	case o.Kind == "Service" && mayEqual(o.Group, CoreGroup):
+		d.addService()
+	default:
+		d.addPods()
+		if name := o.madeSecret(); name.Exists() {
+			d.add(Whole, name).Object = ID{CoreGroup, "Secret", o.Namespace, name.Resolve().Value()}
+		}
+	}
+	return d
+}
+
+// madeSecret returns the name of the Secret that an operator makes of the object.
+func (o Object) madeSecret() syntax.Node {
+	switch o.Kind {
+	case "Certificate":
+		return written(o.Node.Lookup("spec"), "secretName")
+	case "ExternalSecret":
+		return cmp.Or(written(o.Node.Lookup("spec").Lookup("target"), "name"), o.NameNode)
+	case "SealedSecret":
+		return o.NameNode
+	}
+	return syntax.Node{}
+}
+
+// add returns the new mention, or nil if n is absent.
+func (d *declarer) add(part Part, n syntax.Node) *Mention {
+	if !n.Exists() {
+		return nil
+	}
+	m := mentionOf(part, n, d.ID)
+	m.Declares = true
+	d.names = append(d.names, m)
+	d.unsureIf(part, isVague(n))
+	return &d.names[len(d.names)-1]
+}
+
+func (d *declarer) unsureIf(part Part, unsure bool) {
+	if unsure {
+		d.unsure |= 1 << part
+	}
+}
+
+// addItems adds some fields of each item of a list.
+func (d *declarer) addItems(part Part, list syntax.Node, fields ...string) {
+	d.unsureIf(part, isVague(list))
+	for item := range list.Items() {
+		for _, field := range fields {
+			d.add(part, written(item, field))
+		}
+	}
+}
+
+func (d *declarer) addLabels(part Part, labels syntax.Node) {
+	d.unsureIf(part, isVague(labels))
+	for key, value := range labels.MergedEntries() {
+		if m := d.add(part, value); m != nil {
+			m.Key = key.Value()
+		}
+	}
+}
+
+func (d *declarer) addKeys() {
+	before := len(d.names)
+	for _, field := range [...]string{"data", "stringData", "binaryData"} {
+		data := d.Node.Lookup(field)
+		d.unsureIf(DataKey, isVague(data))
+		for key := range data.MergedEntries() {
+			d.add(DataKey, key)
+		}
+	}
+	// A controller fills in an object that is empty, and the token of a service account.
+	d.unsureIf(DataKey, len(d.names) == before || d.Node.Lookup("type").Value() == "kubernetes.io/service-account-token")
+}
+
+func (d *declarer) addGeneratedKeys() {
+	d.unsureIf(DataKey, true) // env files and other layers add theirs
+	for _, field := range [...]string{"literals", "files"} {
+		for item := range d.Node.Lookup(field).Items() {
+			key, _, _ := strings.Cut(item.Value(), "=")
+			d.add(DataKey, item).Value = path.Base(key)
+		}
+	}
+}
+
+func (d *declarer) addService() {
+	spec := d.Node.Lookup("spec")
+	d.addItems(ServicePort, spec.Lookup("ports"), "name", "port")
+	d.unsureIf(ServicePort, spec.Lookup("externalName").Exists() || !spec.Lookup("ports").First().Exists())
+	d.addLabels(ServiceLabel, d.Node.Lookup("metadata").Lookup("labels"))
+}
+
+func (d *declarer) addPods() {
+	template := PodTemplate(d.Kind, d.Node)
+	if !template.Exists() {
+		return
+	}
+	pod := template.Lookup("spec")
+	d.addLabels(PodLabel, template.Lookup("metadata").Lookup("labels"))
+	// An operator may merge a custom kind's template into pods of its own.
+	d.unsureIf(ContainerPort, strings.Contains(d.Group, ".") && d.Kind != "Rollout" || !pod.Lookup("containers").First().Exists())
+	for _, field := range [...]string{"containers", "initContainers"} {
+		for container := range pod.Lookup(field).Items() {
+			d.addItems(ContainerPort, container.Lookup("ports"), "name")
+		}
+	}
+	d.addItems(Volume, pod.Lookup("volumes"), "name")
+	for claim := range d.Node.Lookup("spec").Lookup("volumeClaimTemplates").Items() {
+		d.add(Volume, written(claim.Lookup("metadata"), "name"))
+	}
+}

@@ -1,0 +1,97 @@
+package objects
+
+import (
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/filekind"
+	"github.com/kyaml/kyaml/analysis/internal/settings"
+	"github.com/kyaml/kyaml/analysis/internal/store"
+	"github.com/kyaml/kyaml/analysis/template"
+	"github.com/kyaml/kyaml/analysis/workspace"
+)
+
+// isPlain reports whether a file's objects reach the cluster as they are written.
+func isPlain(f *workspace.File) bool {
+	return f.Kind == workspace.Generic && !isKustomized(f.Reads(), f.Path)
+}
+
+// meetsFolder reports whether a plain file is applied with those beside it. A template is applied alone.
+func meetsFolder(f *workspace.File) bool {
+	return filekind.HasYAMLName(f.Path) && disk.RootOf(f.Reads(), filepath.Dir(f.Path)) != "" && template.Of(f.File) == nil
+}
+
+type fileSummary struct {
+	entries []Entry
+	digest  uint64
+	shared  bool // the file meets its folder
+}
+
+var fileSummaries = store.Query[string, fileSummary]{
+	Compute: func(r *store.Reader, path string) fileSummary {
+		f := workspace.Scan(r, path)
+		if f == nil {
+			return fileSummary{}
+		}
+		digest := digestOf(r.Context(), f.File)
+		if digest == 0 {
+			return fileSummary{}
+		}
+		return fileSummary{entriesOf(r.Context(), path, f.File), digest, isPlain(f) && meetsFolder(f)}
+	},
+	Equal: func(a, b fileSummary) bool { return a.digest == b.digest && a.shared == b.shared },
+}
+
+// filesIn lists the YAML files of one folder.
+var filesIn = store.Query[string, []string]{Equal: slices.Equal[[]string], Compute: func(r *store.Reader, dir string) (paths []string) {
+	entries, _ := disk.List(r, dir)
+	for _, entry := range entries {
+		if path := disk.Child(dir, entry.Name()); !entry.IsDir() && filekind.HasYAMLName(path) && !settings.Of(r, path).Excluded {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}}
+
+// A folder holds the objects of some plain files.
+type folder struct {
+	index   *index // nil until it is known
+	digests map[string]uint64
+	digest  uint64 // the sum of those that count
+}
+
+func sameFolder(a, b folder) bool { return a.digest == b.digest && (a.index == nil) == (b.index == nil) }
+
+var folders = store.Query[string, folder]{
+	Compute: func(r *store.Reader, dir string) folder {
+		paths, all := filesIn.Get(r, dir), folder{digests: map[string]uint64{}}
+		var entries []Entry
+		for i, file := range fileSummaries.GetAll(r, paths) {
+			if file.shared {
+				entries = append(entries, file.entries...)
+				all.digests[paths[i]] = mix(file.digest, paths[i])
+				all.digest += all.digests[paths[i]]
+			}
+		}
+		all.index = newIndex(entries)
+		return all
+	},
+	Equal: sameFolder,
+	Pause: 150 * time.Millisecond,
+}
+
+// neighbours is a file's folder, but does not change with the file itself.
+var neighbours = store.Query[string, folder]{
+	Compute: func(r *store.Reader, path string) folder {
+		dir := filepath.Dir(path)
+		if !slices.ContainsFunc(filesIn.Get(r, dir), func(other string) bool { return other != path }) {
+			return folder{index: &index{}}
+		}
+		others := folders.Get(r, dir)
+		others.digest -= others.digests[path]
+		return others
+	},
+	Equal: sameFolder,
+}

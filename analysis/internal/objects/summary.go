@@ -1,0 +1,132 @@
+package objects
+
+import (
+	"cmp"
+	"context"
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
+)
+
+// A Summary is all that other objects can know of one. It holds no position
+// and no part of the file's text, so most edits leave it the same.
+type Summary struct {
+	ID
+	// Ordinal finds the object among those [In] its document.
+	Ordinal int
+	// Made marks an object that an operator or a generator makes of the written one.
+	Made bool
+
+	names  []Name // sorted
+	unsure partSet
+}
+
+// Has reports whether the object declares a name.
+func (s *Summary) Has(name Name) bool {
+	_, found := slices.BinarySearchFunc(s.names, name, compareNames)
+	return found
+}
+
+// Names lists those of one part.
+func (s *Summary) Names(part Part) []Name {
+	from, _ := slices.BinarySearchFunc(s.names, Name{Part: part}, compareNames)
+	to, _ := slices.BinarySearchFunc(s.names, Name{Part: part + 1}, compareNames)
+	return s.names[from:to]
+}
+
+// IsSureOf reports whether the object has just the names of a part that are written.
+func (s *Summary) IsSureOf(part Part) bool { return !s.unsure.has(part) }
+
+func compareNames(a, b Name) int {
+	return cmp.Or(cmp.Compare(a.Part, b.Part), strings.Compare(a.Key, b.Key), strings.Compare(a.Value, b.Value))
+}
+
+type documentSummary struct {
+	objects []*Summary
+	digest  uint64
+}
+
+var (
+	documentSummaries syntax.Cache[struct{}, documentSummary]
+	seed              = maphash.MakeSeed()
+)
+
+// Summaries returns those of the objects that are [In] a document, each followed by any that is made of it.
+func Summaries(doc *syntax.Document) []*Summary {
+	summary, _ := documentSummaries.Get(doc, struct{}{}, summariseDocument)
+	return summary.objects
+}
+
+func summariseDocument(doc *syntax.Document) (documentSummary, bool) {
+	const allButTheName = ^partSet(1 << Whole)
+	var all []*Summary
+	for i, obj := range In(doc) {
+		d := obj.declare()
+		s := &Summary{ID: obj.clone(), Ordinal: i, Made: obj.Generated, unsure: d.unsure}
+		if !doc.Sound() {
+			s.unsure |= allButTheName
+		}
+		all = append(all, s)
+		for _, m := range d.names {
+			if m.Part != Whole {
+				s.names = append(s.names, Name{m.Part, strings.Clone(m.Key), strings.Clone(m.Value)})
+			} else if m.Object != obj.ID {
+				all = append(all, &Summary{ID: m.Object.clone(), Ordinal: i, Made: true, unsure: d.unsure | allButTheName})
+			}
+		}
+		slices.SortFunc(s.names, compareNames)
+	}
+	var digest uint64
+	for _, s := range all {
+		digest = mix(mix(digest, s.ID), [...]int{s.Ordinal, int(s.unsure)})
+		for _, name := range s.names {
+			digest = mix(digest, name)
+		}
+	}
+	return documentSummary{all, digest}, len(all) > 0
+}
+
+func mix[T comparable](digest uint64, value T) uint64 {
+	return digest*0x9e3779b97f4a7c15 + maphash.Comparable(seed, value)
+}
+
+func (id ID) clone() ID {
+	return ID{strings.Clone(id.Group), strings.Clone(id.Kind), strings.Clone(id.Namespace), strings.Clone(id.Name)}
+}
+
+// An Entry is a summary with the place of its object.
+type Entry struct {
+	*Summary
+	Path     string
+	Document int
+}
+
+// Object finds the entry's object in its file. It returns none if that has changed since.
+func (e Entry) Object(file *syntax.File) (Object, syntax.Placed) {
+	doc := file.Document(min(e.Document, file.NumDocuments()-1))
+	if slices.ContainsFunc(Summaries(doc.Document), func(s *Summary) bool { return s.ID == e.ID && s.Ordinal == e.Ordinal }) {
+		return In(doc.Document)[e.Ordinal], doc
+	}
+	return Object{}, doc
+}
+
+// digestOf returns a number that changes with any of a file's entries.
+func digestOf(ctx context.Context, file *syntax.File) (digest uint64) {
+	docs, _ := documentSummaries.Collect(ctx, file, struct{}{}, summariseDocument)
+	for doc, summary := range docs {
+		digest = mix(digest+summary.digest, doc.Index)
+	}
+	return digest
+}
+
+func entriesOf(ctx context.Context, path string, file *syntax.File) (entries []Entry) {
+	docs, _ := documentSummaries.Collect(ctx, file, struct{}{}, summariseDocument)
+	for doc, summary := range docs {
+		for _, s := range summary.objects {
+			entries = append(entries, Entry{s, path, doc.Index})
+		}
+	}
+	return entries
+}
