@@ -50,7 +50,7 @@ func pastedFixes(f *workspace.File, span syntax.Span, findings []lint.Finding) [
 	for _, block := range newJob(f, Keep).pastedBlocks(d.Document) {
 		edit := syntax.Edit{Span: block.Shift(d.Offset), Text: block.Text}
 		if i := slices.IndexFunc(findings, func(f lint.Finding) bool { return strings.HasSuffix(f.Rule, "syntax") && edit.Touches(f.Span) }); i >= 0 && edit.Touches(span) {
-			return []Action{{"Write these lines as KYAML", QuickFix, true, &findings[i], func(context.Context) ([]syntax.Edit, error) {
+			return []Action{{Title: "Write these lines as KYAML", Kind: QuickFix, Preferred: true, Finding: &findings[i], Edits: func(context.Context) ([]syntax.Edit, error) {
 				return []syntax.Edit{edit}, nil
 			}}}
 		}
