@@ -101,9 +101,9 @@ func (c converter) convert(doc *syntax.Document, startsOff bool) outcome {
 	if o, found := c.obstacle(doc); found {
 		return o
 	}
-	settled, notices, refusal := c.settle(doc)
-	if refusal != nil {
-		return outcome{refusal: refusal}
+	settled, settling := c.settle(doc)
+	if settling.refusal != nil {
+		return settling
 	}
 	o := c.restyle(doc, settled)
 	if o.refusal != nil || len(o.notices) > 0 && o.notices[0].Kind == Unsupported {
@@ -118,7 +118,7 @@ func (c converter) convert(doc *syntax.Document, startsOff bool) outcome {
 			return outcome{refusal: refusal}
 		}
 	}
-	o.notices = notices
+	o.notices, o.reinterpreted = settling.notices, settling.reinterpreted
 	if c.style == KYAML {
 		o.notices = append(o.notices, c.placeholderNotices(c.scope(doc))...)
 		sortNotices(o.notices)

@@ -44,10 +44,11 @@ const widestIndent = 8
 
 // An outcome is what becomes of one document. Its spans count from that document.
 type outcome struct {
-	text      string
-	blankTail int // bytes of a blank last line, which go if they end the file
-	notices   []Notice
-	refusal   *Refusal
+	text          string
+	blankTail     int // bytes of a blank last line, which go if they end the file
+	notices       []Notice
+	reinterpreted []syntax.Edit // the changes of meaning that the notices list
+	refusal       *Refusal
 }
 
 func leftAlone(doc *syntax.Document, kind NoticeKind, span syntax.Span, why string) outcome {

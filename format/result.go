@@ -13,8 +13,9 @@ type Result struct {
 	// Notices come in the order of the text.
 	Notices []Notice
 
-	file    *syntax.File
-	changes []syntax.Edit // in order; each replaces as much as a whole document
+	file          *syntax.File
+	changes       []syntax.Edit // in order; each replaces as much as a whole document
+	reinterpreted []syntax.Edit
 }
 
 // Changed reports whether the formatted text differs from the file's.
@@ -66,6 +67,7 @@ func (r *Result) add(d syntax.Placed, o outcome) error {
 			r.Notices = append(r.Notices, notice)
 		}
 	}
+	r.reinterpreted = append(r.reinterpreted, syntax.ShiftEdits(o.reinterpreted, d.Offset)...)
 	if d.Index == r.file.NumDocuments()-1 {
 		o.text = o.text[:len(o.text)-o.blankTail]
 	}

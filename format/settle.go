@@ -34,9 +34,8 @@ func (how Ambiguous) settlement(a lint.Ambiguity) lint.Settlement {
 
 // settle returns the document with its ambiguous scalars respelled, and a notice
 // for each.
-func (c converter) settle(doc *syntax.Document) (*syntax.Document, []Notice, *Refusal) {
+func (c converter) settle(doc *syntax.Document) (_ *syntax.Document, o outcome) {
 	var edits []syntax.Edit
-	var notices []Notice
 	scope := c.scope(doc).Span()
 	for _, a := range lint.Ambiguities(c.file, doc) {
 		span, old := a.Node.Content(), a.Node.Text()
@@ -45,28 +44,30 @@ func (c converter) settle(doc *syntax.Document) (*syntax.Document, []Notice, *Re
 		}
 		switch s := c.Ambiguous.settlement(a); {
 		case s.Text == old && c.reader.Changes(old):
-			notices = append(notices, c.unsettled(a.Node, ""))
+			o.notices = append(o.notices, c.unsettled(a.Node, ""))
 		case s.Text != old && s.ChangesMeaning:
 			edits = append(edits, syntax.Edit{Span: span, Text: s.Text})
-			notices = append(notices, Notice{span, Reinterpreted, fmt.Sprintf("`%s` is now `%s`; %s read it as %s", old, s.Text, c.reader, a.Reading)})
+			o.reinterpreted = append(o.reinterpreted, edits[len(edits)-1])
+			o.notices = append(o.notices, Notice{span, Reinterpreted, fmt.Sprintf("`%s` is now `%s`; %s read it as %s", old, s.Text, c.reader, a.Reading)})
 		case s.Text != old:
 			edits = append(edits, syntax.Edit{Span: span, Text: s.Text})
-			notices = append(notices, c.settled(a.Node, s.Text))
+			o.notices = append(o.notices, c.settled(a.Node, s.Text))
 		}
 	}
 	for _, n := range c.jsonNumbers(doc) {
 		text := c.reader.Value(n.Text()).Text
 		edits = append(edits, syntax.Edit{Span: n.Span(), Text: text})
-		notices = append(notices, c.settled(n, text))
+		o.notices = append(o.notices, c.settled(n, text))
 	}
 	if len(edits) == 0 {
-		return doc, notices, nil
+		return doc, o
 	}
 	settled, refusal := reparse(syntax.Apply(doc.Text(), edits))
 	if refusal == nil && settled.Root().Size() != doc.Root().Size() {
 		refusal = mismatch(edits[0].Span, "change this document")
 	}
-	return settled, notices, refusal
+	o.refusal = refusal
+	return settled, o
 }
 
 func (c converter) settled(n syntax.Node, text string) Notice {

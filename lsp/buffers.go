@@ -152,7 +152,7 @@ func (s *server) didOpen(params *didOpenParams) error {
 		return errors.New("the document has no URI")
 	}
 	s.close(keyOf(item.URI))
-	s.store(document{
+	s.storeOpened(document{
 		File:    s.workspace.Open(pathOf(item.URI), item.LanguageID, string(item.Text)),
 		uri:     uri.URI(item.URI),
 		unit:    s.client.unit,

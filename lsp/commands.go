@@ -23,6 +23,7 @@ type command func(argument []byte, progress protocol.ProgressToken) (job, error)
 
 func (s *server) commands() map[string]command {
 	return map[string]command{
+		"kyaml.build":         documentCommand(s, s.previewBuild),
 		"kyaml.convert":       documentCommand(s, s.convert),
 		"kyaml.convertFolder": s.convertFolder,
 		"kyaml.fixAll":        documentCommand(s, s.fixAll),

@@ -63,6 +63,7 @@ type server struct {
 
 	requests    requests
 	buffers     buffers
+	unopened    unopened
 	folders     *folders
 	settings    settings
 	tasks       tasks

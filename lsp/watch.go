@@ -9,6 +9,7 @@ const maxChangesInOrder = 16
 // watch has the server follow what changes outside the open buffers.
 func (s *server) watch() {
 	changed := make(chan struct{}, 1)
+	changed <- struct{}{} // Nothing is reported of a value that has never been read.
 	s.workspace.OnChange(func() {
 		select {
 		case changed <- struct{}{}:
@@ -77,6 +78,7 @@ func (s *server) didChangeWatchedFiles(params *didChangeFilesParams) error {
 // client ask again for what it shows.
 func (s *server) refreshOutdated() (err error) {
 	defer s.recoverInto(&err, "refreshing")
+	defer s.publishUnopened()
 	outdated := false
 	for _, doc := range s.buffers.snapshots() {
 		if now := s.refreshed(doc).Revision(); doc.buffer.revision.Swap(now) != now {

@@ -88,6 +88,8 @@ func relatedTo(f *workspace.File, fault build.Fault) (related []Related) {
 	for _, note := range fault.Related {
 		if note.Path == f.Path {
 			related = append(related, Related{Span: note.Span, Message: note.Message})
+		} else if other := f.Workspace.Load(note.Path); other != nil && note.End <= other.Len() {
+			related = append(related, Related{Span: note.Span, Message: note.Message, File: other})
 		}
 	}
 	return related

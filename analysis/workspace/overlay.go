@@ -20,14 +20,14 @@ const (
 func (w *Workspace) SetBuffer(f *File) {
 	if f.Path != "" {
 		w.buffers.Store(f.Path, f)
-		disk.SetBuffer(w.store, f.Path, disk.Buffer{Tree: f.File, LanguageID: f.languageID})
+		disk.SetBuffers(w.store, map[string]disk.Buffer{f.Path: {Tree: f.File, LanguageID: f.languageID}})
 	}
 }
 
 // DropBuffer goes back to the file on disk.
 func (w *Workspace) DropBuffer(path string) {
 	w.buffers.Delete(path)
-	disk.SetBuffer(w.store, path, disk.Buffer{})
+	disk.SetBuffers(w.store, map[string]disk.Buffer{path: {}})
 }
 
 // Buffers returns the open buffers that have a path, in no order.

@@ -49,8 +49,10 @@ func New(options Options) *Workspace {
 	return w
 }
 
-// once returns a handle for a single request.
-func (w *Workspace) once() *store.Reader { return w.store.Reader(context.Background()) }
+// Reads returns a handle for a single request that is about no one file.
+func (w *Workspace) Reads(ctx context.Context) *store.Reader { return w.store.Reader(ctx) }
+
+func (w *Workspace) once() *store.Reader { return w.Reads(context.Background()) }
 
 // Roots returns the project's folders as absolute paths.
 func (w *Workspace) Roots() []string { return slices.Clone(disk.Roots.Get(w.once())) }
@@ -98,7 +100,7 @@ func (w *Workspace) SetFolderSettings(root string, kyaml, yaml []byte) error {
 // Files lists the YAML files of all roots as [Workspace.Discover] does, passing
 // over the folders that cannot be read. The only error is the context's.
 func (w *Workspace) Files(ctx context.Context) ([]string, error) {
-	return slices.Clone(discover.Files(w.store.Reader(ctx).Fresh())), ctx.Err()
+	return slices.Clone(discover.Files(w.Reads(ctx).Fresh())), ctx.Err()
 }
 
 // Discover lists the .yaml, .yml and .kyaml files below a folder, and each chart's
@@ -106,7 +108,7 @@ func (w *Workspace) Files(ctx context.Context) ([]string, error) {
 // .gitignore or settings exclude. It follows links to files but not to folders.
 // Each folder that cannot be read gives an [os.PathError]. It stops early when ctx ends.
 func (w *Workspace) Discover(ctx context.Context, dir string) (paths []string, failures []error) {
-	found := discover.Folders.Get(w.store.Reader(ctx).Fresh(), disk.Absolute(dir))
+	found := discover.Folders.Get(w.Reads(ctx).Fresh(), disk.Absolute(dir))
 	return slices.Clone(found.Paths), slices.Clone(found.Failures)
 }
 
@@ -114,5 +116,5 @@ func (w *Workspace) Discover(ctx context.Context, dir string) (paths []string, f
 // and again when its roots change; elsewhere the first lookup does. progress, if
 // not nil, is called by one goroutine at a time. The only error is the context's.
 func (w *Workspace) Index(ctx context.Context, progress func(done, total int)) error {
-	return schemas.Index(w.store.Reader(ctx), progress)
+	return schemas.Index(w.Reads(ctx), progress)
 }

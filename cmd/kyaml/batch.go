@@ -31,6 +31,9 @@ type batch struct {
 	// The palettes of standard output and standard error.
 	outColors, errColors report.Palette
 
+	// changedBuilds says, for each path that must not be rewritten, what that would change.
+	changedBuilds map[string]string
+
 	done, failed, excluded int
 	toldSettings           map[*workspace.SettingsError]bool
 	outputErr              error
@@ -43,8 +46,8 @@ func (b *batch) register(cmd *cobra.Command) {
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"yaml", "yml", "kyaml", "json"}, cobra.ShellCompDirectiveFilterFileExt)
 }
 
-// prepare finds the files. Only a command that uses schemas needs the project around them.
-func (b *batch) prepare(cmd *cobra.Command, arguments []string, usesSchemas bool) error {
+// prepare finds the files, and the projects around them.
+func (b *batch) prepare(cmd *cobra.Command, arguments []string) error {
 	switch {
 	case len(arguments) == 0 && b.stdinName != "":
 		arguments = []string{stdinArgument}
@@ -56,10 +59,8 @@ func (b *batch) prepare(cmd *cobra.Command, arguments []string, usesSchemas bool
 		return errors.New("- stands for standard input, and cannot be given with other paths")
 	}
 	var projects []string
-	if usesSchemas {
-		for _, argument := range arguments {
-			projects = append(projects, inputNamed(argument, b.stdinName).name)
-		}
+	for _, argument := range arguments {
+		projects = append(projects, inputNamed(argument, b.stdinName).name)
 	}
 	postponeCollection()
 	b.cmd, b.workspace = cmd, newWorkspace(projects...)
@@ -70,6 +71,26 @@ func (b *batch) prepare(cmd *cobra.Command, arguments []string, usesSchemas bool
 }
 
 func (b *batch) readsStdin() bool { return len(b.inputs) == 1 && b.inputs[0].stdin }
+
+// paths leaves out standard input, whose result is not written.
+func (b *batch) paths() []string {
+	paths := []string{}
+	for _, in := range b.inputs {
+		if !in.stdin && in.err == nil {
+			paths = append(paths, in.path)
+		}
+	}
+	return paths
+}
+
+// wouldChangeBuild reports whether a file has to be left alone, and tells why.
+func (b *batch) wouldChangeBuild(t *task) bool {
+	change, found := b.changedBuilds[t.path]
+	if found {
+		t.messages = t.colors.AppendMessage(t.messages, report.Place{Path: t.name}, report.Note, "left as it is, because "+change)
+	}
+	return found
+}
 
 // A worker does one file's job, on any goroutine. The function that it returns,
 // if any, runs in the order of the files, and may print and count.

@@ -32,7 +32,7 @@ func TestBatchKeepsOrderAndSurvivesAPanic(t *testing.T) {
 	cmd.SetErr(&messages)
 	var b batch
 	b.register(cmd)
-	if err := b.prepare(cmd, []string{dir, filepath.Join(dir, "007.yaml")}, false); err != nil {
+	if err := b.prepare(cmd, []string{dir, filepath.Join(dir, "007.yaml")}); err != nil {
 		t.Fatal(err)
 	}
 

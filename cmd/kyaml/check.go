@@ -4,9 +4,12 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
+	"github.com/kyaml/kyaml/analysis"
 	"github.com/kyaml/kyaml/analysis/lint"
 	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/cmd/kyaml/internal/report"
@@ -20,6 +23,8 @@ type checker struct {
 	repository string // the top of the one around the current folder, or ""
 	report     *report.Report
 	fixed      int
+	// planned holds, by path, the lint.Fixed of each file that a build reads.
+	planned sync.Map
 }
 
 func checkCommand() *cobra.Command {
@@ -43,7 +48,7 @@ and - means standard input. The exit status is 1 if there are errors or warnings
 }
 
 func (c *checker) run(cmd *cobra.Command, arguments []string) error {
-	if err := c.prepare(cmd, arguments, true); err != nil {
+	if err := c.prepare(cmd, arguments); err != nil {
 		return err
 	}
 	c.fix = c.fix || c.unsafeFixes
@@ -58,7 +63,13 @@ func (c *checker) run(cmd *cobra.Command, arguments []string) error {
 	}
 	c.report = report.New(out, c.output, colors, cmd.Root().Version)
 	c.report.NameOf = func(path string) string { return c.reportedName(input{name: shortPath(path), path: path}) }
+	if c.fix {
+		c.planFixes(cmd.Context())
+	}
 	c.batch.run("Checking", c.check)
+	for file, findings := range lint.Elsewhere(cmd.Context(), c.workspace, c.paths()) {
+		c.report.Add(report.NewSection(c.report.NameOf(file.Path), file.File, slices.Values(findings)))
+	}
 	if err := c.report.Close(); c.outputErr == nil {
 		c.outputErr = err
 	}
@@ -68,7 +79,7 @@ func (c *checker) run(cmd *cobra.Command, arguments []string) error {
 func (c *checker) check(ctx context.Context, t *task) func() {
 	var fixed int
 	var filtered string
-	if c.fix && !t.excluded {
+	if c.fix && !t.excluded && !c.wouldChangeBuild(t) {
 		fixed = c.applyFixes(ctx, t)
 	}
 	if c.fix && t.stdin && !t.failed {
@@ -103,13 +114,47 @@ func (c *checker) reportedName(in input) string {
 	return in.name
 }
 
+func (c *checker) fixAll(ctx context.Context, file *workspace.File) (lint.Fixed, error) {
+	if planned, found := c.planned.Load(file.Path); found {
+		return planned.(lint.Fixed), nil
+	}
+	if c.unsafeFixes {
+		return lint.FixAll(ctx, file, lint.UnsafeFixes)
+	}
+	return lint.FixAll(ctx, file, lint.SafeFixes)
+}
+
+// planFixes works out the fixes to the files of builds first, so that they can
+// be verified together, and every later build sees all of them.
+func (c *checker) planFixes(ctx context.Context) {
+	c.changedBuilds = analysis.ChangedBuilds(ctx, c.workspace, c.paths(), func(file *workspace.File) (meant, written string) {
+		findings, _ := lint.Check(ctx, file)
+		fixed, err := c.fixAll(ctx, file)
+		if err != nil || fixed.Count == 0 {
+			return "", ""
+		}
+		c.planned.Store(file.Path, fixed)
+		// Mending an error, or taking a guess, is meant to change the build.
+		if c.unsafeFixes || slices.ContainsFunc(findings, isSafelyFixedError) {
+			return fixed.File.Text(), fixed.File.Text()
+		}
+		return file.Text(), fixed.File.Text()
+	})
+	for path, fixed := range c.planned.Range {
+		if c.changedBuilds[path.(string)] == "" {
+			c.workspace.SetBuffer(fixed.(lint.Fixed).File)
+		}
+	}
+}
+
+func isSafelyFixedError(finding lint.Finding) bool {
+	fix, _ := finding.Preferred()
+	return finding.Severity == lint.Error && fix.Safe
+}
+
 // applyFixes returns how many findings are gone from the file.
 func (c *checker) applyFixes(ctx context.Context, t *task) int {
-	mode := lint.SafeFixes
-	if c.unsafeFixes {
-		mode = lint.UnsafeFixes
-	}
-	fixed, err := lint.FixAll(ctx, t.file, mode)
+	fixed, err := c.fixAll(ctx, t.file)
 	if err != nil {
 		t.fail(err)
 		return 0

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/cmd/kyaml/internal/report"
 	"github.com/kyaml/kyaml/format"
 )
@@ -48,10 +49,15 @@ unless -w is given. Each value whose meaning changes is listed on standard error
 }
 
 func (c *converter) run(cmd *cobra.Command, arguments []string) error {
-	if err := c.prepare(cmd, arguments, true); err != nil {
+	if err := c.prepare(cmd, arguments); err != nil {
 		return err
 	}
 	c.write = c.write && !c.readsStdin()
+	if c.write {
+		c.changedBuilds = format.ChangedBuilds(cmd.Context(), c.workspace, c.paths(), func(file *workspace.File) (format.Result, error) {
+			return format.Convert(cmd.Context(), file, c.options)
+		})
+	}
 	c.batch.run("Converting", c.convert)
 
 	var summary report.Summary
@@ -69,6 +75,9 @@ func (c *converter) convert(ctx context.Context, t *task) func() {
 	if t.excluded {
 		text := t.source.Encode(t.source.Text)
 		return func() { c.print(text) }
+	}
+	if c.wouldChangeBuild(t) {
+		return func() { c.skipped++ }
 	}
 	result, err := format.Convert(ctx, t.file, c.options)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/cmd/kyaml/internal/report"
 	"github.com/kyaml/kyaml/format"
 )
@@ -41,10 +42,13 @@ is written. A file with a syntax error is left alone.`,
 }
 
 func (f *formatter) run(cmd *cobra.Command, arguments []string) error {
-	if err := f.prepare(cmd, arguments, false); err != nil {
+	if err := f.prepare(cmd, arguments); err != nil {
 		return err
 	}
 	f.check = f.check || f.diff
+	f.changedBuilds = format.ChangedBuilds(cmd.Context(), f.workspace, f.paths(), func(file *workspace.File) (format.Result, error) {
+		return format.Format(cmd.Context(), file, f.style)
+	})
 	f.batch.run("Formatting", f.format)
 
 	var summary report.Summary
@@ -63,7 +67,9 @@ func (f *formatter) run(cmd *cobra.Command, arguments []string) error {
 
 func (f *formatter) format(ctx context.Context, t *task) func() {
 	text, changed, count := t.source.Text, false, &f.unchanged
-	if !t.excluded {
+	if f.wouldChangeBuild(t) {
+		count = &f.skipped
+	} else if !t.excluded {
 		result, err := format.Format(ctx, t.file, f.style)
 		if err != nil {
 			t.fail(err)

@@ -61,7 +61,7 @@ formatting; 2 when the job could not be done.`,
 			root.AddCommand(command)
 		}
 	}
-	addGroup("Files", checkCommand(), fmtCommand(), convertCommand(), explainCommand())
+	addGroup("Files", checkCommand(), fmtCommand(), convertCommand(), buildCommand(), explainCommand())
 	addGroup("Templates", append(templateCommands(), deployCommands()...)...)
 	root.AddCommand(lspCommand(), versionCommand())
 	root.AddCommand(schemaCommands()...)

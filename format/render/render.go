@@ -122,7 +122,7 @@ func (r *Result) write(ctx context.Context, output Output) (string, error) {
 		return restyle(ctx, r.file, format.Block)
 	case JSON:
 		// oc process leaves a List among the objects as it is.
-		objects, err := r.objects(r.template.source.Shape == template.Trailing)
+		objects, err := r.objects(r.template == nil || r.template.source.Shape == template.Trailing)
 		if err != nil {
 			return "", err
 		}

@@ -75,9 +75,6 @@ type Buffer struct {
 	LanguageID string
 }
 
-// OpenPaths lists the paths of the buffers, in order.
-var OpenPaths store.Var[[]string]
-
 var allBuffers store.Var[map[string]Buffer]
 
 // buffers keeps an edit to one buffer from the readers of all the others.
@@ -86,28 +83,27 @@ var buffers = store.Query[string, Buffer]{
 	Equal:   store.Same[Buffer],
 }
 
+var openPaths = store.Query[struct{}, []string]{
+	Compute: func(r *store.Reader, _ struct{}) []string { return slices.Sorted(maps.Keys(allBuffers.Get(r))) },
+	Equal:   slices.Equal[[]string],
+}
+
+// OpenPaths lists the paths of the buffers, in order.
+func OpenPaths(r *store.Reader) []string { return openPaths.Get(r, struct{}{}) }
+
 // BufferAt returns the buffer that stands in for a file, if there is one.
 func BufferAt(r *store.Reader, path string) Buffer { return buffers.Get(r, path) }
 
-// SetBuffer opens or changes a buffer, or with the zero Buffer closes it.
-func SetBuffer(s *store.Store, path string, buffer Buffer) {
+// SetBuffers opens or changes the buffers at some paths, or with the zero Buffer closes them.
+func SetBuffers(s *store.Store, changed map[string]Buffer) {
+	next := map[string]Buffer{}
 	allBuffers.Update(s, func(old map[string]Buffer) (map[string]Buffer, bool) {
-		next := map[string]Buffer{}
 		maps.Copy(next, old)
-		if next[path] = buffer; buffer.Tree == nil {
-			delete(next, path)
-		}
+		maps.Copy(next, changed)
+		maps.DeleteFunc(next, func(_ string, buffer Buffer) bool { return buffer.Tree == nil })
 		return next, true
 	})
-	buffers.Invalidate(s, path)
-	OpenPaths.Update(s, func(old []string) ([]string, bool) {
-		switch at, listed := slices.BinarySearch(old, path); {
-		case listed == (buffer.Tree != nil):
-			return old, false
-		case listed:
-			return slices.Concat(old[:at], old[at+1:]), true
-		default:
-			return slices.Concat(old[:at], []string{path}, old[at:]), true
-		}
-	})
+	for path := range changed {
+		buffers.Invalidate(s, path)
+	}
 }

@@ -36,7 +36,7 @@ var fileDefinitions = store.Query[string, []*Definition]{
 
 var index = store.Query[struct{}, Definitions]{Pause: time.Millisecond, Equal: maps.Equal[Definitions, Definitions], Compute: func(r *store.Reader, _ struct{}) Definitions {
 	// A buffer also counts where discovery cannot have ruled it out.
-	unlisted := slices.DeleteFunc(slices.Clone(disk.OpenPaths.Get(r)), func(path string) bool {
+	unlisted := slices.DeleteFunc(slices.Clone(disk.OpenPaths(r)), func(path string) bool {
 		return disk.RootOf(r, path) != "" && disk.Stat(r, path) == disk.File
 	})
 	all := Definitions{}

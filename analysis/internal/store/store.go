@@ -31,6 +31,19 @@ func New(live bool) *Store {
 	return &Store{live: live, tables: map[any]any{}, cells: map[*cell]func(){}}
 }
 
+// Fork returns a store that is not live, with the same variables and no derived values.
+func (s *Store) Fork() *Store {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	fork := New(false)
+	for owner, table := range s.tables {
+		if variable, is := table.(*cell); is {
+			fork.tables[owner] = &cell{value: variable.value, version: variable.version}
+		}
+	}
+	return fork
+}
+
 // revisions counts across stores, which may share parsed documents and their caches.
 var revisions atomic.Uint64
 

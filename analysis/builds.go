@@ -1,0 +1,170 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"github.com/kyaml/kyaml/analysis/internal/build"
+	"github.com/kyaml/kyaml/analysis/internal/builders"
+	"github.com/kyaml/kyaml/analysis/internal/discover"
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/filekind"
+	"github.com/kyaml/kyaml/analysis/internal/settings"
+	"github.com/kyaml/kyaml/analysis/internal/store"
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
+)
+
+// A Build is what a kustomization or a chart makes.
+type Build struct {
+	// Name is the path of what was built, from the top of the project.
+	Name string
+	// Objects has a document for each object. It is nil if the build failed.
+	Objects *workspace.File
+	// Faults say why the build failed, or what it could not read.
+	Faults []BuildFault
+}
+
+// A BuildFault is one such reason. Its File is nil if that cannot be read.
+type BuildFault struct {
+	Location
+	Message string
+}
+
+// ErrNoBuild means that neither Kustomize nor Helm builds a folder, or reads a file.
+var ErrNoBuild = errors.New("no kustomization or chart is there")
+
+// BuildFolder builds the kustomization or chart in dir, a chart with the given values files.
+func BuildFolder(ctx context.Context, ws *workspace.Workspace, dir string, values []string) (*Build, error) {
+	r := ws.Reads(ctx)
+	target, found := builders.At(r, disk.Absolute(dir), disk.AbsoluteAll(values))
+	if !found {
+		return nil, ErrNoBuild
+	}
+	return runBuild(r, ws, target, ""), ctx.Err()
+}
+
+// A Preview is a build that reads a file, with the choices that there are.
+type Preview struct {
+	*Build
+	// Builds holds the names of all that read the file, and Values the paths of its chart's values files.
+	Builds, Values []string
+}
+
+// PreviewBuild builds the named one of the builds that read f, by default the
+// nearest. For a chart's template it keeps only the objects that this prints.
+func PreviewBuild(ctx context.Context, f *workspace.File, name string, values []string) (Preview, error) {
+	r := f.Workspace.Reads(ctx)
+	targets := builders.Targets(r, f.Path)
+	if own, found := builders.At(r, filepath.Dir(f.Path), nil); found && f.Kind == workspace.Kustomization && !slices.Contains(targets, own) {
+		targets = append(targets, own)
+	}
+	if len(targets) == 0 {
+		return Preview{}, ErrNoBuild
+	}
+	var preview Preview
+	chosen, chosenDepth := targets[0], -1
+	for _, t := range targets {
+		preview.Builds = append(preview.Builds, builders.Name(r, t))
+		depth := len(t.Path)
+		if _, holdsFile := disk.Below(t.Path, f.Path); builders.Name(r, t) == name {
+			depth = math.MaxInt
+		} else if !holdsFile {
+			depth = 0
+		}
+		if depth > chosenDepth {
+			chosen, chosenDepth = t, depth
+		}
+	}
+	slices.Sort(preview.Builds)
+	preview.Builds = slices.Compact(preview.Builds)
+	only := ""
+	if f.ChartDir != "" && disk.Stat(r, chosen.Path) == disk.Folder {
+		preview.Values = valuesFiles(r, chosen.Path)
+		if values == nil && slices.Contains(preview.Values, f.Path) {
+			values = []string{f.Path}
+		}
+		if withValues, found := builders.At(r, chosen.Path, values); found {
+			chosen = withValues
+		}
+		if f.Kind == workspace.HelmTemplate && !strings.HasPrefix(filepath.Base(f.Path), "_") {
+			only = f.Path
+		}
+	}
+	preview.Build = runBuild(r, f.Workspace, chosen, only)
+	return preview, ctx.Err()
+}
+
+// valuesFiles leaves out the chart's defaults, which always apply.
+func valuesFiles(r *store.Reader, chart string) []string {
+	return slices.DeleteFunc(slices.Clone(discover.Folders.Get(r, chart).Paths), func(path string) bool {
+		kind, dir := filekind.ByPlace(r, path, "", settings.Of(r, path))
+		return kind != filekind.HelmValues || dir != chart || path == disk.Child(chart, "values.yaml")
+	})
+}
+
+// runBuild keeps only the documents with a part from the file at the path only, if that is set.
+func runBuild(r *store.Reader, ws *workspace.Workspace, target build.Target, only string) *Build {
+	out, faults := target.Builder.Objects(r, target)
+	b := &Build{Name: builders.Name(r, target)}
+	for _, fault := range faults {
+		b.Faults = append(b.Faults, BuildFault{Location{ws.Load(fault.Path), fault.Span}, fault.Message})
+	}
+	if out.Origin == nil {
+		return b
+	}
+	b.Objects = workspace.Built(r, target.Path, out.Text, out.Open)
+	if only != "" {
+		var kept strings.Builder
+		for doc := range b.Objects.Documents() {
+			if printedBy(out, doc, only) {
+				kept.WriteString(doc.Text())
+			}
+		}
+		b.Objects = b.Objects.WithText(kept.String())
+	}
+	return b
+}
+
+func printedBy(out build.Output, doc syntax.Placed, path string) bool {
+	for key := range doc.Root().Entries() {
+		if slices.ContainsFunc(out.Origin(key.Span().Shift(doc.Offset)), func(p build.Place) bool { return p.Path == path }) {
+			return true
+		}
+	}
+	return false
+}
+
+// ChangedBuilds finds, before anything is written, the files whose rewrite would
+// change what a build gives, and says what would change. It calls rewrite, on any
+// goroutine, for each of the paths that a build reads. That returns the file's text
+// with only the intended changes of meaning, and its new text; or two empty
+// texts if it stays as it is.
+func ChangedBuilds(ctx context.Context, ws *workspace.Workspace, paths []string, rewrite func(*workspace.File) (meant, written string)) map[string]string {
+	r := ws.Reads(ctx)
+	all := iter.Map(paths, func(path *string) (texts builders.Rewrite) {
+		if len(builders.Targets(r, *path)) == 0 {
+			return texts
+		}
+		if f, err := ws.Read(*path); err == nil && !f.Settings.Excluded && len(f.Settings.Errors) == 0 {
+			texts.Before, texts.After = rewrite(f)
+		}
+		return texts
+	})
+	rewrites := map[string]builders.Rewrite{}
+	for i, texts := range all {
+		if texts != (builders.Rewrite{}) {
+			rewrites[paths[i]] = texts
+		}
+	}
+	if len(rewrites) == 0 {
+		return nil
+	}
+	return builders.Verify(r, rewrites)
+}
