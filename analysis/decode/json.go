@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -32,8 +33,9 @@ func (d Decoder) Value(n syntax.Node) (any, error) {
 func (d Decoder) value(n syntax.Node) any {
 	switch n = n.Resolve(); n.Kind() {
 	case syntax.Map:
+		// The winner of a key comes last, which spares the search for repeats that Entries makes.
 		entries := map[string]any{}
-		for _, e := range d.Entries(n) {
+		for _, e := range slices.Backward(d.flatten(make([]Entry, 0, n.Len()), n, true, map[syntax.Node]bool{})) {
 			if !d.Lenient || !e.Key.Templated() && (e.Value.IsCollection() || !e.Value.Templated()) {
 				entries[d.Key(e.Key).Text] = d.value(e.Value)
 			}
