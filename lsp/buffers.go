@@ -159,6 +159,7 @@ func (s *server) didOpen(params *didOpenParams) error {
 		buffer:  &buffer{},
 		version: item.Version,
 	})
+	s.offerOnlineSchemas(keyOf(item.URI))
 	return nil
 }
 
@@ -210,6 +211,7 @@ func (s *server) reparse(file *workspace.File, edit syntax.Edit) (next *workspac
 func (s *server) didSave(params *documentParams) error {
 	if path := pathOf(params.TextDocument.URI); path != "" {
 		s.workspace.ChangedOnDisk(path)
+		s.offerOnlineSchemas(path)
 	}
 	return nil
 }

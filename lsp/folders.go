@@ -18,14 +18,20 @@ type folders struct {
 	// checked is closed once the client has its first findings.
 	checked     chan struct{}
 	markChecked func()
+	// indexed is closed once the project's CRDs have been read.
+	indexed     chan struct{}
+	markIndexed func()
 
 	mu   sync.Mutex
 	list []folder
 }
 
 func newFolders() *folders {
-	checked := make(chan struct{})
-	return &folders{checked: checked, markChecked: sync.OnceFunc(func() { close(checked) })}
+	checked, indexed := make(chan struct{}), make(chan struct{})
+	return &folders{
+		checked: checked, markChecked: sync.OnceFunc(func() { close(checked) }),
+		indexed: indexed, markIndexed: sync.OnceFunc(func() { close(indexed) }),
+	}
 }
 
 type folderParams struct {
@@ -81,6 +87,7 @@ func (s *server) startIndexing() {
 	ctx, stop := context.WithCancel(s.ctx)
 	s.stopIndexing = stop
 	s.spawn("indexing", func() {
+		defer s.folders.markIndexed()
 		if len(s.folders.all()) == 0 {
 			// The workspace still has to learn that no CRD will come.
 			_ = s.workspace.Index(ctx, nil)

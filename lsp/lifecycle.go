@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.uber.org/zap"
 
+	"github.com/kyaml/kyaml/analysis"
 	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/format"
 )
@@ -78,6 +79,7 @@ func (s *server) initialize(data []byte) (*protocol.InitializeResult, error) {
 	capabilities, _ := params.Capabilities.(map[string]any)
 	s.client = newClient(params.ClientInfo.Name, capabilities)
 	s.workspace = workspace.New(workspace.Options{Roots: s.folders.change(params.folders(), nil), Live: true, RuleNames: ruleNames})
+	s.online = analysis.NewOnlineSchemas(s.workspace)
 	s.initSettings(params.InitializationOptions)
 	if params.ProcessID > 0 {
 		watchProcess(s.ctx, params.ProcessID, func() { s.end(errClientDied) })

@@ -18,6 +18,7 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.uber.org/zap"
 
+	"github.com/kyaml/kyaml/analysis"
 	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/lsp/internal/transport"
 )
@@ -60,6 +61,7 @@ type server struct {
 	// These are set by initialize, and do not change afterwards.
 	client    client
 	workspace *workspace.Workspace
+	online    *analysis.OnlineSchemas
 
 	requests    requests
 	buffers     buffers

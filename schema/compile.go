@@ -14,6 +14,9 @@ const maxDocuments = 1000
 // Compile returns the JSON Schema at an absolute URI, which may have a fragment.
 // It takes drafts 4, 6, 7, 2019-09 and 2020-12. load returns the decoded JSON at
 // a URI; it is called for the schema and for each document that it refers to.
+//
+// After a redirect, load may return a value whose method Redirected() (string, any)
+// gives the final URI, which references then start from, and the document.
 func Compile(uri string, load func(uri string) (any, error)) (*Schema, error) {
 	c := compiler{
 		load:     load,

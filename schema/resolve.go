@@ -68,7 +68,7 @@ func (c *compiler) dialectOf(k keywords, inherited dialect) dialect {
 		return known
 	}
 	c.dialects[uri] = inherited
-	if meta, err := c.fetch(uri); err == nil {
+	if meta, _, err := c.fetch(uri); err == nil {
 		d := c.dialectOf(asKeywords(meta), inherited)
 		if vocabulary := asKeywords(meta).child("$vocabulary"); vocabulary != nil {
 			d.noValidation = !vocabulary.has("https://json-schema.org/draft/2019-09/vocab/validation") &&
@@ -79,17 +79,21 @@ func (c *compiler) dialectOf(k keywords, inherited dialect) dialect {
 	return c.dialects[uri]
 }
 
-func (c *compiler) fetch(uri string) (any, error) {
+// fetch also returns the URI that the document was found at.
+func (c *compiler) fetch(uri string) (value any, at string, err error) {
 	if c.fetched++; c.fetched > maxDocuments {
-		return nil, fmt.Errorf("it refers to more than %d documents", maxDocuments)
+		return nil, uri, fmt.Errorf("it refers to more than %d documents", maxDocuments)
 	}
-	value, err := c.load(uri)
+	value, err = c.load(uri)
+	if redirected, is := value.(interface{ Redirected() (string, any) }); is {
+		uri, value = redirected.Redirected()
+	}
 	if err != nil {
 		if standIn := standInMetaschema(uri); standIn != nil {
-			return standIn, nil
+			return standIn, uri, nil
 		}
 	}
-	return value, err
+	return value, uri, err
 }
 
 // document returns the unit at a URI with no fragment, and loads it if need be.
@@ -97,12 +101,16 @@ func (c *compiler) document(uri *url.URL, inherited dialect) (*unit, error) {
 	if u := c.units[uri.String()]; u != nil {
 		return u, nil
 	}
-	root, err := c.fetch(uri.String())
+	root, at, err := c.fetch(uri.String())
 	if err != nil {
 		return nil, err
 	}
-	u := &unit{base: uri, dialect: c.dialectOf(asKeywords(root), inherited), root: root, anchors: map[string]any{}}
-	c.units[uri.String()] = u
+	base, err := url.Parse(at)
+	if err != nil {
+		return nil, err
+	}
+	u := &unit{base: base, dialect: c.dialectOf(asKeywords(root), inherited), root: root, anchors: map[string]any{}}
+	c.units[uri.String()], c.units[at] = u, u
 	c.index(root, u, true)
 	return u, nil
 }

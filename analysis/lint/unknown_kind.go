@@ -16,7 +16,7 @@ var unknownKindRule = Rule{
 	Name:     "unknown-kind",
 	Severity: Hint,
 	Summary:  "No schema is known for an object's `apiVersion` and `kind`, so its fields are not checked.",
-	Doc: "Put its CRD anywhere in the workspace, name it under `crds` in the settings, or run `kyaml schema pull`. Where a\n" +
+	Doc: "Put its CRD anywhere in the workspace, name it under `crds` in the settings, or run `kyaml schema fetch` or `pull`. Where a\n" +
 		"built-in kind is nearly the same, the fix writes that.",
 	Bad:    "apiVersion: v1\nkind: Configmap\nmetadata:\n  name: shop\n",
 	Good:   "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\n",
@@ -52,7 +52,7 @@ func (in *inspection) checkKind() {
 		f.Message += ": its CRD has " + code(version)
 		f.Fixes = []Fix{respellFix(s.VersionNode, version)}
 	} else if hasGroup && strings.Contains(group, ".") && !slices.Contains(groupsWithoutCRD, group) {
-		f.Message += ": add its CRD to the workspace, or run `kyaml schema pull`"
+		f.Message += ": add its CRD to the workspace, or run `kyaml schema fetch`"
 	}
 	in.report(f)
 }

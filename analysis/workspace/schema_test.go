@@ -64,8 +64,7 @@ func TestDownloadsAreCached(t *testing.T) {
 	expectRun("the first run", 2)
 	expectRun("the second run", 2)
 
-	path := filepath.Join(os.Getenv("KYAML_CACHE_DIR"), "schemas", fmt.Sprintf("%x", sha256.Sum256([]byte(url))))
-	if old := time.Now().Add(-48 * time.Hour); os.Chtimes(path, old, old) != nil {
+	if old := time.Now().Add(-48 * time.Hour); os.Chtimes(cachedAt(url), old, old) != nil {
 		t.Fatal("the cache has no copy")
 	}
 	broken.Store(true)
@@ -159,4 +158,60 @@ func TestAnEditedSchemaApplies(t *testing.T) {
 	expectEqual(t, "in a buffer", portType(f), "string")
 	w.DropBuffer(part)
 	expectEqual(t, "closed again", portType(f), "integer")
+}
+
+func TestABadAnswerLeavesTheCachedCopy(t *testing.T) {
+	var answer atomic.Value
+	url := serveSchemas(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, answer.Load()) })
+	for i, bad := range []string{
+		"Please sign in", "", portSchema[:20], `{"message":"rate limit"}`, "{}", "error: try later",
+		`{"type": "about:blank", "title": "Too Many Requests"}`, `{"error": {"code": 429}}`,
+	} {
+		address := fmt.Sprint(url, "/", i)
+		answer.Store(portSchema)
+		portType(naming(New(Options{}), address))
+		old := time.Now().Add(-48 * time.Hour)
+		expectEqual(t, "the error", os.Chtimes(cachedAt(address), old, old), nil)
+		answer.Store(bad)
+		for range 2 {
+			expectEqual(t, "after "+bad, portType(naming(New(Options{}), address)), "integer")
+		}
+	}
+}
+
+func cachedAt(url string) string {
+	return filepath.Join(os.Getenv("KYAML_CACHE_DIR"), "schemas", fmt.Sprintf("%x", sha256.Sum256([]byte(url))))
+}
+
+func TestReferencesStartFromWhereARedirectLeads(t *testing.T) {
+	url := serveSchemas(t, func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/latest.json":
+			http.Redirect(w, r, "/v2/root.json", http.StatusFound)
+		case "/v2/root.json":
+			fmt.Fprint(w, `{"$ref": "#/$defs/a", "$defs": {"a": {"$ref": "part.json"}}}`)
+		case "/v2/part.json":
+			fmt.Fprint(w, portSchema)
+		default:
+			http.NotFound(w, r)
+		}
+	}) + "/latest.json"
+	expectEqual(t, "downloaded", portType(naming(New(Options{}), url)), "integer")
+	t.Setenv("KYAML_OFFLINE", "1")
+	expectEqual(t, "from the cache", portType(naming(New(Options{}), url+"#/$defs/a")), "integer")
+}
+
+func TestASchemaMayHaveComments(t *testing.T) {
+	dir := folderWith(t, map[string]string{"a.json": "\ufeff// Ports.\n{/* note */" + strings.Replace(portSchema[1:], "}}}", "},}}", 1) + " // the end"})
+	expectEqual(t, "the type", portType(naming(New(Options{}), filepath.Join(dir, "a.json"))), "integer")
+}
+
+func TestYAMLLanguageServersMappings(t *testing.T) {
+	dir := folderWith(t, map[string]string{"b/t.json": portSchema})
+	w := New(Options{Roots: []string{filepath.Join(dir, "a"), filepath.Join(dir, "b")}})
+	err := w.SetEditorSettings(nil, []byte(`{"schemas": {"b/t.json": "!(skip).@(yml|yaml)"}, "disableSchemaDetection": ["plain.yml"]}`))
+	expectEqual(t, "the error", err, nil)
+	for name, want := range map[string]string{"a/x.yml": "integer", "b/x.yaml": "integer", "a/skip.yaml": "any", "a/plain.yml": "any"} {
+		expectEqual(t, name, portType(w.Open(filepath.Join(dir, name), "", "port: 1\n")), want)
+	}
 }

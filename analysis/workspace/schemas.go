@@ -24,8 +24,8 @@ func (f *File) SchemaLink(d *syntax.Document) (target string, span syntax.Span, 
 }
 
 // Definition finds a custom kind among the CRDs that the settings name, then in
-// the file, the workspace, and those that [SaveCRDs] keeps. If there is none, the
-// error says why one may have been missed. Outside a live workspace, the first
+// the file, the workspace, those that [SaveCRDs] keeps, and the catalog. If there is
+// none, the error says why one may have been missed. Outside a live workspace, the first
 // call reads all the roots.
 func (f *File) Definition(kind schema.Kind) (*Definition, error) {
 	return f.forSchemas().Definition(kind)

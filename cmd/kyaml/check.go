@@ -23,6 +23,7 @@ type checker struct {
 	repository string // the top of the one around the current folder, or ""
 	report     *report.Report
 	fixed      int
+	schemaless int // documents that a catalog may have a schema for
 	// planned holds, by path, the lint.Fixed of each file that a build reads.
 	planned sync.Map
 }
@@ -86,6 +87,7 @@ func (c *checker) check(ctx context.Context, t *task) func() {
 		filtered = t.source.Encode(t.file.Text())
 	}
 	var section report.Section
+	var schemaless int
 	if !t.excluded {
 		findings, err := lint.Findings(ctx, t.file)
 		if err != nil {
@@ -93,12 +95,14 @@ func (c *checker) check(ctx context.Context, t *task) func() {
 			return nil
 		}
 		section = report.NewSection(c.reportedName(t.input), t.file.File, findings)
+		schemaless = len(analysis.MissingSchemas(t.file))
 	}
 	t.prints = !section.Empty()
 	return func() {
 		c.print(filtered)
 		c.report.Add(section)
 		c.fixed += fixed
+		c.schemaless += schemaless
 	}
 }
 
@@ -176,5 +180,6 @@ func (c *checker) summary() report.Summary {
 	if !c.unsafeFixes {
 		summary.Count(tally.Unsafe, "finding", "can be fixed with --unsafe-fixes")
 	}
+	summary.Count(c.schemaless, "document", "had no schema: run `kyaml schema fetch`")
 	return summary
 }

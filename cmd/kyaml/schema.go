@@ -13,11 +13,11 @@ import (
 func schemaCommands() []*cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "schema",
-		Short: "Get schemas for custom resources",
+		Short: "Get schemas for custom resources and well-known files",
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(pullCommand())
+	cmd.AddCommand(fetchCommand(), pullCommand())
 	return []*cobra.Command{cmd}
 }
 

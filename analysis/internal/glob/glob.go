@@ -17,6 +17,7 @@ import (
 type Glob struct {
 	pattern                    string
 	Negated, folders, anchored bool
+	extended                   bool // has groups such as @(a|b)
 }
 
 // Parse also reports whether the pattern is valid.
@@ -32,11 +33,15 @@ func Parse(text string) (Glob, bool) {
 	return g, g.pattern != "" && doublestar.ValidatePattern(g.pattern)
 }
 
-// ParseSuffix reads a glob as yaml-language-server does: it matches the end of a path.
+// ParseSuffix reads a glob as yaml-language-server does: it matches the end
+// of a path, and may have the groups of a shell's extended globs.
 func ParseSuffix(text string) (Glob, bool) {
-	text, negated := strings.CutPrefix(text, "!")
+	negated := strings.HasPrefix(text, "!") && !strings.HasPrefix(text, "!(")
+	if negated {
+		text = text[1:]
+	}
 	g, valid := Parse("**/" + strings.TrimPrefix(strings.TrimPrefix(filepath.ToSlash(text), "./"), "/"))
-	g.Negated = negated
+	g.Negated, g.extended = negated, strings.Contains(text, "(")
 	return g, valid
 }
 
@@ -44,6 +49,9 @@ func ParseSuffix(text string) (Glob, bool) {
 func (g Glob) Matches(relative string, isFolder bool) bool {
 	if !g.anchored {
 		relative = path.Base(relative)
+	}
+	if g.extended {
+		return matchExtended(g.pattern, relative)
 	}
 	return (isFolder || !g.folders) && doublestar.MatchUnvalidated(g.pattern, relative)
 }

@@ -1,12 +1,16 @@
 package schemas
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/filekind"
 	"github.com/kyaml/kyaml/analysis/internal/glob"
 	"github.com/kyaml/kyaml/analysis/internal/settings"
 )
@@ -16,12 +20,17 @@ const publicCatalog = "https://www.schemastore.org/api/json/catalog.json"
 // A catalog ties file names to schemas, in the format of SchemaStore.
 type catalog struct {
 	entries []catalogEntry
-	matches sync.Map // a path to its schema's source
+	matches sync.Map // a path to its catalogListing
 }
 
 type catalogEntry struct {
-	files  glob.List
-	source string
+	files   glob.List
+	listing catalogListing
+}
+
+type catalogListing struct {
+	URL       string   `json:"url"`
+	FileMatch []string `json:"fileMatch"`
 }
 
 var catalogs = loadedFrom(loader.catalog)
@@ -31,20 +40,15 @@ func (l loader) catalog(address string) (*catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	var listing struct {
-		Schemas []struct {
-			URL       string
-			FileMatch []string
-		}
-	}
-	if json.Unmarshal([]byte(text), &listing) != nil || listing.Schemas == nil {
+	var listing struct{ Schemas []catalogListing }
+	if json.Unmarshal([]byte(strings.TrimPrefix(text, disk.ByteOrderMark)), &listing) != nil || listing.Schemas == nil {
 		return nil, errors.New("it is not a catalog of schemas")
 	}
 	c := &catalog{}
 	for _, listed := range listing.Schemas {
-		entry := catalogEntry{source: listed.URL}
+		entry := catalogEntry{listing: listed}
 		if !isURL(address) {
-			entry.source = settings.Resolve(filepath.Dir(localPath(address)), listed.URL)
+			entry.listing.URL = settings.Resolve(filepath.Dir(localPath(address)), listed.URL)
 		} else if !isURL(listed.URL) {
 			continue
 		}
@@ -58,17 +62,38 @@ func (l loader) catalog(address string) (*catalog, error) {
 	return c, nil
 }
 
-func (c *catalog) schemaOf(path string) string {
-	if source, known := c.matches.Load(path); known {
-		return source.(string)
+// listingFor returns one with no URL if the catalog does not know the file.
+func (c *catalog) listingFor(path string) (found catalogListing) {
+	if known, is := c.matches.Load(path); is {
+		return known.(catalogListing)
 	}
-	source := ""
-	for _, entry := range c.entries {
-		if entry.files.MatchSuffix(path) {
-			source = entry.source
-			break
+	if at := slices.IndexFunc(c.entries, func(entry catalogEntry) bool { return entry.files.MatchSuffix(path) }); at >= 0 {
+		found = c.entries[at].listing
+	}
+	c.matches.Store(path, found)
+	return found
+}
+
+func storeAddress(s *settings.Settings) string {
+	return cmp.Or(settings.InternalOf(s).SchemaStoreURL, publicCatalog)
+}
+
+// catalogSchema finds a file's schema by its name, among the saved ones and then in the catalog if that is turned on.
+func (f File) catalogSchema() (string, error) {
+	if f.Path == "" || f.Kind == filekind.HelmTemplate || filekind.IsBuilt(f.Kind) {
+		return "", nil
+	}
+	if folder := f.loadOptions().savedIn; folder != "" {
+		if c, err := catalogs(f, disk.Child(folder, savedIndex)); err == nil && c.listingFor(f.Path).URL != "" {
+			return c.listingFor(f.Path).URL, nil
 		}
 	}
-	c.matches.Store(path, source)
-	return source
+	if !settings.InternalOf(f.Settings).SchemaStore {
+		return "", nil
+	}
+	c, err := catalogs(f, storeAddress(f.Settings))
+	if err != nil {
+		return storeAddress(f.Settings), err
+	}
+	return c.listingFor(f.Path).URL, nil
 }

@@ -1,7 +1,6 @@
 package schemas
 
 import (
-	"cmp"
 	"errors"
 	"path/filepath"
 	"strings"
@@ -31,7 +30,12 @@ type Choice struct {
 	Overlay bool
 	// ByKind says that, with no Schema, apiVersion and kind may choose one.
 	ByKind bool
+
+	byName bool
 }
+
+// IsByName reports whether a catalog made the choice, by the file's name.
+func IsByName(c Choice) bool { return c.byName }
 
 // Choose gives a document's schema. A document of a built-in kind needs no catalog.
 func (f File) Choose(d *syntax.Document, isBuiltin bool) Choice {
@@ -48,7 +52,10 @@ func (f File) Choose(d *syntax.Document, isBuiltin bool) Choice {
 		}
 	}
 	if c.Source == "" && c.ByKind && !isBuiltin {
-		c.Source, c.Err = f.detectedSchema()
+		if c.Source = f.schemaByPlace(); c.Source == "" {
+			c.Source, c.Err = f.catalogSchema()
+			c.byName = true
+		}
 	}
 	c.ByKind = c.ByKind && !areDefaults
 	switch {
@@ -71,24 +78,16 @@ func meansKubernetes(source string) bool {
 	return source == settings.KubernetesSchema || strings.HasSuffix(source, "/all.json") && strings.Contains(source, "/kubernetes-json-schema/")
 }
 
-func (f File) detectedSchema() (string, error) {
+func (f File) schemaByPlace() string {
 	if f.Kind == filekind.SettingsFile {
-		return settingsSource, nil
+		return settingsSource
 	}
 	if f.Kind == filekind.HelmValues && f.ChartDir != "" {
 		if path := filepath.Join(f.ChartDir, "values.schema.json"); disk.Stat(f.Reads, path) == disk.File {
-			return path, nil
+			return path
 		}
 	}
-	if !settings.InternalOf(f.Settings).SchemaStore || f.Path == "" || f.Kind == filekind.HelmTemplate {
-		return "", nil
-	}
-	address := cmp.Or(settings.InternalOf(f.Settings).SchemaStoreURL, publicCatalog)
-	c, err := catalogs(f, address)
-	if err != nil {
-		return address, err
-	}
-	return c.schemaOf(f.Path), nil
+	return ""
 }
 
 // Link returns the URL or path that a document itself names.

@@ -33,15 +33,21 @@ type Definition struct {
 	// Stored is the version that the definition keeps its objects in.
 	Stored schema.Kind
 
-	root   syntax.Node
-	once   sync.Once
-	schema *schema.Schema
+	// One of these holds the CRD.
+	root    syntax.Node
+	decoded any
+	once    sync.Once
+	schema  *schema.Schema
 }
 
 // Schema compiles the version's schema on first use.
 func (d *Definition) Schema() *schema.Schema {
 	d.once.Do(func() {
-		if decoded, err := (decode.Decoder{Lenient: true}).Value(d.root); err == nil {
+		decoded := d.decoded
+		if decoded == nil {
+			decoded, _ = decode.Decoder{Lenient: true}.Value(d.root)
+		}
+		if decoded != nil {
 			_, version, _ := strings.Cut(d.Kind.APIVersion, "/")
 			d.schema = schema.CustomResource(decoded, version)
 		}
@@ -119,8 +125,21 @@ func (all Definitions) Add(found []*Definition) Definitions {
 }
 
 // Definition finds a custom kind among the CRDs that the settings name, then in
-// the file, the workspace, and those that [SaveCRDs] keeps.
+// the file, the workspace, those that [SaveCRDs] keeps, and the catalog.
 func (f File) Definition(kind schema.Kind) (*Definition, error) {
+	d, err := f.ownDefinition(kind)
+	if d != nil || errors.Is(err, ErrIndexing) {
+		return d, err
+	}
+	d, catalogErr := f.catalogDefinition(kind)
+	if d != nil {
+		return d, nil
+	}
+	return nil, cmp.Or(err, catalogErr)
+}
+
+// ownDefinition leaves out the catalog.
+func (f File) ownDefinition(kind schema.Kind) (*Definition, error) {
 	var failure error
 	from := func(source string) *Definition {
 		named, err := namedCRDs(f, source)
@@ -173,7 +192,7 @@ func (f File) CustomKinds() []schema.Kind {
 		maps.Copy(all, named)
 	}
 	pulled, _ := f.pulled()
-	for kind := range pulled {
+	for _, kind := range slices.Concat(slices.Collect(maps.Keys(pulled)), f.savedKinds()) {
 		if _, known := all[kind]; !known {
 			all[kind] = nil
 		}

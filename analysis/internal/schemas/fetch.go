@@ -2,25 +2,19 @@ package schemas
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
-	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/store"
 )
 
 const (
-	maxDownload   = 16 << 20
-	cacheLifetime = 24 * time.Hour
+	maxDownload = 16 << 20
 	// A server tries a failed download again after this long.
 	retryAfter = time.Minute
 )
@@ -34,30 +28,43 @@ func isURL(source string) bool {
 	return strings.HasPrefix(source, "https://") || strings.HasPrefix(source, "http://")
 }
 
+// A copyOf is what a URL gave.
+type copyOf struct {
+	text string
+	// finalURL is set if the server redirected.
+	finalURL string
+}
+
 // A download is nil until it has ended.
-var downloads = store.Query[string, *loaded[string]]{
+var downloads = store.Query[string, *loaded[copyOf]]{
 	Pause: time.Nanosecond,
-	Compute: func(r *store.Reader, address string) *loaded[string] {
-		text, err := get(address)
+	Compute: func(r *store.Reader, address string) *loaded[copyOf] {
+		got, err := get(address)
 		if ended := time.Now(); err == nil {
-			writeCache(address, text)
+			writeCache(address, got)
 		} else {
 			r.Watch(func() bool { return time.Since(ended) > retryAfter })
 		}
-		return &loaded[string]{text, err}
+		return &loaded[copyOf]{got, err}
 	},
-	Equal: func(a, b *loaded[string]) bool { return a.value == b.value && fmt.Sprint(a.err) == fmt.Sprint(b.err) },
+	Equal: func(a, b *loaded[copyOf]) bool { return a.value == b.value && fmt.Sprint(a.err) == fmt.Sprint(b.err) },
 }
 
-// fetch returns the text at a URL. A server never waits for the network: it gets
-// an old copy or errPending until the download ends.
-func (l loader) fetch(address string) (string, error) {
+// fetch returns what is at a URL: the project's saved copy, the cached one, or a
+// download. A server never waits for that: it gets an old copy or errPending.
+func (l loader) fetch(address string) (copyOf, error) {
+	if l.refetched != nil {
+		return l.refetched.get(l.reads, address)
+	}
+	if saved, found, err := l.savedCopy(address); found {
+		return saved, err
+	}
 	cached, age, isCached := readCache(address)
 	switch {
 	case isCached && (l.offline || age < cacheLifetime):
 		return cached, nil
 	case l.offline:
-		return "", ErrOffline
+		return copyOf{}, ErrOffline
 	}
 	switch d := downloads.Get(l.reads, address); {
 	case d != nil && (d.err == nil || !isCached):
@@ -65,11 +72,13 @@ func (l loader) fetch(address string) (string, error) {
 	case isCached:
 		return cached, nil
 	}
-	return "", errPending
+	return copyOf{}, errPending
 }
 
+var errNotFound = errors.New("the server answered 404 Not Found")
+
 // get honours HTTPS_PROXY, HTTP_PROXY and NO_PROXY, as the default client does.
-func get(address string) (text string, err error) {
+func get(address string) (got copyOf, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), downloadTimeout)
 	defer cancel()
 	defer func() {
@@ -81,58 +90,28 @@ func get(address string) (text string, err error) {
 	}()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return "", err
+		return got, err
 	}
 	request.Header.Set("User-Agent", "kyaml")
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return "", err
+		return got, err
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return "", fmt.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+	if response.StatusCode == http.StatusNotFound {
+		return got, errNotFound
+	} else if response.StatusCode != http.StatusOK {
+		return got, fmt.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxDownload+1))
-	switch text = string(body); {
+	switch {
 	case err != nil:
-		return "", err
+		return got, err
 	case len(body) > maxDownload:
-		return "", fmt.Errorf("it is larger than the limit of %d MiB", maxDownload>>20)
-	case strings.HasPrefix(strings.TrimSpace(text), "<"):
-		// A login page must not take the place of a good copy in the cache.
-		return "", errors.New("the server sent a web page, not JSON or YAML")
+		return got, fmt.Errorf("it is larger than the limit of %d MiB", maxDownload>>20)
 	}
-	return text, nil
-}
-
-func cachePath(address string) (string, bool) {
-	dir := os.Getenv("KYAML_CACHE_DIR")
-	if dir == "" {
-		base, err := os.UserCacheDir()
-		if err != nil {
-			return "", false
-		}
-		dir = filepath.Join(base, "kyaml")
+	if got.text = string(body); response.Request.Response != nil {
+		got.finalURL = response.Request.URL.String()
 	}
-	sum := sha256.Sum256([]byte(address))
-	return filepath.Join(dir, "schemas", hex.EncodeToString(sum[:])), true
-}
-
-func readCache(address string) (text string, age time.Duration, found bool) {
-	path, _ := cachePath(address)
-	info, err := os.Stat(path)
-	if err != nil {
-		return "", 0, false
-	}
-	content, err := os.ReadFile(path)
-	return string(content), time.Since(info.ModTime()), err == nil
-}
-
-// writeCache fails quietly, since the download is of use without it.
-func writeCache(address, text string) {
-	path, found := cachePath(address)
-	if !found || os.MkdirAll(filepath.Dir(path), 0o700) != nil {
-		return
-	}
-	_ = disk.WriteFile(path, text, 0o600)
+	return got, checkDownload(got.text)
 }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tailscale/hujson"
+
 	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/settings"
@@ -16,9 +18,7 @@ import (
 	"github.com/kyaml/kyaml/schema"
 )
 
-const (
-	settingsSource = "kyaml:settings"
-)
+const settingsSource = "kyaml:settings"
 
 var compiled = loadedFrom(loader.compile)
 
@@ -59,24 +59,54 @@ func localPath(source string) string {
 	return path
 }
 
-// text returns what is at a URL, a file URI or an absolute path.
-func (l loader) text(source string) (string, error) {
+// read returns what is at a URL, a file URI or an absolute path.
+func (l loader) read(source string) (copyOf, error) {
 	path := localPath(source)
 	switch {
 	case source == settingsSource:
-		return settings.Schema, nil
+		return copyOf{text: settings.Schema}, nil
 	case isURL(source):
 		return l.fetch(source)
 	case !filepath.IsAbs(path):
-		return "", errors.New("only files and http or https URLs can be read")
+		return copyOf{}, errors.New("only files and http or https URLs can be read")
 	}
-	return disk.Text(l.reads, filepath.Clean(path))
+	text, err := disk.Text(l.reads, filepath.Clean(path))
+	return copyOf{text: text}, err
 }
 
-// decode returns the JSON or YAML at a source as decoded JSON.
-func (l loader) decode(source string) (value any, err error) {
-	text, err := l.text(source)
-	if err != nil || json.Unmarshal([]byte(text), &value) == nil {
+func (l loader) text(source string) (string, error) {
+	got, err := l.read(source)
+	return got.text, err
+}
+
+// decode returns the JSON or YAML at a source as decoded JSON, in the form that [schema.Compile] loads.
+func (l loader) decode(source string) (any, error) {
+	got, err := l.read(source)
+	if err != nil {
+		return nil, err
+	}
+	value, err := decodeText(got.text)
+	if got.finalURL != "" && err == nil {
+		return redirected{got.finalURL, value}, nil
+	}
+	return value, err
+}
+
+type redirected struct {
+	finalURL string
+	value    any
+}
+
+func (r redirected) Redirected() (string, any) { return r.finalURL, r.value }
+
+// decodeText takes JSON, with comments too, or else YAML.
+func decodeText(text string) (value any, err error) {
+	if json.Unmarshal([]byte(text), &value) == nil {
+		return value, nil
+	}
+	// The line break ends a last comment.
+	if plain, err := hujson.Standardize([]byte(strings.TrimPrefix(text, disk.ByteOrderMark) + "\n")); err == nil {
+		err = json.Unmarshal(plain, &value)
 		return value, err
 	}
 	file := syntax.Parse(text, syntax.YAML)

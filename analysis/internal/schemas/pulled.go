@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -28,10 +29,9 @@ type pulledKind struct {
 }
 
 // isCRDName also keeps a name from leading out of the folder.
-func isCRDName(name string) bool {
-	matched, _ := regexp.MatchString(`^[a-z0-9-]+(\.[a-z0-9-]+)+$`, name)
-	return matched
-}
+func isCRDName(name string) bool { return crdName().MatchString(name) }
+
+var crdName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9-]+(\.[a-z0-9-]+)+$`) })
 
 // SaveCRDs keeps a cluster's CRDs for the files below dir.
 func SaveCRDs(dir string, crds []map[string]any) (folder string, err error) {
@@ -84,21 +84,13 @@ func saveJSON(path string, value any) (string, error) {
 
 // pulled gives the file of each kind that was saved for f's folder or one above it.
 func (f File) pulled() (map[schema.Kind]string, error) {
-	dir := filepath.Dir(f.Path)
-	if f.Path == "" {
-		roots := disk.Roots.Get(f.Reads)
-		if len(roots) == 0 {
-			return nil, nil
-		}
-		dir = roots[0]
+	folder := f.nearest(pulledFolder, pulledListing)
+	if folder == "" {
+		return nil, nil
 	}
-	for dir := range disk.Upward(dir) {
-		if listing := filepath.Join(dir, pulledFolder, pulledListing); disk.Stat(f.Reads, listing) == disk.File {
-			files, err := pulledFiles(f, listing)
-			return files, crdFailure(listing, err)
-		}
-	}
-	return nil, nil
+	listing := disk.Child(folder, pulledListing)
+	files, err := pulledFiles(f, listing)
+	return files, crdFailure(listing, err)
 }
 
 var pulledFiles = loadedFrom(loader.pulled)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/glob"
@@ -59,7 +60,19 @@ func editorLayersOf(r *store.Reader, path string) (editorLayers, target) {
 	if root == "" {
 		root = filepath.Dir(path)
 	}
-	return layers, target{path: path, base: root}
+	return layers, target{path: path, base: root, reads: r}
+}
+
+// inWorkspaceFolder is [target.resolve], but lets a path start with the name of a
+// workspace folder unless it leads to a file as it is.
+func (t target) inWorkspaceFolder(source string) string {
+	first, rest, nested := strings.Cut(filepath.ToSlash(source), "/")
+	for _, root := range disk.Roots.Get(t.reads) {
+		if path, _, _ := strings.Cut(t.resolve(source), "#"); nested && filepath.Base(root) == first && disk.Stat(t.reads, path) != disk.File {
+			return filepath.Join(root, rest)
+		}
+	}
+	return t.resolve(source)
 }
 
 func editorFields() []field {
@@ -79,15 +92,22 @@ func peerFields() []field {
 		switchField("hover", func(s *Settings, on bool) { s.Hover = on }),
 		switchField("completion", func(s *Settings, on bool) { s.Completion = on }),
 		switchField("format.enable", func(s *Settings, on bool) { s.Format = on }),
-		switchField("schemaStore.enable", func(s *Settings, on bool) { s.internal.SchemaStore = on }),
+		switchField("schemaStore.enable", useSchemaStore),
 		{"schemaStore.url", (*decoder).schemaStoreURL},
+		switchField("kubernetesCRDStore.enable", useCRDCatalog),
+		{"kubernetesCRDStore.url", (*decoder).crdCatalogURL},
 		{"kubernetesVersion", (*decoder).kubernetesVersion},
 		{"schemas", func(d *decoder, name string, n syntax.Node) change {
-			return d.schemaMap(name, n, glob.ParseSuffix, target.endsIn)
+			return d.schemaMap(name, n, glob.ParseSuffix, target.endsIn, target.inWorkspaceFolder)
 		}},
 		{"disableSchemaDetection", func(d *decoder, name string, n syntax.Node) change {
 			files := d.globs(name, n, glob.ParseSuffix)
-			return func(s *Settings, t target) { s.internal.NoSchemaDetection = t.endsIn(files) }
+			return func(s *Settings, t target) {
+				// Only yaml.schemas has been applied so far, and it counts as detection.
+				if s.internal.NoSchemaDetection = t.endsIn(files); s.internal.NoSchemaDetection {
+					s.Schemas = nil
+				}
+			}
 		}},
 		{"maxItemsComputed", func(d *decoder, name string, n syntax.Node) change {
 			count, valid := d.integer(name, n, 1, 1<<30)

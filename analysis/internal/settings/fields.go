@@ -25,11 +25,13 @@ func overridableFields() []field {
 		{"reader", (*decoder).reader},
 		switchField("helm", func(s *Settings, on bool) { s.internal.Helm = &on }),
 		{"schemas", func(d *decoder, name string, n syntax.Node) change {
-			return d.schemaMap(name, n, glob.Parse, target.coveredBy)
+			return d.schemaMap(name, n, glob.Parse, target.coveredBy, target.resolve)
 		}},
 		{"crds", (*decoder).crds},
-		switchField("schemaStore", func(s *Settings, on bool) { s.internal.SchemaStore = on }),
+		switchField("schemaStore", useSchemaStore),
 		{"schemaStoreUrl", (*decoder).schemaStoreURL},
+		switchField("crdCatalog", useCRDCatalog),
+		{"crdCatalogUrl", (*decoder).crdCatalogURL},
 		{"kubernetesVersion", (*decoder).kubernetesVersion},
 	}
 }
@@ -89,7 +91,9 @@ func (d *decoder) exclude(name string, n syntax.Node) change {
 	}
 }
 
-func (d *decoder) schemaMap(name string, n syntax.Node, parse func(string) (glob.Glob, bool), match func(target, glob.List) bool) change {
+func (d *decoder) schemaMap(name string, n syntax.Node, parse func(string) (glob.Glob, bool), match func(target, glob.List) bool,
+	resolve func(target, string) string,
+) change {
 	var sources []string
 	var files []glob.List
 	for key, value := range d.entries(name, n) {
@@ -107,7 +111,7 @@ func (d *decoder) schemaMap(name string, n syntax.Node, parse func(string) (glob
 			case strings.EqualFold(source, KubernetesSchema):
 				matched = append(matched, KubernetesSchema)
 			default:
-				matched = append(matched, Resolve(t.base, source))
+				matched = append(matched, resolve(t, source))
 			}
 		}
 		s.preferSchemas(matched)
@@ -118,18 +122,32 @@ func (d *decoder) crds(name string, n syntax.Node) change {
 	sources := d.texts(name, n)
 	return func(s *Settings, t target) {
 		for _, source := range sources {
-			s.CRDs = append(s.CRDs, Resolve(t.base, source.Value()))
+			s.CRDs = append(s.CRDs, t.resolve(source.Value()))
 		}
 	}
 }
 
+func useSchemaStore(s *Settings, on bool) {
+	s.internal.SchemaStore, s.internal.CatalogsChosen = on, true
+}
+
+func useCRDCatalog(s *Settings, on bool) { s.internal.CRDCatalog, s.internal.CatalogsChosen = on, true }
+
 func (d *decoder) schemaStoreURL(name string, n syntax.Node) change {
+	return d.url(name, n, func(s *Settings) *string { return &s.internal.SchemaStoreURL })
+}
+
+func (d *decoder) crdCatalogURL(name string, n syntax.Node) change {
+	return d.url(name, n, func(s *Settings) *string { return &s.internal.CRDCatalogURL })
+}
+
+func (d *decoder) url(name string, n syntax.Node, setting func(*Settings) *string) change {
 	url := n.Value()
 	if url == "" {
 		d.fail(n, "%s must be a URL", name)
 		return nil
 	}
-	return func(s *Settings, t target) { s.internal.SchemaStoreURL = Resolve(t.base, url) }
+	return func(s *Settings, t target) { *setting(s) = t.resolve(url) }
 }
 
 func (d *decoder) kubernetesVersion(name string, n syntax.Node) change {

@@ -12,6 +12,8 @@ type Options struct {
 	// RuleNames lists the rules that settings may name. Nil allows any name.
 	RuleNames func() []string
 	Offline   bool
+	// Catalogs turns both catalogs on where no setting says otherwise.
+	Catalogs bool
 }
 
 // Global holds the options.
@@ -33,6 +35,8 @@ func resolve(r *store.Reader, path string, isFolder bool) *Settings {
 		Style: KeepStyle, LineBreak: "\n", MaxItems: 5000,
 		Validate: true, Hover: true, Completion: true, Format: true, FormatOnSave: true, InlayParameterDefaults: true,
 	}
+	options := Global.Get(r)
+	s.internal.SchemaStore, s.internal.CRDCatalog = options.Catalogs, options.Catalogs
 	editor, t := editorLayersOf(r, path)
 	var above folder
 	if t.folder = isFolder; t.path != "" {
@@ -42,10 +46,10 @@ func resolve(r *store.Reader, path string, isFolder bool) *Settings {
 	editor.yaml.apply(s, t)
 	editor.kyaml.apply(s, t)
 	if above.project != nil {
-		above.project.apply(s, target{t.path, above.projectDir, isFolder})
+		above.project.apply(s, target{t.path, above.projectDir, isFolder, r})
 		s.Errors = above.project.errors
 	}
-	s.internal.Offline = s.internal.Offline || Global.Get(r).Offline
+	s.internal.Offline = s.internal.Offline || options.Offline
 	if s.Excluded {
 		s.Validate, s.Format, s.FormatOnSave = false, false, false
 	}

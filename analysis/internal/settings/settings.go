@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/internal/glob"
+	"github.com/kyaml/kyaml/analysis/internal/store"
 	"github.com/kyaml/kyaml/analysis/scalar"
 )
 
@@ -95,6 +96,10 @@ type Internal struct {
 	NoSchemaDetection bool
 	SchemaStore       bool
 	SchemaStoreURL    string // empty for the public catalog
+	CRDCatalog        bool
+	CRDCatalogURL     string // the same
+	// CatalogsChosen says that a setting turns one of the two on or off.
+	CatalogsChosen bool
 	// Offline forbids the network. KYAML_OFFLINE sets it too.
 	Offline bool
 }
@@ -116,6 +121,7 @@ type target struct {
 	path   string
 	base   string // the folder that the layer's globs and paths start from
 	folder bool   // the path is a folder's
+	reads  *store.Reader
 }
 
 func (l *layer) apply(s *Settings, t target) {
@@ -142,6 +148,8 @@ func Resolve(base, source string) string {
 	}
 	return filepath.Join(base, source)
 }
+
+func (t target) resolve(source string) string { return Resolve(t.base, source) }
 
 func (s *Settings) setRules(levels map[string]Level) {
 	if s.Rules == nil {
