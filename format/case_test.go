@@ -88,7 +88,7 @@ func runStep(t *testing.T, f *workspace.File, span syntax.Span, step string) str
 	case "range":
 		result, err = Range(background, f, span)
 	case "type":
-		return visible.Replace(syntax.Apply(f.Text(), OnType(f, span.Start, strings.Replace(rest, "enter", "\n", 1))))
+		return visible.Replace(syntax.Apply(f.Text(), OnType(f, span.Start, strings.NewReplacer("enter", "\n", "space", " ").Replace(rest))))
 	default:
 		return runAction(t, f, span, rest)
 	}

@@ -1,16 +1,15 @@
 package format
 
 import (
-	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
-	"github.com/kyaml/kyaml/format/internal/printer"
 )
 
 // OnTypeTriggers holds the characters that [OnType] acts on.
-const OnTypeTriggers = "\n}]"
+const OnTypeTriggers = "\n}],\"- "
 
 // OnType returns the edits that follow a typed character. The file already
 // holds the character, and offset is the cursor after it.
@@ -18,6 +17,7 @@ const OnTypeTriggers = "\n}]"
 // A new line is indented. In KYAML the line above also gets its comma, and an
 // open bracket its partner; in a block list of scalars the next item gets its
 // dash. A closing bracket moves below the line that opened it, and gets a comma.
+// A bracket, quote, comma or dash that is there already is not doubled.
 func OnType(f *workspace.File, offset int, typed string) []syntax.Edit {
 	d := f.DocumentAt(offset)
 	if offset == d.Offset && offset > 0 { // a new line above a --- ends the document before it
@@ -26,7 +26,7 @@ func OnType(f *workspace.File, offset int, typed string) []syntax.Edit {
 	if d.Dialect() == syntax.Helm || d.IsTemplateText() || offset < d.Offset || offset > d.Span().End {
 		return nil
 	}
-	t := typist{job: newJob(f, Keep), doc: d.Document, text: d.Text(), cursor: offset - d.Offset}
+	t := typist{job: newJob(f, Keep), file: f, start: d.Offset, doc: d.Document, text: d.Text(), cursor: offset - d.Offset}
 	t.line = d.Line(t.cursor)
 	if off := offStretches(t.doc, false); len(off) > 0 && inAny(off, t.cursor) {
 		return nil
@@ -36,6 +36,14 @@ func OnType(f *workspace.File, offset int, typed string) []syntax.Edit {
 		t.newLine()
 	case "}", "]":
 		t.closingBracket(typed)
+	case ",":
+		t.comma()
+	case `"`:
+		t.closingQuote()
+	case " ":
+		t.dash()
+	case "-":
+		t.startMarker()
 	}
 	return syntax.ShiftEdits(t.edits, d.Offset)
 }
@@ -52,6 +60,8 @@ func inAny(spans []syntax.Span, offset int) bool {
 // A typist collects the edits for one keystroke.
 type typist struct {
 	job
+	file   *workspace.File
+	start  int // of the document in the file
 	doc    *syntax.Document
 	text   string
 	cursor int
@@ -75,12 +85,112 @@ func (t *typist) insert(offset int, text string) {
 	t.edits = append(t.edits, syntax.Insert(offset, text))
 }
 
+// with returns the typist of the document as an edit would leave it.
+func (t *typist) with(edit syntax.Edit, cursor int) *typist {
+	edit.Span = edit.Shift(t.start)
+	file := t.file.Edit(edit)
+	d := file.DocumentAt(t.start)
+	if d.Offset != t.start || cursor > len(d.Text()) {
+		return nil
+	}
+	return &typist{job: t.job, file: file, start: t.start, doc: d.Document, text: d.Text(), cursor: cursor, line: d.Line(cursor)}
+}
+
 func (t *typist) newLine() {
 	lead := t.indentation(t.cursor)
 	if lead.Start == 0 || t.cursor > lead.End {
 		return
 	}
 	above := t.doc.Line(lead.Start - lastBreakLen(t.text[:lead.Start]))
+	if !t.stepOut(above, lead) {
+		t.indentLine(above, lead)
+	}
+}
+
+// stepOut handles an Enter just before the closing quote or the comma that
+// completion or the editor wrote. They go back to the line above.
+func (t *typist) stepOut(above, lead syntax.Span) bool {
+	rest := t.text[lead.End:t.line.End]
+	tail := valueEnd.FindString(rest)
+	if tail == "" || strings.HasSuffix(above.In(t.text), `\`) || tail != "," && !endsEntry(rest[len(tail):]) {
+		return false
+	}
+	moved := syntax.Edit{Span: syntax.Span{Start: above.End, End: lead.End + len(tail)}, Text: tail + t.text[above.End:lead.End]}
+	next := t.with(moved, lead.End+len(tail))
+	if next == nil {
+		return false
+	}
+	joined := syntax.Span{Start: above.Start, End: above.End + len(tail)}
+	n := next.doc.NodeBefore(above.End - 1)
+	if tail == "," {
+		if !next.inKYAML() || next.inText(above.End) || strings.HasSuffix(strings.TrimRight(above.In(t.text), " "), ":") {
+			return false
+		}
+	} else if !isQuoted(n) || n.Unclosed() || n.Content().End != above.End+1 || n.Content().Start < above.Start {
+		return false
+	}
+	lead = next.indentation(next.cursor)
+	next.indentLine(joined, lead)
+	// The edits were made for the text with the tail moved.
+	back := syntax.Insert(above.End, tail)
+	margin := syntax.Edit{Span: syntax.Span{Start: lead.Start - len(tail), End: lead.End}, Text: lead.In(next.text)}
+	var later []syntax.Edit
+	for _, edit := range next.edits {
+		switch {
+		case edit.Start <= joined.End:
+			back.Text += edit.Text
+		case edit.Start == lead.Start:
+			margin.End, margin.Text = edit.End, edit.Text
+		default:
+			later = append(later, edit)
+		}
+	}
+	t.edits = append([]syntax.Edit{back, margin}, later...)
+	return true
+}
+
+var valueEnd = regexp.MustCompile(`^["']?,?`)
+
+// endsEntry reports whether the rest of a line holds only closing brackets, commas and a comment.
+func endsEntry(rest string) bool {
+	rest = strings.TrimLeft(rest, "}], \t")
+	return rest == "" || rest[0] == '#'
+}
+
+func isQuoted(n syntax.Node) bool {
+	return n.Style() == syntax.DoubleQuoted || n.Style() == syntax.SingleQuoted
+}
+
+// inText reports whether the byte at offset belongs to a scalar or a comment.
+func (t *typist) inText(offset int) bool {
+	n := t.doc.NodeBefore(offset)
+	from := t.doc.Line(offset).Start
+	if !n.IsCollection() && n.Exists() {
+		from = max(from, n.Span().End)
+	}
+	return from > offset || strings.Contains(t.text[from:offset], "#")
+}
+
+// closingQuote types over the quote that completion wrote.
+func (t *typist) closingQuote() {
+	rest, doubled := strings.CutPrefix(t.text[t.cursor:t.line.End], `"`)
+	if !doubled || t.cursor == 0 || !endsEntry(rest) {
+		return
+	}
+	extra := syntax.Edit{Span: syntax.Span{Start: t.cursor, End: t.cursor + 1}}
+	if next := t.with(extra, t.cursor); next != nil {
+		n := next.doc.NodeBefore(t.cursor - 1)
+		if n.Style() == syntax.DoubleQuoted && !n.Unclosed() && n.Content().End == t.cursor && n.Content().Len() > len(`""`) {
+			t.edits = append(t.edits, extra)
+		}
+	}
+}
+
+func (t *typist) indentLine(above, lead syntax.Span) {
+	if t.doc.StartMarker() == above.Start && strings.TrimSpace(above.In(t.text)) == "---" {
+		t.replace(lead, "") // VS Code takes the marker for a dash, and indents
+		return
+	}
 	last := t.doc.NodeBefore(above.End)
 	if last.Kind() == syntax.Scalar && last.Span().End > above.End && last.Span().Start < above.End {
 		return // the line is part of a string
@@ -94,172 +204,4 @@ func (t *typist) newLine() {
 	} else if lead.End == t.line.End {
 		t.newBlockLine(last, above, lead)
 	}
-}
-
-// newFlowLine handles a line inside the collection open, after the node last.
-func (t *typist) newFlowLine(open, last syntax.Node, above, lead syntax.Span) {
-	for last != open && last.Parent() != open {
-		last = last.Parent()
-	}
-	end := last.Span().End
-	if last != open && !last.IsEmpty() && !last.IsKey() && !last.Unclosed() && last.Kind() != syntax.Bad &&
-		above.Holds(end) && t.inKYAML() && t.lacksComma(end) {
-		t.insert(end, ",")
-	}
-	margin := marginOf(t.doc, open.Content().Start)
-	inner, closer := margin+"  ", "}"
-	if open.Kind() == syntax.Seq {
-		closer = "]"
-	}
-	rest := t.text[lead.End:t.line.End]
-	switch opens := last == open && above.Holds(open.Content().Start); {
-	case strings.HasPrefix(rest, closer) && opens: // the editor paired the brackets
-		t.replace(syntax.Span{Start: lead.Start, End: t.line.End}, inner)
-		t.addLine(margin + rest + t.commaAfter(open, rest))
-	case strings.HasPrefix(rest, closer):
-		t.replace(lead, margin)
-	default:
-		t.replace(lead, inner)
-		if opens && rest == "" && t.needsCloser(open, margin) {
-			t.addLine(t.closers(open, margin))
-		}
-	}
-}
-
-func (t *typist) inKYAML() bool { return t.layout(t.doc) == printer.KYAML && !t.looksLikeJSON() }
-
-// looksLikeJSON holds for JSON that is half typed, and takes no trailing comma.
-func (t *typist) looksLikeJSON() bool {
-	return !t.namedKYAML && t.doc.Root().Kind() == syntax.Map && t.doc.Root().First().Style() == syntax.DoubleQuoted
-}
-
-// lacksComma reports whether at most a comment follows offset on its line.
-func (t *typist) lacksComma(offset int) bool {
-	rest := strings.TrimLeft(t.text[offset:t.doc.Line(offset).End], " \t")
-	return rest == "" || rest[0] == '#'
-}
-
-// commaAfter returns the comma that KYAML wants after closers, which end n.
-func (t *typist) commaAfter(n syntax.Node, closers string) string {
-	if strings.Trim(closers, "}]") != "" {
-		return ""
-	}
-	for range len(closers) - 1 {
-		n = n.Parent()
-	}
-	if !n.InFlow() || !t.inKYAML() || t.isCuddled(n) {
-		return ""
-	}
-	return ","
-}
-
-// isCuddled reports whether n is an item that opens beside its list's bracket, or
-// beside the end of the item before it.
-func (t *typist) isCuddled(n syntax.Node) bool {
-	return n.Parent().Kind() == syntax.Seq && t.indentation(n.Span().Start).End < n.Span().Start
-}
-
-// needsCloser reports whether a bracket was just opened without its partner. It
-// may have taken that of an outer collection, so the next line's depth decides.
-func (t *typist) needsCloser(open syntax.Node, margin string) bool {
-	next := len(t.text) - len(strings.TrimLeft(t.text[t.line.End:], " \t\r\n"))
-	if next == len(t.text) {
-		return true
-	}
-	depth := t.indentation(next).Len()
-	closes := t.text[next] == '}' || t.text[next] == ']'
-	if depth > len(margin) || depth == len(margin) && closes {
-		return false
-	}
-	return open.Unclosed() || len(t.doc.Problems()) > 0
-}
-
-// closers returns the line that closes the brackets opened on the line of open.
-func (t *typist) closers(open syntax.Node, margin string) string {
-	line, closers := t.doc.Line(open.Content().Start), ""
-	for n := open; n.Style() == syntax.Flow && line.Holds(n.Content().Start); n = n.Parent() {
-		if n.Kind() == syntax.Seq {
-			closers += "]"
-		} else {
-			closers += "}"
-		}
-	}
-	return margin + closers + t.commaAfter(open, closers)
-}
-
-// addLine adds a line below the cursor's. An insertion at the cursor would push it
-// along, so the line goes in at the start of the next, where there is one.
-func (t *typist) addLine(text string) {
-	switch rest := t.text[t.line.End:]; {
-	case strings.HasPrefix(rest, "\r\n"):
-		t.insert(t.line.End+len("\r\n"), text+"\r\n")
-	case rest != "":
-		t.insert(t.line.End+1, text+rest[:1])
-	case len(t.edits) > 0 && t.edits[len(t.edits)-1].End == t.line.End:
-		t.edits[len(t.edits)-1].Text += t.lineBreak + text
-	default:
-		t.insert(t.line.End, t.lineBreak+text)
-	}
-}
-
-func (t *typist) closingBracket(typed string) {
-	lead := t.indentation(t.cursor)
-	closers := t.text[lead.End:max(t.cursor, lead.End)]
-	if !strings.HasSuffix(closers, typed) || strings.Trim(closers, "}]") != "" {
-		return
-	}
-	n := t.doc.NodeBefore(lead.End)
-	for n.Exists() && (n.Style() != syntax.Flow || n.Span().End != lead.End+1) {
-		n = n.Parent()
-	}
-	if !n.Exists() {
-		return
-	}
-	if t.doc.Root().Style() == syntax.Flow { // in block YAML, a bracket must stay deeper than its key
-		t.replace(lead, marginOf(t.doc, n.Content().Start))
-	}
-	if comma := t.commaAfter(n, closers); comma != "" && t.lacksComma(t.cursor) {
-		t.insert(t.cursor, comma)
-	}
-}
-
-// newBlockLine handles an empty line below the one where the node last starts.
-func (t *typist) newBlockLine(last syntax.Node, above, lead syntax.Span) {
-	parent := last.Parent()
-	if parent.Style() != syntax.Block || !above.Holds(last.Span().Start) || last.Kind() == syntax.Bad {
-		return
-	}
-	column, dash := parent.Indent(), ""
-	isItem, isBlockScalar := parent.Kind() == syntax.Seq, last.Style() == syntax.Literal || last.Style() == syntax.Folded
-	switch {
-	case isBlockScalar && last.Span().End > above.End:
-		column = last.Indent()
-	case isItem && (last.IsEmpty() || isBlockScalar):
-		column += len("- ")
-	case last.IsEmpty() || isBlockScalar:
-		column += t.widthNear(parent)
-	case last.IsKey():
-		return
-	case isItem:
-		dash = "- "
-	}
-	t.replace(lead, strings.Repeat(" ", column)+dash)
-}
-
-// widthNear returns the indentation of the maps around n. The document's commonest
-// would take a walk over all of it.
-func (t *typist) widthNear(n syntax.Node) int {
-	const looks = 64
-	for ; n.Exists(); n = n.Parent() {
-		looked := 0
-		for _, value := range n.Entries() {
-			if value.Kind() == syntax.Map && value.Style() == syntax.Block && value.Indent() > n.Indent() {
-				return value.Indent() - n.Indent()
-			}
-			if looked++; looked == looks {
-				break
-			}
-		}
-	}
-	return cmp.Or(t.job.indentation.Map, 2)
 }
