@@ -35,6 +35,8 @@ type Action struct {
 	File *workspace.File
 	// Edits computes the change. The error is a [*Refusal] or the context's.
 	Edits func(context.Context) ([]syntax.Edit, error)
+	// Convert is set for a conversion, and gives the same edits with their notices.
+	Convert func(context.Context) (Result, error)
 }
 
 // Actions lists what may be done at span, the most fitting first. The findings
@@ -146,27 +148,33 @@ func settling(f *workspace.File, finding *lint.Finding) []Action {
 		title = "Settle " + values + " in this KYAML document"
 	}
 	cursor := syntax.Span{Start: finding.Start, End: finding.Start}
-	return []Action{{Title: title, Kind: QuickFix, Finding: finding, Edits: converting(f, KYAML, &cursor)}}
+	action := converting(title, f, KYAML, &cursor)
+	action.Kind, action.Finding = QuickFix, finding
+	return []Action{action}
 }
 
 func isKYAML(f *workspace.File, doc *syntax.Document) bool {
 	return newJob(f, Keep).layout(doc) == printer.KYAML
 }
 
-func converting(f *workspace.File, to Style, span *syntax.Span) func(context.Context) ([]syntax.Edit, error) {
-	return func(ctx context.Context) ([]syntax.Edit, error) {
+func converting(title string, f *workspace.File, to Style, span *syntax.Span) Action {
+	convert := func(ctx context.Context) (Result, error) {
 		result, err := Convert(ctx, f, ConvertOptions{To: to, Within: span})
+		// An action that does nothing says why.
+		for _, notice := range result.Notices {
+			if err == nil && !result.Changed() && (notice.Kind == Unsupported || notice.Kind == Skipped) {
+				err = &Refusal{notice.Span, notice.Message}
+			}
+		}
+		return result, err
+	}
+	return Action{Title: title, Kind: Rewrite, Convert: convert, Edits: func(ctx context.Context) ([]syntax.Edit, error) {
+		result, err := convert(ctx)
 		if err != nil {
 			return nil, err
 		}
-		// An action has no way to show notices, so one that does nothing says why.
-		for _, notice := range result.Notices {
-			if !result.Changed() && (notice.Kind == Unsupported || notice.Kind == Skipped) {
-				return nil, &Refusal{notice.Span, notice.Message}
-			}
-		}
 		return result.Edits(), nil
-	}
+	}}
 }
 
 // conversions offers to restyle the selected collection, the document and the file.
@@ -177,7 +185,7 @@ func conversions(f *workspace.File, d syntax.Placed, span syntax.Span) []Action 
 		if to == Block {
 			name = "block YAML"
 		}
-		actions = append(actions, Action{Title: "Convert the " + what + " to " + name, Kind: Rewrite, Edits: converting(f, to, span)})
+		actions = append(actions, converting("Convert the "+what+" to "+name, f, to, span))
 	}
 	if n := convertible(selected(d.Document, within(d, span))); n.Size() > 1 && span.End <= d.Span().End {
 		if n.Style() == syntax.Block {

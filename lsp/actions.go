@@ -105,10 +105,10 @@ func (s *server) codeActions(ctx context.Context, doc document, params *protocol
 			item.Data = address
 		} else if defersBulk && action.Kind != format.QuickFix {
 			item.Command = command
-		} else if edits, err := action.Edits(ctx); err == nil {
-			item.Edit = s.client.workspaceEdit("", s.reached(doc, action.File).fileEdit(edits))
+		} else if edit, notes, err := s.compute(ctx, doc, action); err == nil {
+			item.Edit, item.Command = s.client.workspaceEdit(edit), notes.command()
 		} else if s.client.has("textDocument.codeAction.disabledSupport") {
-			item.Disabled.Reason = doc.placed(err).Error()
+			item.Disabled.Reason = err.Error()
 		} else {
 			continue
 		}
@@ -138,27 +138,55 @@ func (s *server) resolveCodeAction(data []byte) (job, error) {
 		return nil, err
 	}
 	return s.withDocument(address.URI, func(ctx context.Context, doc document) (any, error) {
-		action, edit, err := s.resolveAction(ctx, doc, address)
+		action, err := address.find(ctx, doc)
+		if err != nil {
+			return nil, err
+		}
+		edit, notes, err := s.compute(ctx, doc, action)
 		if err != nil {
 			return nil, err
 		}
 		resolved := s.codeAction(doc, action)
-		resolved.Data, resolved.Edit = item.Data, s.client.workspaceEdit("", edit)
+		resolved.Data, resolved.Edit = item.Data, s.client.workspaceEdit(edit)
+		if s.client.runsResolvedCommands() {
+			resolved.Command = notes.command()
+		} else {
+			s.tellNotes(notes)
+		}
 		return resolved, nil
 	}), nil
 }
 
-func (s *server) resolveAction(ctx context.Context, doc document, a *actionAddress) (format.Action, fileEdit, error) {
+// runsResolvedCommands reports whether notes can wait until the action is applied, which
+// matters as VS Code resolves what is merely pointed at. Helix says that it can, but
+// runs only the command that it was first given.
+func (c client) runsResolvedCommands() bool {
+	return c.isVSCode() || c.name != "helix" && c.lists("textDocument.codeAction.resolveSupport.properties", "command")
+}
+
+func (a *actionAddress) find(ctx context.Context, doc document) (format.Action, error) {
 	if doc.version != a.Version {
-		return format.Action{}, fileEdit{}, protocol.ErrContentModified
+		return format.Action{}, protocol.ErrContentModified
 	}
 	actions, err := actionsAt(ctx, doc, a.Range)
 	if err != nil {
-		return format.Action{}, fileEdit{}, err
+		return format.Action{}, err
 	}
 	if a.Index < 0 || a.Index >= len(actions) || actions[a.Index].Title != a.Title {
-		return format.Action{}, fileEdit{}, errors.New("the findings have changed since this action was offered; ask again")
+		return format.Action{}, errors.New("the findings have changed since this action was offered; ask again")
 	}
-	edits, err := actions[a.Index].Edits(ctx)
-	return actions[a.Index], s.reached(doc, actions[a.Index].File).fileEdit(edits), doc.placed(err)
+	return actions[a.Index], nil
+}
+
+// compute returns an action's edit, and what the user should be told of it.
+func (s *server) compute(ctx context.Context, doc document, action format.Action) (fileEdit, notes, error) {
+	if action.Convert == nil {
+		edits, err := action.Edits(ctx)
+		return s.reached(doc, action.File).fileEdit(edits), notes{}, doc.placed(err)
+	}
+	result, err := action.Convert(ctx)
+	if err != nil {
+		return fileEdit{}, notes{}, doc.placed(err)
+	}
+	return doc.fileEdit(result.Edits()), notesOf(doc, doc.name(), result), nil
 }

@@ -33,6 +33,7 @@ func (s *server) commands() map[string]command {
 		"kyaml.render":        documentCommand(s, renderTemplate),
 		"kyaml.status":        documentCommand(s, status),
 		applyActionCommand:    documentCommand(s, s.applyAction),
+		showNotesCommand:      s.showNotes,
 	}
 }
 
@@ -86,7 +87,7 @@ type applied struct {
 }
 
 // apply has the client make edits. It waits for as long as the user looks at a preview.
-func (s *server) apply(ctx context.Context, label string, preview bool, files ...fileEdit) (applied, error) {
+func (s *server) apply(ctx context.Context, label string, files ...fileEdit) (applied, error) {
 	files = slices.DeleteFunc(files, func(f fileEdit) bool { return len(f.edits) == 0 })
 	if len(files) == 0 {
 		return applied{}, nil
@@ -94,12 +95,8 @@ func (s *server) apply(ctx context.Context, label string, preview bool, files ..
 	if !s.client.has("workspace.applyEdit") {
 		return applied{}, errors.New("this editor does not let a language server edit files")
 	}
-	var confirm string
-	if preview {
-		confirm = label
-	}
 	var reply protocol.ApplyWorkspaceEditResult
-	params := &protocol.ApplyWorkspaceEditParams{Label: &label, Edit: *s.client.workspaceEdit(confirm, files...)}
+	params := &protocol.ApplyWorkspaceEditParams{Label: &label, Edit: *s.client.workspaceEdit(files...)}
 	if _, err := s.conn.Call(ctx, protocol.MethodWorkspaceApplyEdit, params, &reply); err != nil {
 		return applied{}, err
 	}
@@ -115,11 +112,15 @@ func (s *server) apply(ctx context.Context, label string, preview bool, files ..
 }
 
 func (s *server) applyAction(ctx context.Context, doc document, address *actionAddress) (any, error) {
-	action, edit, err := s.resolveAction(ctx, doc, address)
+	action, err := address.find(ctx, doc)
 	if err != nil {
 		return nil, err
 	}
-	return s.apply(ctx, action.Title, false, edit)
+	edit, notes, err := s.compute(ctx, doc, action)
+	if err != nil {
+		return nil, err
+	}
+	return s.applyAndTell(ctx, action.Title, notes, edit)
 }
 
 func (s *server) fixAll(ctx context.Context, doc document, _ *target) (any, error) {
@@ -133,7 +134,7 @@ func (s *server) fixAll(ctx context.Context, doc document, _ *target) (any, erro
 	if len(fixed.Edits) == 0 {
 		s.tell(protocol.MessageTypeInfo, "No finding here has a safe fix. The others need your choice among their quick fixes.")
 	}
-	return s.apply(ctx, "Fix all", false, doc.fileEdit(fixed.Edits))
+	return s.apply(ctx, "Fix all", doc.fileEdit(fixed.Edits))
 }
 
 type cursorArgument struct {

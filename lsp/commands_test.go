@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"encoding/json"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -68,6 +70,51 @@ func TestConvertFolder(t *testing.T) {
 	hear(e, "$/progress", func(p progress) bool { return p.Token == "mine" && p.Value.Kind == "end" })
 
 	e.wantError(execute, commandOf("kyaml.convertFolder", object{"uri": open}), -32602, "not a folder")
+}
+
+func TestAFolderTellsOfChangedMeaningsBeforeTheChoice(t *testing.T) {
+	e := start(t, "workspace.applyEdit")
+	e.write("app/a/x.yaml", "a: NO\n")
+	e.write("app/b/x.yaml", "version: 1.20\n")
+	convert := func(argument object) (folderConversion, string) {
+		argument["uri"] = e.uri("app")
+		return call[folderConversion](e, execute, commandOf("kyaml.convertFolder", argument)), strings.Join(e.shown(), "")
+	}
+	plan, shown := convert(object{"dryRun": true})
+	want(t, "a dry run's changes and messages", []int{len(plan.Changed), len(shown)}, []int{0, 0})
+	wantText(t, "the second file's meanings", plan.Files[1].Meanings[0], filepath.Join("b", "x.yaml")+":1: `1.20` is now")
+
+	done, shown := convert(object{"preview": false, "files": []string{plan.Files[0].URI}})
+	want(t, "the chosen files", done.Changed, []string{e.uri("app/a/x.yaml")})
+	want(t, "what is told of them", []bool{strings.Contains(shown, "`NO`"), strings.Contains(shown, "1.20")}, []bool{true, false})
+
+	e.on("workspace/applyEdit", func(message) any { return object{"applied": false} })
+	_, shown = convert(object{})
+	wantText(t, "what a preview is told", shown, "Converting will change", "`NO`", "`1.20`")
+}
+
+func TestAConvertingActionTellsOfChangedMeanings(t *testing.T) {
+	const resolves = "textDocument.codeAction.resolveSupport="
+	for name, capabilities := range map[string][]string{
+		"a command":          {"workspace.applyEdit"},
+		"an edit":            {literals},
+		"a resolved edit":    {literals, resolves + `{"properties":["edit"]}`},
+		"a resolved command": {literals, resolves + `{"properties":["edit","command"]}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := start(t, capabilities...)
+			raw := e.actions(e.open("a.yaml", norway), "release", "refactor.rewrite")[0].raw
+			if name != "a command" {
+				raw = e.request("codeAction/resolve", raw).Result
+				raw = parse[struct{ Command json.RawMessage }](t, raw).Command
+			}
+			if raw != nil {
+				want(t, "before it is applied", e.shown(), nil)
+				call[any](e, execute, raw)
+			}
+			wantText(t, "the message", strings.Join(e.shown(), ""), "`NO` is now `\"NO\"`", "`1.20` is now")
+		})
+	}
 }
 
 func TestCancellingProgressStopsAFolder(t *testing.T) {

@@ -3,8 +3,10 @@ package lsp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,15 +16,15 @@ import (
 	"github.com/kyaml/kyaml/format"
 )
 
-// maxShownNotes is how many notes fit in a pop-up. The log gets them all.
-const maxShownNotes = 3
-
 type convertArgument struct {
 	URI   string          `json:"uri"`
 	To    format.Style    `json:"to"`
 	Range *protocol.Range `json:"range"`
 	// Preview set to false spares the user a folder's confirmation.
 	Preview *bool `json:"preview"`
+	// DryRun only lists a folder's files. Files, unless nil, holds the URIs of those to convert.
+	DryRun bool     `json:"dryRun"`
+	Files  []string `json:"files"`
 }
 
 func (a *convertArgument) options() (options format.ConvertOptions, label string, err error) {
@@ -35,42 +37,7 @@ func (a *convertArgument) options() (options format.ConvertOptions, label string
 	return options, "", invalidParams("cannot convert to %q; choose kyaml or block", a.To)
 }
 
-// A conversion gathers the edits of files, and what the user should know of them.
-type conversion struct {
-	// preview lets the user pick among the edits, so each file gets just one.
-	preview bool
-	edits   []fileEdit
-	// left tells of what stays as it is; changed, of values that will read otherwise.
-	left, changed []string
-}
-
-func (c *conversion) add(ctx context.Context, doc document, options format.ConvertOptions) error {
-	result, err := format.Convert(ctx, doc.File, options)
-	if err != nil {
-		return doc.placed(err)
-	}
-	for _, notice := range result.Notices {
-		switch notice.Kind {
-		case format.Skipped, format.Unsupported:
-			c.left = append(c.left, doc.describe(notice.Start, notice.Message))
-		case format.Reinterpreted, format.QuotedPlaceholder:
-			c.changed = append(c.changed, doc.describe(notice.Start, notice.Message))
-		}
-	}
-	if edits := result.Edits(); len(edits) > 0 {
-		if c.preview {
-			edits = []syntax.Edit{joined(doc.Text(), edits)}
-		}
-		c.edits = append(c.edits, doc.fileEdit(edits))
-	}
-	return nil
-}
-
-// joined returns one edit that does what the sorted edits do.
-func joined(text string, edits []syntax.Edit) syntax.Edit {
-	span := syntax.Span{Start: edits[0].Start, End: edits[len(edits)-1].End}
-	return syntax.Edit{Span: span, Text: syntax.Apply(text[:span.End], edits)[span.Start:]}
-}
+const nothingToConvert = "There is nothing to convert."
 
 func (s *server) convert(ctx context.Context, doc document, argument *convertArgument) (any, error) {
 	options, label, err := argument.options()
@@ -80,11 +47,35 @@ func (s *server) convert(ctx context.Context, doc document, argument *convertArg
 	if argument.Range != nil {
 		options.Within = new(doc.span(*argument.Range))
 	}
-	var c conversion
-	if err := c.add(ctx, doc, options); err != nil {
+	result, err := format.Convert(ctx, doc.File, options)
+	if err != nil {
 		return nil, err
 	}
-	return s.finishConversion(ctx, &c, label)
+	n := notesOf(doc, doc.name(), result)
+	if !result.Changed() && len(n.Left) == 0 {
+		s.tell(protocol.MessageTypeInfo, nothingToConvert)
+	}
+	return s.applyAndTell(ctx, label, n, doc.fileEdit(result.Edits()))
+}
+
+// A folderConversion gathers the edits of files, and is the command's answer.
+type folderConversion struct {
+	applied
+	Files []convertedFile `json:"files"`
+	// Left tells of what cannot be converted.
+	Left []string `json:"left"`
+
+	dir     string
+	options format.ConvertOptions
+	// question, unless empty, is what the client asks of each file.
+	question string
+	edits    []fileEdit
+}
+
+type convertedFile struct {
+	URI string `json:"uri"`
+	// Meanings tells of each value that reads otherwise after the conversion.
+	Meanings []string `json:"meanings"`
 }
 
 func (s *server) convertFolder(data []byte, progress protocol.ProgressToken) (job, error) {
@@ -94,63 +85,96 @@ func (s *server) convertFolder(data []byte, progress protocol.ProgressToken) (jo
 	}
 	options, label, err := argument.options()
 	return func(ctx context.Context) (any, error) {
-		dir := pathOf(argument.URI)
-		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-			return nil, invalidParams("%s is not a folder", cmp.Or(dir, argument.URI))
+		c := &folderConversion{dir: pathOf(argument.URI), options: options}
+		if info, err := os.Stat(c.dir); err != nil || !info.IsDir() {
+			return nil, invalidParams("%s is not a folder", cmp.Or(c.dir, argument.URI))
 		}
-		c := conversion{preview: argument.Preview == nil || *argument.Preview}
+		if argument.Preview == nil || *argument.Preview {
+			c.question = label
+		}
 		err := s.withProgress(ctx, progress, label, func(ctx context.Context, report func(done, total int)) error {
-			return s.convertBelow(ctx, &c, dir, options, report)
+			return s.convertBelow(ctx, c, argument.Files, report)
 		})
-		if err != nil {
-			return nil, err
+		if err == nil && !argument.DryRun {
+			c.applied, err = s.applyConversion(ctx, c, label)
 		}
-		return s.finishConversion(ctx, &c, label)
+		return c, err
 	}, err
 }
 
 // convertBelow goes on past a file that cannot be converted.
-func (s *server) convertBelow(ctx context.Context, c *conversion, dir string, options format.ConvertOptions, report func(done, total int)) error {
-	paths, failures := s.workspace.Discover(ctx, dir)
+func (s *server) convertBelow(ctx context.Context, c *folderConversion, chosen []string, report func(done, total int)) error {
+	var paths []string
+	var failures []error
+	if chosen == nil {
+		paths, failures = s.workspace.Discover(ctx, c.dir)
+	}
+	for _, uri := range chosen {
+		paths = append(paths, pathOf(uri))
+	}
 	for i := 0; i < len(paths) && ctx.Err() == nil; i++ {
 		if doc, err := s.read(paths[i]); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", paths[i], err))
 		} else if err := doc.settingsMistake(); err != nil {
 			failures = append(failures, err)
-		} else if err := c.add(ctx, doc, options); err != nil {
+		} else if err := c.add(ctx, doc); err != nil {
 			failures = append(failures, err)
 		}
 		report(i+1, len(paths))
 	}
 	for _, failure := range failures {
-		c.left = append(c.left, failure.Error())
+		c.Left = append(c.Left, failure.Error())
 	}
-	c.left = slices.Compact(c.left) // a mistake in the settings stops each file below them
+	c.Left = slices.Compact(c.Left) // a mistake in the settings stops each file below them
 	return ctx.Err()
 }
 
-func (s *server) finishConversion(ctx context.Context, c *conversion, label string) (applied, error) {
-	if len(c.edits) == 0 && len(c.left) == 0 {
-		s.tell(protocol.MessageTypeInfo, "There is nothing to convert.")
+func (c *folderConversion) add(ctx context.Context, doc document) error {
+	name, err := filepath.Rel(c.dir, doc.Path)
+	if err != nil {
+		return err
 	}
-	s.tellNotes(protocol.MessageTypeWarning, "Not converted:", c.left)
-	result, err := s.apply(ctx, label, c.preview, c.edits...)
-	if len(result.Changed) > 0 {
-		s.tellNotes(protocol.MessageTypeInfo, "Now read otherwise:", c.changed)
+	result, err := format.Convert(ctx, doc.File, c.options)
+	if refusal, refused := errors.AsType[*format.Refusal](err); refused {
+		return fmt.Errorf("%s:%d: %w", name, doc.line(refusal.Start), err)
+	} else if err != nil {
+		return err
 	}
-	return result, err
+	n, edits := notesOf(doc, name, result), result.Edits()
+	if c.Left = append(c.Left, n.Left...); len(edits) == 0 {
+		return nil
+	}
+	var question *protocol.ChangeAnnotation
+	if c.question != "" {
+		// The user picks among edits, so each file gets just one.
+		edits = []syntax.Edit{joined(doc.Text(), edits)}
+		question = &protocol.ChangeAnnotation{Label: c.question, NeedsConfirmation: new(true), Description: optional(strings.Join(n.Changed, "\n"))}
+	}
+	edit := doc.fileEdit(edits)
+	edit.question = question
+	c.edits, c.Files = append(c.edits, edit), append(c.Files, convertedFile{string(doc.uri), n.Changed})
+	return nil
 }
 
-func (s *server) tellNotes(kind protocol.MessageType, heading string, notes []string) {
-	if len(notes) == 0 {
-		return
+// joined returns one edit that does what the sorted edits do.
+func joined(text string, edits []syntax.Edit) syntax.Edit {
+	span := syntax.Span{Start: edits[0].Start, End: edits[len(edits)-1].End}
+	return syntax.Edit{Span: span, Text: syntax.Apply(text[:span.End], edits)[span.Start:]}
+}
+
+func (s *server) applyConversion(ctx context.Context, c *folderConversion, label string) (applied, error) {
+	if len(c.edits) == 0 && len(c.Left) == 0 {
+		s.tell(protocol.MessageTypeInfo, nothingToConvert)
 	}
-	shown := heading + "\n" + strings.Join(notes[:min(len(notes), maxShownNotes)], "\n")
-	if len(notes) > maxShownNotes {
-		shown += fmt.Sprintf("\nand %d more, in the language server's log", len(notes)-maxShownNotes)
-		// Editors may keep only warnings in their log.
-		all := &protocol.LogMessageParams{Type: protocol.MessageTypeWarning, Message: heading + "\n" + strings.Join(notes, "\n")}
-		s.notify(protocol.MethodWindowLogMessage, all)
+	n := notes{Left: c.Left}
+	for _, file := range c.Files {
+		n.Changed = append(n.Changed, file.Meanings...)
 	}
-	s.tell(kind, shown)
+	if c.question == "" {
+		return s.applyAndTell(ctx, label, n, c.edits...)
+	}
+	// The client does not say which files the user picked, so all is told before the choice.
+	s.tellNotes(notes{Left: n.Left})
+	s.tellList("Converting will change how these are read:", n.Changed)
+	return s.apply(ctx, label, c.edits...)
 }

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -57,11 +58,44 @@ func (d document) location(span syntax.Span) protocol.Location {
 func (d document) line(offset int) int { return d.Position(offset, syntax.UTF8).Line + 1 }
 
 func (d document) textEdits(edits []syntax.Edit) []protocol.TextEdit {
+	return d.exactEdits(d.withinLastLine(edits))
+}
+
+func (d document) exactEdits(edits []syntax.Edit) []protocol.TextEdit {
 	converted := make([]protocol.TextEdit, len(edits))
 	for i, edit := range edits {
 		converted[i] = protocol.TextEdit{Range: d.rangeOf(edit.Span), NewText: edit.Text}
 	}
 	return converted
+}
+
+// withinLastLine moves lines that are added at the end of the file to before its
+// final line break. Vim has no line after that break, and would add a blank one.
+func (d document) withinLastLine(edits []syntax.Edit) []syntax.Edit {
+	end, count := d.Len(), len(edits)
+	if count == 0 || edits[count-1].Start != end || !strings.HasSuffix(edits[count-1].Text, "\n") {
+		return edits
+	}
+	tail := d.Slice(syntax.Span{Start: max(end-len("\r\n"), 0), End: end})
+	lineBreak := "\n"
+	if tail == "\r\n" {
+		lineBreak = tail
+	}
+	// One edit takes the place of all that reach past the start of the break.
+	first, start := count-1, end-len(lineBreak)
+	for first > 0 && edits[first-1].End > start {
+		first--
+		start = min(start, edits[first].Start)
+	}
+	if !strings.HasSuffix(tail, lineBreak) {
+		return edits
+	}
+	span := syntax.Span{Start: start, End: end}
+	text := syntax.Apply(d.Slice(span), syntax.ShiftEdits(slices.Clone(edits[first:]), -start))
+	if kept, found := strings.CutSuffix(text, lineBreak); found {
+		text, span.End = kept, end-len(lineBreak)
+	}
+	return append(edits[:first:first], syntax.Edit{Span: span, Text: text})
 }
 
 // A fileEdit is one file's part of a workspace edit. It does not hold the file,
@@ -70,6 +104,8 @@ type fileEdit struct {
 	uri     uri.URI
 	version *int32
 	edits   []protocol.TextEdit
+	// question, unless nil, has the client show the edit and ask first.
+	question *protocol.ChangeAnnotation
 }
 
 func (d document) fileEdit(edits []syntax.Edit) fileEdit {
@@ -81,8 +117,8 @@ func (d document) fileEdit(edits []syntax.Edit) fileEdit {
 }
 
 // workspaceEdit names the versions if it can, so that the client refuses an
-// edit that has gone stale. A non-empty confirm asks for a preview under that label.
-func (c client) workspaceEdit(confirm string, files ...fileEdit) *protocol.WorkspaceEdit {
+// edit that has gone stale.
+func (c client) workspaceEdit(files ...fileEdit) *protocol.WorkspaceEdit {
 	whole := &protocol.WorkspaceEdit{}
 	if !c.has("workspace.workspaceEdit.documentChanges") {
 		whole.Changes = map[uri.URI][]protocol.TextEdit{}
@@ -91,19 +127,21 @@ func (c client) workspaceEdit(confirm string, files ...fileEdit) *protocol.Works
 		}
 		return whole
 	}
-	const annotation = "kyaml"
-	if confirm != "" && c.has("workspace.workspaceEdit.changeAnnotationSupport") {
-		whole.ChangeAnnotations = map[protocol.ChangeAnnotationIdentifier]protocol.ChangeAnnotation{
-			annotation: {Label: confirm, NeedsConfirmation: new(true)},
-		}
-	}
 	for _, file := range files {
 		change := &protocol.TextDocumentEdit{Edits: make([]protocol.TextDocumentEditElement, len(file.edits))}
 		change.TextDocument.URI, change.TextDocument.Version = file.uri, file.version
+		id := protocol.ChangeAnnotationIdentifier(file.uri)
+		asks := file.question != nil && c.has("workspace.workspaceEdit.changeAnnotationSupport")
+		if asks {
+			if whole.ChangeAnnotations == nil {
+				whole.ChangeAnnotations = map[protocol.ChangeAnnotationIdentifier]protocol.ChangeAnnotation{}
+			}
+			whole.ChangeAnnotations[id] = *file.question
+		}
 		for i := range file.edits {
 			change.Edits[i] = &file.edits[i]
-			if whole.ChangeAnnotations != nil {
-				change.Edits[i] = &protocol.AnnotatedTextEdit{TextEdit: file.edits[i], AnnotationID: annotation}
+			if asks {
+				change.Edits[i] = &protocol.AnnotatedTextEdit{TextEdit: file.edits[i], AnnotationID: id}
 			}
 		}
 		whole.DocumentChanges = append(whole.DocumentChanges, change)

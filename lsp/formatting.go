@@ -34,7 +34,8 @@ func (s *server) onTypeFormatting(_ context.Context, doc document, params *proto
 	if !doc.Settings.Format || s.refusesForSettings(doc) {
 		return []protocol.TextEdit{}, nil
 	}
-	return doc.textEdits(format.OnType(doc.File, doc.offset(params.Position), params.Ch)), nil
+	// Where these edits stand decides where the cursor goes.
+	return doc.exactEdits(format.OnType(doc.File, doc.offset(params.Position), params.Ch)), nil
 }
 
 // formatWith answers a refusal with no edits rather than an error, which
@@ -60,6 +61,7 @@ func (s *server) formatWith(doc document, run func() (format.Result, error)) ([]
 		}
 	}
 	s.reportRefusal(doc, refusal)
+	s.tellNotes(notes{Changed: notesOf(doc, doc.name(), result).Changed})
 	return doc.textEdits(result.Edits()), nil
 }
 
@@ -106,8 +108,10 @@ func (s *server) isNewRefusal(doc document, reason string) bool {
 
 // describe puts a message after its place.
 func (d document) describe(offset int, message string) string {
-	return fmt.Sprintf("%s:%d: %s", path.Base(d.uri.Path()), d.line(offset), message)
+	return fmt.Sprintf("%s:%d: %s", d.name(), d.line(offset), message)
 }
+
+func (d document) name() string { return path.Base(d.uri.Path()) }
 
 // placed adds its place to a refusal.
 func (d document) placed(err error) error {

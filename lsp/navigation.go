@@ -71,13 +71,13 @@ func (s *server) rename(ctx context.Context, doc document, params *protocol.Rena
 	renaming, err := analysis.RenameEverywhere(ctx, doc.File, doc.offset(params.Position), params.NewName)
 	var files []fileEdit
 	for _, each := range renaming.Files {
-		files = append(files, s.reached(doc, each.File).fileEdit(each.Edits))
+		edit := s.reached(doc, each.File).fileEdit(each.Edits)
+		if renaming.Guessed {
+			edit.question = &protocol.ChangeAnnotation{Label: "Rename in other folders too", NeedsConfirmation: new(true)}
+		}
+		files = append(files, edit)
 	}
-	confirm := ""
-	if renaming.Guessed {
-		confirm = "Rename in other folders too"
-	}
-	return s.client.workspaceEdit(confirm, files...), err
+	return s.client.workspaceEdit(files...), err
 }
 
 func (s *server) links(ctx context.Context, doc document, _ *protocol.DocumentLinkParams) (any, error) {

@@ -15,7 +15,7 @@ func (s *server) makeTemplate(ctx context.Context, doc document, _ *target) (any
 	if err != nil {
 		return nil, err
 	}
-	return s.apply(ctx, "Make a template", false, doc.fileEdit(edits))
+	return s.apply(ctx, "Make a template", doc.fileEdit(edits))
 }
 
 func openTemplate(doc document) (*render.Template, error) {
