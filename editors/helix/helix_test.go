@@ -75,13 +75,48 @@ func TestTabbingOutOfAnObjectSnippet(t *testing.T) {
 	hx.awaitFile("team.yaml", "a: NO\n---\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n")
 }
 
+func TestFilesThatHelixNamesOtherwise(t *testing.T) {
+	const chartTemplate = "a:   {{ .Release.Name }}\n"
+	hx := startHelix(t, map[string]string{
+		"templates/team.yaml": template, ".clang-format": "a:   1\n",
+		"chart/Chart.yaml": "", "chart/templates/a.yaml": chartTemplate, "chart/templates/_helpers.tpl": "{{ define \"a\" }}\n",
+	}, "templates/team.yaml")
+	hx.await("● 2") // NO, and the parameter that nothing uses
+	hx.keys(":write", "Enter")
+	hx.awaitFile("templates/team.yaml", strings.Replace(template, "    N", " N", 1))
+	hx.keys(":open .clang-format", "Enter", ":write", "Enter")
+	hx.awaitFile(".clang-format", "a: 1\n")
+	hx.keys(":open chart/templates/a.yaml", "Enter", ":write", "Enter")
+	hx.await("a.yaml' written")
+	hx.awaitFile("chart/templates/a.yaml", chartTemplate)
+	hx.keys(":open chart/templates/_helpers.tpl", "Enter")
+	hx.await("● 1")
+}
+
+func TestSettingsAndConversion(t *testing.T) {
+	page, err := os.ReadFile("../../docs/editors.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, settings, _ := strings.Cut(string(page), "```toml\n")
+	settings, _, _ = strings.Cut(settings, "```")
+	hx := startHelix(t, map[string]string{"a.yaml": "a: 1\n", "b.yaml": "version: 1.20\n"}, "b.yaml", settings)
+	hx.await("● ")
+	hx.keys("Space", "a")
+	hx.await("Convert the document to KYAML")
+	hx.keys("Enter")
+	hx.await("`1.20` is now")
+	hx.keys(":open a.yaml", "Enter", ":write", "Enter")
+	hx.awaitFile("a.yaml", "---\n{\n  a: 1,\n}\n")
+}
+
 type helix struct {
 	t               *testing.T
 	socket, project string
 	env             []string
 }
 
-func startHelix(t *testing.T, files map[string]string, open string) *helix {
+func startHelix(t *testing.T, files map[string]string, open string, settings ...string) *helix {
 	t.Helper()
 	program := testenv.Program(t, "hx")
 	testenv.Program(t, "tmux")
@@ -93,7 +128,7 @@ func startHelix(t *testing.T, files map[string]string, open string) *helix {
 	hx := &helix{t: t, socket: filepath.Join(home, "tmux"), project: t.TempDir()}
 	hx.env = append(os.Environ(), "XDG_CONFIG_HOME="+home, "XDG_CACHE_HOME="+home, "KYAML_OFFLINE=1",
 		"PATH="+filepath.Dir(testenv.Binary(t))+string(filepath.ListSeparator)+os.Getenv("PATH"))
-	hx.write(filepath.Join(home, "helix", "languages.toml"), string(languages))
+	hx.write(filepath.Join(home, "helix", "languages.toml"), string(languages)+strings.Join(settings, ""))
 	for name, text := range files {
 		hx.write(filepath.Join(hx.project, name), text)
 	}

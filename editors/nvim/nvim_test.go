@@ -12,7 +12,7 @@ import (
 
 func TestPlugin(t *testing.T) {
 	testenv.Program(t, "nvim")
-	path := "PATH=" + filepath.Dir(testenv.Binary(t)) + string(filepath.ListSeparator) + os.Getenv("PATH")
+	path := onPath(testenv.Binary(t))
 	for _, script := range []string{"main_job", "settings", "commands"} {
 		t.Run(script, func(t *testing.T) {
 			project := t.TempDir()
@@ -34,6 +34,10 @@ func TestTryingItFromAClone(t *testing.T) {
 	values := strings.Split(string(cache), "\n")
 	env := []string{"GOCACHE=" + values[0], "GOENV=" + values[1]}
 	run(t, testenv.Root(t), "example", env, "-u", "editors/nvim/try.lua", "docs/examples/shop.yaml")
+}
+
+func onPath(program string) string {
+	return "PATH=" + filepath.Dir(program) + string(filepath.ListSeparator) + os.Getenv("PATH")
 }
 
 func inPlugin(t *testing.T, parts ...string) string {

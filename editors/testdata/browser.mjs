@@ -6,7 +6,7 @@ import path from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
-const patience = 240_000;
+const patience = 1000 * (process.env.KYAML_PATIENCE ?? 240);
 
 export async function withPage(options, test) {
   const browser = await chromium.launch({

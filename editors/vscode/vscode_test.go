@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/kyaml/kyaml/.ci/testenv"
+	"github.com/kyaml/kyaml/editors/internal/typingtest"
 )
 
 func TestOffersEveryProjectSetting(t *testing.T) {
@@ -38,14 +39,19 @@ func TestOffersEveryProjectSetting(t *testing.T) {
 	}
 }
 
-// TestPackagedExtension installs the .vsix in real VS Code, and has testdata/editor.mjs use it.
-func TestPackagedExtension(t *testing.T) {
-	script := testenv.Browser(t, "testdata/editor.mjs")
-	codeServer := testenv.Program(t, "code-server")
-	cluster := testenv.StartCluster(t)
-	kyaml := testenv.Binary(t)
+func TestPackagedExtension(t *testing.T) { useEditor(t, "testdata/editor.mjs") }
 
-	dir := t.TempDir()
+func TestTypingKeyByKey(t *testing.T) {
+	cluster, kyaml, dir := useEditor(t, "testdata/typing.mjs")
+	typingtest.Check(t, cluster, kyaml, filepath.Join(dir, "project"))
+}
+
+// useEditor installs the .vsix in real VS Code, and has a script use it in a copy of testdata.
+func useEditor(t *testing.T, scriptPath string) (cluster *testenv.Cluster, kyaml, dir string) {
+	t.Helper()
+	script := testenv.Browser(t, scriptPath)
+	codeServer := testenv.Program(t, "code-server")
+	cluster, kyaml, dir = testenv.StartCluster(t), testenv.Binary(t), t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
 		t.Fatal(err)
 	}
@@ -76,4 +82,5 @@ func TestPackagedExtension(t *testing.T) {
 
 	script.Env = append(append(script.Env, shared...), "EDITOR_URL="+address.FindStringSubmatch(server.Output())[1])
 	testenv.Start(t, script).Wait(t)
+	return cluster, kyaml, dir
 }

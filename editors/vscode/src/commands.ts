@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { isServed, nameOf } from "./documents.js";
+import { convertFolder } from "./convert-folder.js";
+import { isServed } from "./documents.js";
 import { messageOf } from "./failure.js";
 import type { Forms } from "./forms.js";
 import type { Previews } from "./previews.js";
@@ -10,7 +11,7 @@ export function registerCommands(server: Server, previews: Previews, forms: Form
   const commands: Record<string, (clicked?: vscode.Uri) => unknown> = {
     convertToKyaml: () => convert(server, "kyaml"),
     convertToBlock: () => convert(server, "block"),
-    convertFolder: (clicked) => convertFolder(server, clicked),
+    convertFolder: (clicked) => convertFolder(server, log, clicked),
     fixAll: () => server.execute("fixAll", activeEditor().document.uri, {}),
     makeTemplate: () => server.execute("makeTemplate", activeEditor().document.uri, {}),
     copyKeyPath: () => copyKeyPath(server),
@@ -44,18 +45,6 @@ function convert(server: Server, to: "kyaml" | "block"): Promise<unknown> {
   const { document, selection } = activeEditor();
   const range = selection.isEmpty ? undefined : { start: plain(selection.start), end: plain(selection.end) };
   return server.execute("convert", document.uri, { to, range });
-}
-
-async function convertFolder(server: Server, clicked?: vscode.Uri): Promise<void> {
-  const defaultUri = vscode.workspace.workspaceFolders?.[0]?.uri;
-  const dialog = { canSelectFiles: false, canSelectFolders: true, defaultUri, openLabel: "Convert" };
-  const folder = clicked ?? (await vscode.window.showOpenDialog(dialog))?.[0];
-  if (!folder) return;
-  // VS Code's preview starts with every file unticked, which is no way to convert hundreds.
-  const [all, review] = ["Convert All", "Choose Files"];
-  const question = `Convert the YAML files in ${nameOf(folder)} to KYAML?`;
-  const answer = await vscode.window.showInformationMessage(question, { modal: true, detail: "It is one edit, which you can undo." }, all, review);
-  if (answer) await server.execute("convertFolder", folder, { preview: answer === review });
 }
 
 async function copyKeyPath(server: Server): Promise<void> {

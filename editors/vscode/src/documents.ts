@@ -15,7 +15,13 @@ const languages = [
   "yaml-tmlanguage",
 ];
 
-export const selector = languages.flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme })));
+/** A chart's files that are not YAML, whatever language they have. */
+const chartTexts = ["**/templates/**/_*.tpl", "**/templates/NOTES.txt"];
+
+export const selector = [
+  ...languages.flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme }))),
+  ...chartTexts.map((pattern) => ({ pattern, scheme: "file" })),
+];
 
 export function isServed(document: vscode.TextDocument): boolean {
   return vscode.languages.match(selector, document) > 0;

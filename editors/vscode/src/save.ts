@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { selector } from "./documents.js";
-import { generalChoice, languageChoice } from "./settings.js";
+import { ownChoice } from "./settings.js";
 
 const noticeSave = vscode.CodeActionKind.Source.append("kyaml.noticeSave");
 
@@ -36,9 +36,8 @@ export class SaveGuard implements vscode.Disposable {
   forbidsFormatting(document: vscode.TextDocument): boolean {
     if (!this.#saving.has(document)) return false;
     const editor = vscode.workspace.getConfiguration("editor", document);
-    const choice = (key: string) => languageChoice(editor, key) ?? generalChoice(editor, key);
-    if (choice("formatOnSave") === false) return true;
-    const formatter = choice("defaultFormatter");
+    if (ownChoice(editor, "formatOnSave") === false) return true;
+    const formatter = ownChoice(editor, "defaultFormatter");
     if (typeof formatter !== "string" || formatter.toLowerCase() === this.extensionId) return false;
     void this.#askWhichFormatter(editor, formatter);
     return true;

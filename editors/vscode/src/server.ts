@@ -15,7 +15,7 @@ import { selector } from "./documents.js";
 import { messageOf } from "./failure.js";
 import { Program } from "./program.js";
 import type { SaveGuard } from "./save.js";
-import { serverSettings } from "./settings.js";
+import { ownChoice, serverSettings } from "./settings.js";
 
 export interface FileStatus {
   reader: string;
@@ -24,10 +24,16 @@ export interface FileStatus {
   template: boolean;
 }
 
+export interface FolderConversion {
+  changed: string[];
+  files: { uri: string; meanings: string[] }[];
+  left: string[];
+}
+
 /** The server's commands. Each also takes the `uri` that it is about. */
 interface Commands {
   convert: { takes: { to: "kyaml" | "block"; range?: object }; gives: unknown };
-  convertFolder: { takes: { preview: boolean }; gives: unknown };
+  convertFolder: { takes: { dryRun: true } | { preview: false; files: string[] }; gives: FolderConversion };
   fixAll: { takes: object; gives: unknown };
   makeTemplate: { takes: object; gives: unknown };
   keyPath: { takes: { position: object }; gives: string | null };
@@ -138,6 +144,8 @@ export class Server implements vscode.Disposable {
           this.saveGuard.forbidsFormatting(document) ? [] : next(document, options, token),
         provideDocumentRangeFormattingEdits: (document, range, options, token, next) =>
           this.saveGuard.forbidsFormatting(document) ? [] : next(document, range, options, token),
+        provideOnTypeFormattingEdits: (document, position, typed, options, token, next) =>
+          ownChoice(vscode.workspace.getConfiguration("editor", document), "formatOnType") === false ? [] : next(document, position, typed, options, token),
         workspace: {
           configuration: ({ items }) =>
             items.map(({ section = "kyaml", scopeUri }) => serverSettings(section, scopeUri ? vscode.Uri.parse(scopeUri) : undefined)),

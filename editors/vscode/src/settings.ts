@@ -1,15 +1,20 @@
 import * as vscode from "vscode";
 
 /** What the user has set for all languages, in the narrowest place that sets it. */
-export function generalChoice(configuration: vscode.WorkspaceConfiguration, key: string): unknown {
+function generalChoice(configuration: vscode.WorkspaceConfiguration, key: string): unknown {
   const values = configuration.inspect(key);
   return values?.workspaceFolderValue ?? values?.workspaceValue ?? values?.globalValue;
 }
 
 /** What the user has set for the configuration's language. */
-export function languageChoice(configuration: vscode.WorkspaceConfiguration, key: string): unknown {
+function languageChoice(configuration: vscode.WorkspaceConfiguration, key: string): unknown {
   const values = configuration.inspect(key);
   return values?.workspaceFolderLanguageValue ?? values?.workspaceLanguageValue ?? values?.globalLanguageValue;
+}
+
+/** What the user has set, which VS Code would rank below our defaults for a language. */
+export function ownChoice(configuration: vscode.WorkspaceConfiguration, key: string): unknown {
+  return languageChoice(configuration, key) ?? generalChoice(configuration, key);
 }
 
 /**

@@ -5,8 +5,9 @@ import { createServer } from "node:http";
 import path from "node:path";
 import { eventually, screenshot, shows, step, stored, withPage } from "../../testdata/browser.mjs";
 import { completions, enter, findings, inEditor, open, run, set, text } from "./client.mjs";
+import { quickFix, start } from "./window.mjs";
 
-const { EDITOR_URL, SCRATCH } = process.env;
+const { SCRATCH } = process.env;
 const project = path.join(SCRATCH, "project");
 const norway = "country: N‸O\n";
 const untidy = "a:    1\n";
@@ -36,15 +37,6 @@ await withPage({ viewport: { width: 1440, height: 800 } }, async (page) => {
   const statusItem = page.locator('[id="kyaml.kyaml.kyaml.status"]');
   const form = page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
   const dialog = page.locator(".monaco-dialog-box");
-  const quickFix = (title) =>
-    eventually(async () => {
-      await page.keyboard.press("Escape");
-      await run("editor.action.quickFix");
-      const row = page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
-      await row.waitFor({ timeout: 10_000 });
-      for (let tries = 0; tries < 12 && !(await row.getAttribute("class")).includes("focused"); tries++) await page.keyboard.press("ArrowDown");
-      await page.keyboard.press("Enter");
-    });
   // A toast may fade before a busy machine looks, while the list keeps every message.
   const notifies = async (pattern) => {
     await run("notifications.showList");
@@ -58,12 +50,7 @@ await withPage({ viewport: { width: 1440, height: 800 } }, async (page) => {
     return readFileSync(file, "utf8");
   };
 
-  await step("VS Code starts", async () => {
-    await page.goto(`${EDITOR_URL}/?folder=${project}`);
-    // Before this mark, saving may skip the formatter and quick fixes may be missing.
-    await eventually(async () => assert.ok(await page.evaluate(() => performance.getEntriesByName("code/didCreateWorkbenchContributions/4").length)));
-    await eventually(() => run("workbench.action.closeSidebar"));
-  });
+  await start(page, project);
 
   await step("an untrusted workspace runs the bundled server and fetches no schema", async () => {
     assert.equal(await inEditor((vscode) => vscode.workspace.isTrusted), false);
@@ -112,6 +99,10 @@ await withPage({ viewport: { width: 1440, height: 800 } }, async (page) => {
       await open(create(name, "twice: 1\ntwice: 2\n"));
       await finds(/duplicate-key/);
     }
+    for (const name of ["_helpers.tpl", "db/_names.tpl", "NOTES.txt"]) {
+      await open(create(`chart/templates/${name}`, "{{ if .Values.a }}\n"));
+      await finds(/unbalanced-action/);
+    }
     await open({ language: "yaml", content: "twice: 1\ntwice: 2\n" });
     await finds(/duplicate-key/);
     await run("workbench.action.revertAndCloseActiveEditor");
@@ -126,9 +117,36 @@ await withPage({ viewport: { width: 1440, height: 800 } }, async (page) => {
       await enter(norway);
       await finds(/`NO`/);
       await page.locator(".squiggly-warning").first().waitFor({ state: "attached" });
-      await quickFix(title);
+      await quickFix(page, title);
       await reads(result);
     }
+  });
+
+  await step("a converting action tells of changed meanings", async () => {
+    await run("notifications.clearAll");
+    await enter("na‸me: a\nversion: 1.20\n");
+    await finds(/`1.20`/);
+    await quickFix(page, /^Convert the document to KYAML/, "editor.action.refactor");
+    await reads(/version: "1.20",/);
+    await notifies(/Now read otherwise:\s*scratch.yaml:2: `1.20` is now/);
+  });
+
+  await step("the user's general settings outrank the typing aids", async () => {
+    await set("editor.acceptSuggestionOnEnter", "off");
+    await set("editor.formatOnType", false);
+    await enter("- name: web‸");
+    const aids = (vscode) => vscode.commands.executeCommand("vscode.executeFormatOnTypeProvider", vscode.window.activeTextEditor.document.uri, new vscode.Position(1, 0), "\n", {});
+    await page.keyboard.press("Enter");
+    await reads(/\n$/);
+    assert.equal(await inEditor(aids), undefined);
+    await set("editor.formatOnType", null);
+    assert.equal((await inEditor(aids)).length, 1);
+    await enter("apiVersion: ‸");
+    await page.keyboard.type("app");
+    await shows(page.locator(".suggest-widget.visible"), /apps/);
+    await page.keyboard.press("Enter");
+    await reads(/^apiVersion: app\n$/);
+    await set("editor.acceptSuggestionOnEnter", null);
   });
 
   await step("it completes fields and parameters", async () => {
@@ -181,24 +199,37 @@ await withPage({ viewport: { width: 1440, height: 800 } }, async (page) => {
   });
 
   await step("a folder is converted, in part or whole", async () => {
-    const [one, two] = ["one", "two"].map((name) => create(`folder/${name}.yaml`, `name: ${name}\n`));
-    const convertFolder = async (answer) => {
+    const [one, two, three] = [["one", "NO"], ["sub/two", "1.20"], ["three", "x"]].map(([name, value]) => create(`folder/${name}.yaml`, `version: ${value}\n`));
+    const holds = (file, pattern) => eventually(() => assert.match(readFileSync(file, "utf8"), pattern));
+    const convertFolder = async (question, answer) => {
+      await run("notifications.clearAll");
       await inEditor((vscode, folder) => void vscode.commands.executeCommand("kyaml.editor.convertFolder", vscode.Uri.file(folder)), path.dirname(one));
+      await shows(dialog, question);
+      await screenshot(page, `vscode-folder-${answer}`);
       await dialog.getByRole("button", { name: answer }).click();
     };
-    await convertFolder("Choose Files");
-    const review = page.locator(".bulk-edit-panel");
-    await review.locator(".monaco-list-row", { hasText: "one.yaml" }).getByRole("checkbox").first().check();
-    await review.getByRole("button", { name: "Apply" }).click();
-    await open(one);
-    await reads(/^---\n\{\n {2}name: "one",/);
-    await open(two);
-    await reads(/^name: two\n$/);
-    await convertFolder("Convert All");
-    await reads(/^---\n\{\n {2}name: "two",/);
-    await run("workbench.action.files.saveAll");
+    await convertFolder(/3 files[^]*one.yaml:1: `NO` is now[^]*sub.two.yaml:1: `1.20` is now/, "Choose Files");
+    const list = page.locator(".quick-input-widget");
+    await shows(list, /3 Selected[^]*line 1: `NO` is now/);
+    await screenshot(page, "vscode-folder-list");
+    for (const name of ["two.yaml", "three.yaml"]) await list.locator(".monaco-list-row", { hasText: name }).locator(".monaco-checkbox, input").first().click();
+    await shows(list, /1 Selected/);
+    await list.getByRole("button", { name: "OK" }).click();
+    await holds(one, /^---\n\{\n {2}version: "NO",/);
+    await notifies(/^(?![^]*1\.20)(?=[^]*saved 1 file)[^]*Now read otherwise:\s*one.yaml/);
+    await holds(two, /^version: 1.20\n$/);
+
+    await open(three);
+    await enter("version: unsaved\n");
+    await convertFolder(/2 files/, "Convert All");
+    await holds(two, /version: "1.20",/);
+    await run("notifications.showList");
+    await shows(page.locator(".notifications-center"), /unsaved edits in three.yaml/);
+    await holds(three, /^version: x\n$/);
+    await page.locator(".notifications-center").getByRole("button", { name: "Save", exact: true }).click();
+    await holds(three, /version: "unsaved",/);
+    await run("notifications.hideList");
     await run("workbench.action.closeAllEditors");
-    await run("workbench.action.closePanel");
   });
 
   const template = readFileSync(path.join(project, "greeter.yaml"), "utf8");

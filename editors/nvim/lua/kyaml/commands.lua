@@ -32,16 +32,19 @@ local function on_buffer(command)
   }
 end
 
----@param result { changed: string[] }
+---@param result { changed: string[], files: { uri: string, meanings: string[] }[] }
 local function list_changed(result)
   if #result.changed == 0 then
     return
   end
-  local items = vim.tbl_map(function(uri)
-    return { bufnr = vim.uri_to_bufnr(uri), lnum = 1, text = 'converted, not yet written' }
-  end, result.changed)
+  local items = {}
+  for _, file in ipairs(result.files) do
+    for _, text in ipairs(#file.meanings > 0 and file.meanings or { 'converted, not yet written' }) do
+      table.insert(items, { bufnr = vim.uri_to_bufnr(file.uri), lnum = 1, text = text })
+    end
+  end
   vim.fn.setqflist({}, ' ', { title = 'Converted to KYAML', items = items })
-  vim.notify(('Converted %d file(s); :copen lists them, :wall writes them'):format(#items))
+  vim.notify(('Converted %d file(s); :copen lists them, :wall writes them'):format(#result.changed))
 end
 
 ---@type table<string, kyaml.Subcommand>
