@@ -80,10 +80,20 @@ func schemaRules() []*Rule {
 	}
 }
 
+// intentRules find what a real tool accepts, but nobody meant.
+func intentRules() []*Rule {
+	return []*Rule{
+		&tinyQuantityRule, &duplicateEnvRule, &emptyLabelRule, &secretLineBreakRule, &mistypedBlockHeaderRule,
+		&quotedTemplateRule, &unescapedDollarRule, &embeddedSyntaxRule,
+	}
+}
+
 // The registry is filled by init, since the rules refer to it in turn.
 var registry []*Rule
 
-func init() { registry = slices.Concat(coreRules(), schemaRules(), templateRules(), helmRules()) }
+func init() {
+	registry = slices.Concat(coreRules(), schemaRules(), intentRules(), templateRules(), helmRules())
+}
 
 func ruleNamed(name string) *Rule {
 	for _, rule := range registry {

@@ -17,7 +17,7 @@ var unknownKindRule = Rule{
 	Severity: Hint,
 	Summary:  "No schema is known for an object's `apiVersion` and `kind`, so its fields are not checked.",
 	Doc: "Put its CRD anywhere in the workspace, name it under `crds` in the settings, or run `kyaml schema fetch` or `pull`. Where a\n" +
-		"built-in kind is nearly the same, the fix writes that.",
+		"built-in kind is nearly the same, the fix writes that, and the finding is an error if no CRD could be meant.",
 	Bad:    "apiVersion: v1\nkind: Configmap\nmetadata:\n  name: shop\n",
 	Good:   "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: shop\n",
 	object: (*inspection).checkKind,
@@ -48,6 +48,10 @@ func (in *inspection) checkKind() {
 	if n, meant := in.meantBuiltin(); n.Exists() {
 		f.Message += ": did you mean " + code(meant) + "?"
 		f.Fixes = []Fix{respellFix(n, meant)}
+		if in.isServedNowhere(n, meant) {
+			f.Span, f.Severity, f.Fixes[0] = head(n), Error, f.Fixes[0].preferred()
+			f.Message = "Kubernetes has no " + code(s.Kind.Name) + " in " + code(s.Kind.APIVersion) + ": did you mean " + code(meant) + "?"
+		}
 	} else if version := in.otherCustomVersion(group); version != "" {
 		f.Message += ": its CRD has " + code(version)
 		f.Fixes = []Fix{respellFix(s.VersionNode, version)}
@@ -55,6 +59,21 @@ func (in *inspection) checkKind() {
 		f.Message += ": add its CRD to the workspace, or run `kyaml schema fetch`"
 	}
 	in.report(f)
+}
+
+// isServedNowhere reports whether a near miss of a built-in kind cannot be a custom kind.
+func (in *inspection) isServedNowhere(misspelt syntax.Node, meant string) bool {
+	s := in.subject
+	group, _, _ := strings.Cut(s.Kind.APIVersion, "/")
+	switch {
+	case in.isPartial(), s.Kind.APIVersion == "v1" && misspelt == s.VersionNode && s.Node != in.doc.Root():
+		return false // A patch's target outranks its kind, and OpenShift took v1 for all in a Template.
+	case misspelt == s.KindNode, !strings.Contains(group, "."):
+		return true
+	}
+	// A vendor's group may be as near as networking.gke.io.
+	meantGroup, _, _ := strings.Cut(meant, "/")
+	return changedSpan(group, meantGroup).Len() <= 2 && changedSpan(meantGroup, group).Len() <= 2 && !strings.HasSuffix(group, ".x-k8s.io")
 }
 
 // otherCustomVersion returns the best apiVersion that a known CRD has for the kind, or "".

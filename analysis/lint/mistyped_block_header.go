@@ -1,0 +1,32 @@
+package lint
+
+import "github.com/kyaml/kyaml/analysis/syntax"
+
+var mistypedBlockHeaderRule = Rule{
+	Name:     "mistyped-block-header",
+	Severity: Warning,
+	Summary:  "A text of several lines starts with `->` or `-|`, where `>-` or `|-` was meant.",
+	Doc:      "The two characters then become part of the value, and its lines are joined. The fix swaps them.",
+	Bad:      "note: ->\n  Closed on\n  Sundays\n",
+	Good:     "note: >-\n  Closed on\n  Sundays\n",
+	document: checkBlockHeaders,
+}
+
+func checkBlockHeaders(p *pass) {
+	text := p.doc.Text()
+	for _, style := range [...]string{">", "|"} {
+		for at := range p.doc.Occurrences(style) {
+			if at == 0 || text[at-1] != '-' || skipBlanks(text, at+1) != p.doc.Line(at).End {
+				continue
+			}
+			if n := p.doc.NodeAt(at); n.IsPlain() && !n.InFlow() && n.Content().Start == at-1 && hasBreak(n.Text()) {
+				span := syntax.Span{Start: at - 1, End: at + 1}
+				p.report(Finding{
+					Span:    span,
+					Message: code("-"+style) + " is part of the value here: write " + code(style+"-") + " to start a block of text",
+					Fixes:   []Fix{replaceFix("Write "+code(style+"-"), span, style+"-").preferred()},
+				})
+			}
+		}
+	}
+}
