@@ -82,6 +82,9 @@ func firstYAMLMistake(text string) (at int, cause string) {
 // firstJSONMistake allows several values, as in JSON Lines.
 func firstJSONMistake(text string) (at int, cause string) {
 	text = strings.Replace(text, disk.ByteOrderMark, "   ", 1)
+	if start := strings.TrimSpace(text); start == "" || start[0] != '{' && start[0] != '[' {
+		return 0, "" // a reference to a secret store, or a fragment
+	}
 	decoder := json.NewDecoder(strings.NewReader(text))
 	var err error
 	for err == nil {
