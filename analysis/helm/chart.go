@@ -21,10 +21,8 @@ type Chart struct {
 	places map[string][]Value // by their own path
 
 	// These are read on first use.
-	subcharts   map[string]string
-	helpers     []*workspace.File
-	definitions map[string]Definition
-	texts       map[string]string // of the definitions
+	subcharts map[string]string
+	helpers   []*workspace.File
 }
 
 // ChartOf returns the chart of a template. Outside a chart, it holds nothing.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/internal/helmbuild"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
@@ -60,50 +60,8 @@ func (c *Chart) helperFiles(ctx context.Context) []*workspace.File {
 	return c.helpers
 }
 
-// textOf returns the sketch of a named template, or "" if the chart has none of that name.
-func (c *Chart) textOf(ctx context.Context, name string) string {
-	if c.definitions == nil {
-		c.definitions, c.texts = map[string]Definition{}, map[string]string{}
-		for _, d := range slices.Backward(definitionsIn(c.helperFiles(ctx))) {
-			c.definitions[d.Name] = d
-		}
-	}
-	text, known := c.texts[name]
-	if !known {
-		text = c.definitions[name].sketch()
-		c.texts[name] = text
-	}
-	return text
-}
-
-// sketch returns the text of all branches, with a letter for each action that prints.
-func (d Definition) sketch() string {
-	var text strings.Builder
-	for i := 1; i < len(d.Statements) && text.Len() < maxText; i++ {
-		before, s := d.Statements[i-1], d.Statements[i]
-		between := d.File.Slice(syntax.Span{Start: before.Doc.Offset + before.End, End: s.Doc.Offset + s.Start})
-		if before.Doc.TrimsAfter(before.Action) {
-			between = strings.TrimLeft(between, " \t\r\n")
-		}
-		if s.Doc.TrimsBefore(s.Action) {
-			between = strings.TrimRight(between, " \t\r\n")
-		}
-		text.WriteString(between[:min(len(between), maxText)])
-		if s.Prints() || s.lastKeyword() == "template" {
-			if s.NewLine {
-				text.WriteByte('\n')
-			}
-			text.WriteString(strings.Repeat(" ", min(max(s.Indent, 0), maxText)) + "x")
-		}
-	}
-	return text.String()
-}
-
-// These bound how much of a named template is read, which may be once for each action.
-const (
-	maxText  = 4 << 10
-	maxLines = 64
-)
+// maxLines bounds what [Chart.Lines] returns.
+const maxLines = 64
 
 // A Line is one that a statement prints.
 type Line struct {
@@ -113,45 +71,24 @@ type Line struct {
 	Fresh bool
 }
 
-// Lines sketches what a statement prints, without blank lines and comments,
-// where that is a named template of the chart, a string or a value's default text.
-func (c *Chart) Lines(ctx context.Context, s *Statement) []Line {
-	start := max(s.Indent, 0)
-	if !s.NewLine && !s.Doc.TrimsBefore(s.Action) {
-		start += s.Doc.Column(s.Start)
+// Lines returns what a statement first prints when the chart is rendered, without blank lines and comments.
+func (c *Chart) Lines(_ context.Context, s *Statement) []Line {
+	if c.from.ChartDir == "" {
+		return nil
+	}
+	texts, _ := helmbuild.Prints(c.from.Reads(), c.from.ChartDir, c.from.Path, s.Doc.Offset+s.Start)
+	if len(texts) == 0 {
+		return nil
 	}
 	var lines []Line
-	fresh := s.NewLine
-	for line := range strings.Lines(c.printedText(ctx, s)) {
-		text := strings.TrimLeft(line, " ")
-		if trimmed := strings.TrimSpace(text); trimmed != "" && trimmed[0] != '#' {
-			lines = append(lines, Line{start + len(line) - len(text), trimmed, fresh})
+	for i, line := range strings.Split(texts[0], "\n") {
+		column := len(line) - len(strings.TrimLeft(line, " "))
+		if i == 0 && !s.Doc.TrimsBefore(s.Action) {
+			column += s.Doc.Column(s.Start)
 		}
-		if start, fresh = max(s.Indent, 0), true; len(lines) == maxLines {
-			break
+		if text := strings.TrimSpace(line); text != "" && text[0] != '#' && len(lines) < maxLines {
+			lines = append(lines, Line{column, text, i > 0})
 		}
 	}
 	return lines
-}
-
-func (c *Chart) printedText(ctx context.Context, s *Statement) string {
-	if s.lastKeyword() == "template" {
-		name, _ := s.Expr.Literal()
-		return c.textOf(ctx, name)
-	}
-	if !s.Prints() {
-		return ""
-	}
-	content, layout := s.Expr.Unindented()
-	text := ""
-	if content.Calls() == "include" && len(content.Args) > 0 {
-		name, _ := content.Args[0].Literal()
-		text = c.textOf(ctx, name)
-	} else if defaults := c.Defaults(s, content); len(defaults) > 0 {
-		text = defaults[0].Text[:min(len(defaults[0].Text), maxText)]
-	}
-	if slices.ContainsFunc(layout, func(e *Expr) bool { return e.Calls() == "trim" }) {
-		return strings.TrimSpace(text)
-	}
-	return text
 }

@@ -23,6 +23,9 @@ func buildsOf(f *workspace.File) buildReport {
 // but for those that one of its own already covers.
 func withBuilds(f *workspace.File, own iter.Seq[Finding]) iter.Seq[Finding] {
 	built := buildsOf(f).findingsIn(f)
+	if f.Kind == workspace.HelmTemplate && f.ChartDir != "" {
+		return withRenderings(f, own, built)
+	}
 	if len(built) == 0 {
 		return own
 	}
@@ -58,7 +61,7 @@ func (report buildReport) findingsIn(f *workspace.File) []Finding {
 		switch {
 		case text == report.text:
 			finding.Related, finding.Fixes = relatedTo(f, fault), fixesOf(fault)
-		case fault.Start >= changed.End:
+		case fault.Start > changed.End:
 			finding.Span = finding.Shift(growth)
 		case fault.End > changed.Start:
 			continue

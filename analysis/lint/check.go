@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/kyaml/kyaml/analysis/internal/helmbuild"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -44,7 +45,7 @@ func Check(ctx context.Context, f *workspace.File) ([]Finding, error) {
 // Findings is [Check] for a caller that may not want them all.
 func Findings(ctx context.Context, f *workspace.File) (iter.Seq[Finding], error) {
 	none := func(func(Finding) bool) {}
-	if !f.Settings.Validate {
+	if !f.Settings.Validate || f.Kind == workspace.HelmTemplate && helmbuild.IsIgnored(f.Reads(), f.ChartDir, f.Path) {
 		return none, nil
 	}
 	documents, err := findingsCache.Collect(ctx, f.File, keyOf(f), func(doc *syntax.Document) ([]Finding, bool) {
@@ -58,7 +59,7 @@ func Findings(ctx context.Context, f *workspace.File) (iter.Seq[Finding], error)
 	if err := ctx.Err(); err != nil {
 		return none, err
 	}
-	return withBuilds(f, withoutUnsureInHelm(ctx, f, firstTemplateTextOnly(merged(documents, whole)))), nil
+	return withBuilds(f, withoutUnsureInHelm(f, firstTemplateTextOnly(merged(documents, whole)))), nil
 }
 
 func checkDocument(f *workspace.File, doc *syntax.Document) []Finding {

@@ -1,39 +1,27 @@
 package lint
 
 import (
-	"context"
 	"iter"
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/kyaml/kyaml/analysis/helm"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
-// A helmFilter drops the findings of a template that what its actions print may
-// cure. It reads the chart's named templates, so its answers are not cached with a document.
+// A helmFilter drops the findings of a template's text that what its actions print
+// may cure. Those that are true come back when the chart is rendered.
 type helmFilter struct {
-	ctx      context.Context
-	chart    *helm.Chart
+	file     *workspace.File
 	template *helm.Template
-	shapes   map[*helm.Statement]printedShape
-	strays   map[int]bool // by document: whether some statement prints stray entries
 }
 
-// A printedShape says where the entries land that a statement is known to print.
-type printedShape struct {
-	line, key int  // the least column of any entry, and of any key
-	stray     bool // its entries are not where the action seems to put them
-}
-
-func withoutUnsureInHelm(ctx context.Context, f *workspace.File, findings iter.Seq[Finding]) iter.Seq[Finding] {
+func withoutUnsureInHelm(f *workspace.File, findings iter.Seq[Finding]) iter.Seq[Finding] {
 	if f.Dialect() != syntax.Helm {
 		return findings
 	}
 	return func(yield func(Finding) bool) {
-		h := helmFilter{ctx, helm.ChartOf(f), helm.Read(f.File), map[*helm.Statement]printedShape{}, map[int]bool{}}
+		h := helmFilter{f, helm.Read(f.File)}
 		for finding := range findings {
 			if !h.isUnsure(finding) && !yield(finding) {
 				return
@@ -44,20 +32,21 @@ func withoutUnsureInHelm(ctx context.Context, f *workspace.File, findings iter.S
 
 // isUnsure reports whether the actions may undo a fact that a finding needs.
 func (h helmFilter) isUnsure(f Finding) bool {
-	if f.needs == 0 {
+	if f.needs&^renderedFault == 0 {
 		return false
 	}
-	doc := h.chart.File().DocumentAt(f.Start)
+	doc := h.file.DocumentAt(f.Start)
 	n := doc.NodeAt(f.Start - doc.Offset)
 	switch {
-	case f.needs&allFields != 0 && h.hasStrayEntries(doc):
+	case f.needs&allFields != 0 && h.mayPrintAnywhere(doc):
 		return true
 	case f.needs&knownSchema != 0 && len(f.Fixes) == 0 && h.isForSomeClusters(doc, n): // with a fix, it is a mistake in any cluster
 		return true
 	case f.needs&knownValue != 0 && h.isValueUnsure(doc, n):
 		return true
 	}
-	return f.needs&knownParent != 0 && h.isParentUnsure(doc, n)
+	isMisspelt := f.Rule == unknownFieldRule.Name && len(f.Fixes) > 0 // and so in its place
+	return f.needs&knownParent != 0 && !isMisspelt && h.isParentUnsure(doc, n)
 }
 
 func (h helmFilter) isParentUnsure(doc syntax.Placed, n syntax.Node) bool {
@@ -81,13 +70,15 @@ func (h helmFilter) between(doc syntax.Placed, from, to int) []*helm.Statement {
 	return all[max(len(all)-farthestStatement, 0):]
 }
 
-func (h helmFilter) hasStrayEntries(doc syntax.Placed) bool {
-	found, known := h.strays[doc.Index]
-	if !known {
-		found = slices.ContainsFunc(h.template.In(doc.Span()), func(s *helm.Statement) bool { return h.shapeOf(s).stray })
-		h.strays[doc.Index] = found
-	}
-	return found
+// mayPrintAnywhere reports whether a document of a chart prints text whose lines may join any collection.
+func (h helmFilter) mayPrintAnywhere(doc syntax.Placed) bool {
+	return h.file.ChartDir != "" && slices.ContainsFunc(h.between(doc, 0, len(doc.Text())), printsText)
+}
+
+// printsText reports whether a statement prints a named template, or lines that are not toYaml's.
+func printsText(s *helm.Statement) bool {
+	content, _ := s.Expr.Unindented()
+	return s.Role != syntax.Control && (s.Keyword == "template" || content.Calls() == "include" || s.Role == syntax.Splice && s.Expr.YAMLWriter() == nil)
 }
 
 // isForSomeClusters reports whether a key is printed only after a test of the
@@ -137,45 +128,12 @@ func (h helmFilter) isValueUnsure(doc syntax.Placed, value syntax.Node) bool {
 		})
 }
 
-// isCutOff reports whether an action above an entry prints a line that ends the
+// isCutOff reports whether an action above an entry may print a line that ends the
 // collection that the entry is written in.
 func (h helmFilter) isCutOff(doc syntax.Placed, n syntax.Node) bool {
 	holder := n.Parent()
-	return holder.Style() == syntax.Block &&
+	return holder.Style() == syntax.Block && h.file.ChartDir != "" &&
 		slices.ContainsFunc(h.between(doc, holder.Indicator()+1, n.EntrySpan().Start), func(s *helm.Statement) bool {
-			printed := h.shapeOf(s)
-			return printed.line < holder.Indent() || holder.Kind() == syntax.Seq && printed.key <= holder.Indent()
+			return printsText(s) && (s.Indent < holder.Indent() || holder.Kind() == syntax.Seq && s.Indent == holder.Indent())
 		})
-}
-
-func (h helmFilter) shapeOf(s *helm.Statement) printedShape {
-	printed, known := h.shapes[s]
-	if !known {
-		printed = printedShape{line: math.MaxInt, key: math.MaxInt}
-		if s.Role != syntax.Control {
-			printed.add(s, h.chart.Lines(h.ctx, s))
-		}
-		h.shapes[s] = printed
-	}
-	return printed
-}
-
-func (printed *printedShape) add(s *helm.Statement, lines []helm.Line) {
-	for i, line := range lines {
-		switch {
-		case s.Role == syntax.Inline && !line.Fresh:
-			continue
-		case line.Text == "---" && line.Column == 0:
-			printed.line = -1
-		case strings.HasPrefix(line.Text, "- "):
-			printed.line = min(printed.line, line.Column)
-		case strings.Contains(line.Text+" ", ": "):
-			printed.line, printed.key = min(printed.line, line.Column), min(printed.key, line.Column)
-		default:
-			continue
-		}
-		startsMidLine := s.Role == syntax.Inline && !s.NewLine
-		bringsOwnIndent := i == 0 && s.Indent >= 0 && line.Column != s.Indent
-		printed.stray = printed.stray || startsMidLine || bringsOwnIndent
-	}
 }

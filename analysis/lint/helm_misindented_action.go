@@ -39,14 +39,16 @@ func checkIndentation(p actionPass, s *helm.Statement) {
 	if column < 0 || column == s.Indent {
 		return
 	}
-	if lines := p.chart.Lines(p.ctx, s); len(lines) > 0 && (lines[0].Column != s.Indent || sp.landsWell(lines, parent)) {
-		return // the text brings indentation of its own, or is meant for where it lands
+	var needs facts
+	if s.Expr.YAMLWriter() == nil && (sp.content.Calls() != "" || len(sp.content.Args) == 0) {
+		needs = renderedFault // the text may bring indentation of its own, or be meant for where it lands
 	}
 	written := sp.call.Calls() + " " + strconv.Itoa(column)
 	p.reportIn(s.Doc, Finding{
 		Span:    syntax.Span{Start: sp.call.Start, End: sp.width.End},
 		Message: fmt.Sprintf("`%s %d` %s; for %s, write `%s`", sp.call.Calls(), s.Indent, sp.landing(), describeParent(parent), written),
 		Fixes:   []Fix{replaceFix("Write "+code(written), sp.width.Span, strconv.Itoa(column)).preferred()},
+		needs:   needs,
 	})
 }
 

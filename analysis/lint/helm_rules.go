@@ -6,10 +6,10 @@ import (
 )
 
 func helmRules() []*Rule {
-	return []*Rule{
+	return append([]*Rule{
 		&unbalancedActionRule, &unknownValueRule, &unquotedActionRule, &largeIntegerRule, &misindentedActionRule,
-		&yamlInBracketsRule,
-	}
+		&yamlInBracketsRule, &swallowedFalseRule,
+	}, chartBuildRules()...)
 }
 
 // helmExample is where the examples of these rules stand.

@@ -219,26 +219,6 @@ func (sp splice) isNamedLike(n syntax.Node) bool {
 	return key != "" && strings.HasSuffix(strings.ToLower(name), key)
 }
 
-// landsWell reports whether each key that is printed is a field of the map that
-// it joins, and none is one of the node that it seemed meant for.
-func (sp splice) landsWell(lines []helm.Line, meant syntax.Node) bool {
-	landing := sp.openAt(sp.statement.Indent)
-	if landing.Kind() == syntax.Seq && landing.Parent().Indent() == landing.Indent() {
-		landing = landing.Parent()
-	}
-	if !landing.Exists() {
-		return false
-	}
-	there, here := typing.At(sp.file, landing), typing.At(sp.file, meant)
-	for i, line := range lines {
-		key, _, _ := strings.Cut(line.Text, ":")
-		if line.Column == sp.statement.Indent && (i == 0 || line.Text[0] != '-') && (!there.Names(key) || here.Names(key)) {
-			return false
-		}
-	}
-	return true
-}
-
 // fits reports whether the schema of n names every key of the default.
 func (sp splice) fits(n syntax.Node) bool {
 	known, total := sp.keysKnownTo(n)

@@ -127,21 +127,6 @@ func TestQuietIdiomsAreSound(t *testing.T) {
 	}
 }
 
-func TestTyposInValueNames(t *testing.T) {
-	for pairs, want := range map[string]bool{
-		"repositry/repository imgae/image pullpolicy/pullPolicy pull_policy/pullPolicy host/hosts": true,
-		"anotatons/annotations instalClRDs/installCRDs extraargz/extraArgs xnabled/enabled":        true,
-		"minReplicas/maxReplicas podLabels/labels ipv6/ipv4 httpsPort/httpPort gid/uid node/mode":  false,
-		"internalPort/externalPort udpPort/tcpPort egress/ingress maxAvailable/maxUnavailable":     false,
-	} {
-		for pair := range strings.FieldsSeq(pairs) {
-			if name, known, _ := strings.Cut(pair, "/"); isTypoOf(name, known) != want {
-				t.Errorf("isTypoOf(%q, %q) is not %v", name, known, want)
-			}
-		}
-	}
-}
-
 func readFile(t testing.TB, parts ...string) string {
 	text, err := os.ReadFile(filepath.Join(parts...))
 	if err != nil {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/helm"
+	"github.com/kyaml/kyaml/analysis/internal/helmbuild"
+	"github.com/kyaml/kyaml/analysis/internal/typo"
 	"github.com/kyaml/kyaml/analysis/spell"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/typing"
@@ -52,9 +54,9 @@ func checkValuePaths(p actionPass, s *helm.Statement) {
 }
 
 // isFormerName reports whether a statement names an unknown value on purpose:
-// to refuse it, or as a fallback beside the one that it is near.
+// to refuse it, or as a fallback for the one that it is near.
 func isFormerName(p actionPass, s *helm.Statement, near helm.Path) bool {
-	if namesAsChoice(s, near) {
+	if namesAsChoice(s, near) || isInElseOf(p, s, near) {
 		return true
 	}
 	rest := p.template.In(syntax.Span{Start: s.Doc.Offset + s.End, End: p.file.Len()})
@@ -68,6 +70,29 @@ func isFormerName(p actionPass, s *helm.Statement, near helm.Path) bool {
 		}
 	}
 	return true
+}
+
+// isInElseOf reports whether a statement is reached only after a test of a value has failed.
+func isInElseOf(p actionPass, s *helm.Statement, path helm.Path) bool {
+	for ; s != nil; s = s.Block {
+		if s.Keyword != "else" {
+			continue
+		}
+		for _, link := range slices.Backward(p.template.In(syntax.Span{End: s.Doc.Offset + s.Start})) {
+			if link.Block != s.Block {
+				continue
+			}
+			for e := range link.Expr.All() {
+				if slices.Equal(link.PathOf(e), path) {
+					return true
+				}
+			}
+			if link.Opens() {
+				break
+			}
+		}
+	}
+	return false
 }
 
 func namesAsChoice(s *helm.Statement, path helm.Path) bool {
@@ -121,9 +146,18 @@ func nearValue(p actionPass, owner helm.Path, name string) (string, bool) {
 			}
 		}
 	}
-	near, found := spell.Nearest(name, names)
-	found = found && isTypoOf(name, near)
-	return near, found && !slices.ContainsFunc(owners, func(v helm.Value) bool { return isOptionalIn(v, name) })
+	near, found := typo.Nearest(name, names)
+	return near, found && !slices.ContainsFunc(owners, func(v helm.Value) bool { return isOptionalIn(v, name) }) && !isMergedIn(p, owner.To(name))
+}
+
+// isMergedIn reports whether Helm gives a value a default from another chart.
+func isMergedIn(p actionPass, path helm.Path) bool {
+	var steps []any
+	for _, key := range path[1:] {
+		steps = append(steps, key)
+	}
+	_, found := helmbuild.DefaultsOf(p.file.Reads(), p.file.ChartDir).At(steps)
+	return found
 }
 
 // isOptionalIn reports whether a map's schema, or a comment in or after it, has an entry of that name.

@@ -129,6 +129,10 @@ func markers(f *workspace.File, finding Finding) []string {
 	}
 	lines := []string{fmt.Sprintf("%s %s %s: %s", excerpt(finding.Span), finding.Severity, finding.Rule, finding.Message)}
 	for _, related := range finding.Related {
+		if other := related.File; other != nil && other.Path != f.Path {
+			lines = append(lines, fmt.Sprintf("  see «%s» in %s: %s", other.Slice(related.Span), filepath.Base(other.Path), related.Message))
+			continue
+		}
 		lines = append(lines, fmt.Sprintf("  see %s on line %d: %s", excerpt(related.Span), f.Position(related.Start, syntax.UTF8).Line+1, related.Message))
 	}
 	for _, fix := range finding.Fixes {

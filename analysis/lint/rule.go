@@ -58,10 +58,11 @@ type problemHooks map[schema.Fault]func(*inspection, syntax.Node, schema.Problem
 type facts uint8
 
 const (
-	knownParent facts = 1 << iota // an entry ends up in the collection that it is written in
-	knownValue                    // a value reaches the reader as it is written
-	knownSchema                   // the field is meant for the cluster whose schema we have
-	allFields                     // nothing else adds fields to the object
+	knownParent   facts = 1 << iota // an entry ends up in the collection that it is written in
+	knownValue                      // a value reaches the reader as it is written
+	knownSchema                     // the field is meant for the cluster whose schema we have
+	allFields                       // nothing else adds fields to the object
+	renderedFault                   // the chart's rendering goes wrong there too
 )
 
 func coreRules() []*Rule {

@@ -70,6 +70,7 @@ func TestExamples(t *testing.T) {
 				for name, text := range rule.ExampleFiles {
 					writeFile(t, filepath.Join(dir, name), text)
 				}
+				writeFile(t, path, text) // builds read it from there
 				findings := check(t, workspace.New(workspace.Options{Roots: []string{dir}}).Open(path, "", text))
 				if got := slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == rule.Name }); got != want {
 					t.Errorf("reported is %v for\n%s\nfindings: %v", got, text, findings)

@@ -13,10 +13,11 @@ import (
 	"strings"
 )
 
-var errTooLarge = fmt.Errorf("it holds a file of more than %d MiB, or more than %d MiB in all, the limits", maxFileSize>>20, maxChartSize>>20)
+// ErrTooLarge says that a file or an archive is past a limit. A [Source] may return it in place of reading a file.
+var ErrTooLarge = fmt.Errorf("it holds a file of more than %d MiB, or more than %d MiB in all, the limits", MaxFileSize>>20, maxChartSize>>20)
 
 func kindOf(err error) FaultKind {
-	if errors.Is(err, errTooLarge) {
+	if errors.Is(err, ErrTooLarge) {
 		return PastLimit
 	}
 	return Invalid
@@ -35,8 +36,8 @@ func (l *loader) unpack(archive string) (tree, error) {
 	for entries := tar.NewReader(limited); ; l.files++ {
 		header, err := entries.Next()
 		switch {
-		case limited.N == 0 || l.files > maxFiles || err == nil && header.Size > maxFileSize:
-			return tree{}, errTooLarge
+		case limited.N == 0 || l.files > maxFiles || err == nil && header.Size > MaxFileSize:
+			return tree{}, ErrTooLarge
 		case errors.Is(err, io.EOF):
 			return tree{names: slices.Sorted(maps.Keys(texts)), read: func(name string) (string, error) { return texts[name], nil }}, nil
 		case err != nil:

@@ -4,8 +4,9 @@ package chart
 import (
 	"io/fs"
 	"path"
-	"path/filepath"
 	"strings"
+
+	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
 // A Source gives the files of a project by their absolute paths.
@@ -44,8 +45,8 @@ type Chart struct {
 
 // A Fault is a reason for which a chart cannot be loaded.
 type Fault struct {
-	File    File
-	Path    []any // the keys and indexes of the entry at fault, if one is
+	File File
+	syntax.Span
 	Message string
 	Kind    FaultKind
 }
@@ -74,17 +75,6 @@ func (c *Chart) All() []*Chart {
 
 // IsPartial reports whether a template only holds named templates, and prints nothing itself.
 func (f File) IsPartial() bool { return strings.HasPrefix(path.Base(f.Name), "_") }
-
-// Parent returns the folder of the chart that has dir as a subchart.
-func Parent(src Source, dir string) (string, bool) {
-	charts := filepath.Dir(dir)
-	if filepath.Base(charts) != "charts" || isSkipped(filepath.Base(dir)) {
-		return "", false
-	}
-	parent := filepath.Dir(charts)
-	_, err := src.ReadFile(filepath.Join(parent, manifestName))
-	return parent, err == nil
-}
 
 // isSkipped reports whether Helm passes over an entry of the charts folder.
 func isSkipped(name string) bool { return strings.IndexAny(name, "_.") == 0 }

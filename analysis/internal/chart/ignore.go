@@ -51,14 +51,16 @@ func (rules ignoreRules) match(name string, isFolder bool) bool {
 	return false
 }
 
-// Ignores reports whether the text of a .helmignore leaves out a file,
-// which is named from the folder of the chart.
-func Ignores(helmignore, name string) bool {
+// Ignores returns the test of whether Helm passes over a file, given the text of the
+// chart's .helmignore. Files are named from the folder of the chart.
+func Ignores(helmignore string) func(name string) bool {
 	rules, _ := parseIgnore(helmignore) // the lines above a bad one still count
-	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-		if rules.match(folder, true) {
-			return true
+	return func(name string) bool {
+		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+			if rules.match(folder, true) || path.Base(path.Dir(folder)) == "charts" && isSkipped(path.Base(folder)) {
+				return true
+			}
 		}
+		return rules.match(name, false)
 	}
-	return rules.match(name, false)
 }

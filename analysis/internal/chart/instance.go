@@ -63,6 +63,16 @@ func (c *Chart) Merge(given map[string]any) (*Instance, map[string]any, error) {
 	return root, values, root.coalesce(values, dropNulls)
 }
 
+// AllDefaults returns the chart's defaults with those of its subcharts, whether they are on or off.
+func (in *Instance) AllDefaults() map[string]any {
+	values := map[string]any{}
+	// On an error, what has been merged so far is still of use.
+	if in.importValues() == nil {
+		_ = in.coalesce(values, keepNulls)
+	}
+	return values
+}
+
 func (in *Instance) addChildren(count *int) {
 	in.defaults, in.enabled = in.Defaults.Values, in.Dependencies
 	add := func(c *Chart, key string, declared *Dependency) {
@@ -101,6 +111,14 @@ func (in *Instance) Child(key any) *Instance {
 		}
 	}
 	return nil
+}
+
+// Owner returns the innermost chart whose values hold a path.
+func (in *Instance) Owner(path []any) *Instance {
+	for len(path) > len(in.Path) && in.Child(path[len(in.Path)]) != nil {
+		in = in.Child(path[len(in.Path)])
+	}
+	return in
 }
 
 // FullName returns the folder under which Helm names the chart's templates.
@@ -256,10 +274,7 @@ type Offer struct {
 // the given layers from the last, then the defaults of each chart on the way to it.
 func (in *Instance) Offers(given []Layer, path []any) []Offer {
 	var offers []Offer
-	owner := in
-	for len(path) > len(owner.Path) && owner.Child(path[len(owner.Path)]) != nil {
-		owner = owner.Child(path[len(owner.Path)])
-	}
+	owner := in.Owner(path)
 	own := path[len(owner.Path):]
 	if len(own) > 0 && own[0] == "global" && owner.Parent != nil {
 		offers = in.Offers(given, slices.Concat(owner.Parent.Path, own))

@@ -1,19 +1,22 @@
 package chart
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/kyaml/kyaml/analysis/spell"
 )
 
 const manifestName = "Chart.yaml"
 
 // The first two limits are Helm's own.
 const (
-	maxFileSize  = 5 << 20
+	MaxFileSize  = 5 << 20
 	maxChartSize = 100 << 20
 	maxFiles     = 50_000
 	maxDepth     = 32
@@ -130,13 +133,13 @@ func (l *loader) file(c *Chart, name string) File {
 	}
 	text, err := c.tree.read(name)
 	switch {
-	case err != nil:
+	case err != nil && !errors.Is(err, ErrTooLarge):
 		c.Unread = true
-	case len(text) > maxFileSize:
+	case err != nil || len(text) > MaxFileSize:
 		c.Faults = append(c.Faults, Fault{File: c.Manifest, Kind: PastLimit,
-			Message: fmt.Sprintf("`%s` is larger than %d MiB, Helm's limit for a file", name, maxFileSize>>20)})
+			Message: fmt.Sprintf("`%s` is larger than %d MiB, Helm's limit for a file", name, MaxFileSize>>20)})
 	default:
-		f.Text = strings.TrimPrefix(text, "\uFEFF")
+		f.Text = text
 	}
 	if c.Dir != "" { // an archive is counted as it is unpacked
 		l.size += len(text)
@@ -157,10 +160,9 @@ func (l *loader) chart(t tree, depth int) *Chart {
 			listing = l.file(c, name)
 			c.readMetadata(listing)
 		case name == "values.yaml":
-			var err error
-			if c.Defaults, err = ReadLayer(l.file(c, name)); err != nil {
-				c.Faults = append(c.Faults, Fault{File: c.Defaults.File, Kind: Unreadable, Message: "Helm cannot read these values: " + err.Error()})
-			}
+			var faults []Fault
+			c.Defaults, faults = ReadLayer(l.file(c, name))
+			c.Faults = append(c.Faults, faults...)
 		case name == "values.schema.json":
 			c.Schema = l.file(c, name)
 		case folder == "templates" && rest != "":
@@ -225,4 +227,16 @@ func (c *Chart) hasSubchart(name string) bool {
 // Absent lists the dependencies that have not been fetched.
 func (c *Chart) Absent() []Dependency {
 	return slices.DeleteFunc(slices.Clone(c.Dependencies), func(d Dependency) bool { return c.hasSubchart(d.Name) })
+}
+
+// NearestUnlisted returns the name of a subchart that no dependency names, and that an absent one misspells.
+func (c *Chart) NearestUnlisted(d Dependency) (string, bool) {
+	var unlisted []string
+	for _, sub := range c.Subcharts {
+		if !slices.ContainsFunc(c.Dependencies, func(other Dependency) bool { return other.Name == sub.Name }) {
+			unlisted = append(unlisted, sub.Name)
+		}
+	}
+	near, found := spell.Nearest(d.Name, unlisted)
+	return near, found && !c.hasSubchart(d.Name)
 }

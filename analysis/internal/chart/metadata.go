@@ -70,7 +70,7 @@ func Allows(versions, version string) bool {
 
 func (c *Chart) readMetadata(f File) {
 	if err := yaml.Unmarshal([]byte(f.Text), &c.Metadata); err != nil {
-		c.Faults = append(c.Faults, Fault{File: f, Kind: Unreadable, Message: "Helm cannot read this file: " + innermost(err).Error()})
+		c.Faults = append(c.Faults, Fault{File: f, Span: f.Near(), Kind: Unreadable, Message: "Helm cannot read this file: " + innermost(err).Error()})
 	}
 	c.APIVersion = cmp.Or(c.APIVersion, "v1")
 }
@@ -90,7 +90,7 @@ func (c *Chart) validate(listing File) {
 		return
 	}
 	refuse := func(f File, message string, path ...any) {
-		c.Faults = append(c.Faults, Fault{File: f, Path: path, Message: message})
+		c.Faults = append(c.Faults, Fault{File: f, Span: f.Near(path...), Message: message})
 	}
 	if c.Name == "" {
 		refuse(c.Manifest, "A chart needs a `name`", "name")

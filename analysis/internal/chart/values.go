@@ -1,41 +1,9 @@
 package chart
 
 import (
-	"bufio"
-	"errors"
-	"io"
 	"maps"
 	"strings"
-
-	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
-	"sigs.k8s.io/yaml"
 )
-
-// A Layer is the values that one file gives. Nobody changes them.
-type Layer struct {
-	File   File
-	Values map[string]any
-}
-
-// ReadLayer reads a values file. Its later documents override the earlier ones.
-func ReadLayer(f File) (Layer, error) {
-	layer := Layer{File: f}
-	documents := utilyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(f.Text)))
-	for {
-		text, err := documents.Read()
-		if errors.Is(err, io.EOF) {
-			return layer, nil
-		}
-		var values map[string]any
-		if err == nil {
-			err = yaml.Unmarshal(text, &values)
-		}
-		if err != nil {
-			return layer, innermost(err)
-		}
-		layer.Values = Override(layer.Values, values)
-	}
-}
 
 // Override returns base with the values of top, as a second -f gives them. It changes neither.
 func Override(base, top map[string]any) map[string]any {

@@ -72,7 +72,7 @@ func ByPlace(r *store.Reader, path, languageID string, s *settings.Settings) (Ki
 	if name == settings.FileName {
 		return SettingsFile, ""
 	}
-	isChart := func(dir string) bool { return path != "" && holdsChart(r, dir) }
+	isChart := func(dir string) bool { return path != "" && HoldsChart(r, dir) }
 	nearestChart := func() string {
 		for above := range disk.Upward(dir) {
 			if isChart(above) {
@@ -117,14 +117,23 @@ func ByPlace(r *store.Reader, path, languageID string, s *settings.Settings) (Ki
 // chartOfTemplates returns the chart whose templates folder is dir or holds it, or "".
 func chartOfTemplates(r *store.Reader, dir string) string {
 	for above := range disk.Upward(dir) {
-		if filepath.Base(above) == templatesFolder && holdsChart(r, filepath.Dir(above)) {
+		if filepath.Base(above) == templatesFolder && HoldsChart(r, filepath.Dir(above)) {
 			return filepath.Dir(above)
 		}
 	}
 	return ""
 }
 
-func holdsChart(r *store.Reader, dir string) bool {
+// ParentChart returns the folder of the chart that has the one in dir under its charts folder, or "".
+func ParentChart(r *store.Reader, dir string) string {
+	if charts := filepath.Dir(dir); filepath.Base(charts) == "charts" && HoldsChart(r, filepath.Dir(charts)) {
+		return filepath.Dir(charts)
+	}
+	return ""
+}
+
+// HoldsChart reports whether a folder has a Chart.yaml.
+func HoldsChart(r *store.Reader, dir string) bool {
 	return disk.Stat(r, disk.Child(dir, chartName)) == disk.File
 }
 

@@ -57,13 +57,18 @@ func newFunctions() map[string]*function {
 	each(containers+lookups+typeTests+"not empty all any len keys values", func(f *function) { f.shallow, f.use = true, 0 })
 	each("not", func(f *function) { f.use = Tested })
 	each(typeTests, func(f *function) { f.use = TypeTested })
-	each("toYaml mustToYaml toYamlPretty toJson mustToJson toPrettyJson mustToPrettyJson toRawJson mustToRawJson toToml mustToToml keys values",
+	each("toYaml mustToYaml toYamlPretty toJson mustToJson toPrettyJson mustToPrettyJson toRawJson mustToRawJson toToml mustToToml",
 		func(f *function) { f.use = Consumed | Whole })
+	each("keys values", func(f *function) { f.use = Ranged })
 	each("deepCopy mustDeepCopy", func(f *function) { f.use = 0 })
 
 	table["include"].own = func(m *Machine, at int, args []Value) Value {
 		if args[0].Unknown {
 			return unknown
+		}
+		// A name that is written out is the likelier place of a mistake.
+		if rest := strings.TrimLeft(m.file.Text[at+len("include"):], " "); strings.HasPrefix(rest, `"`) {
+			at = len(m.file.Text) - len(rest)
 		}
 		return m.include(at, fmt.Sprint(args[0].Data), args[1])
 	}

@@ -117,7 +117,8 @@ func (m *Machine) include(at int, name string, dot Value) Value {
 		}
 	}
 	if !found {
-		return m.report(Fault{Kind: UnknownTemplate, Site: Site{Offset: at}, Name: name, Message: fmt.Sprintf("No template is named `%s`", name)})
+		m.report(Fault{Kind: UnknownTemplate, Site: Site{Offset: at}, Name: name, Message: fmt.Sprintf("No template is named `%s`", name)})
+		return Value{Data: "", Unknown: true} // it may be a subchart's, and no text is valid in more places
 	}
 	source := m.source
 	m.source = Value{}
@@ -264,7 +265,7 @@ func (m *Machine) hasItems(n *parse.BranchNode, over Value) bool {
 }
 
 func (m *Machine) loop(n *parse.BranchNode, over Value) {
-	over.note(Consumed | Whole)
+	over.note(Consumed | Ranged)
 	scope, names := len(m.variables), n.Pipe.Decl
 	objects := objectCounter{from: len(m.out)}
 	visit := func(key, item Value) bool {

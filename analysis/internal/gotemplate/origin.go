@@ -12,7 +12,8 @@ import (
 type Origin struct {
 	// Actions holds the actions that printed it, the outermost first.
 	Actions []Site
-	// Literal is where it starts in a template's own text, if it does. So many bytes from there are copied.
+	// Literal is where it starts in a template's own text, if it does. Copied is its
+	// length if all of it is there, and else 0.
 	Literal Site
 	Copied  int
 	// Value is the value that it shows, if that is one of the release's.
@@ -23,7 +24,9 @@ type Origin struct {
 	InValue int
 	// Serialized says that toYaml or toJson wrote it, so its type is that of the value.
 	Serialized bool
-	Guard      *Guard
+	// Depth says how far below the value that was serialized it lies.
+	Depth int
+	Guard *Guard
 	// Unknown says that it depends on a stand-in.
 	Unknown bool
 	// Printed is what the innermost action gave.
@@ -58,7 +61,10 @@ func (o *Origin) follow(v Value, span syntax.Span) {
 			case p.kind == literal && isTpl:
 				v, span = v.Call.Args[0], syntax.Span{Start: span.Start, End: min(span.End, end)}.Shift(p.site.Offset)
 			case p.kind == literal:
-				o.Literal, o.Copied, o.Unknown = Site{p.site.File, p.site.Offset + span.Start}, min(span.End, end)-span.Start, false
+				o.Literal, o.Copied, o.Unknown = Site{p.site.File, p.site.Offset + span.Start}, span.Len(), false
+				if span.End > end {
+					o.Copied = 0
+				}
 				return
 			case isTpl:
 				// The action is in a string, so what stands for it is where that was written.
@@ -74,7 +80,7 @@ func (o *Origin) follow(v Value, span syntax.Span) {
 			}
 		case isSerializer(v.Call.Name):
 			o.Serialized = true
-			if v, o.IsKey, span = serializedAt(v, span); v.Source().Place == nil || o.IsKey {
+			if v, span = o.serializedAt(v, span), (syntax.Span{}); v.Source().Place == nil || o.IsKey {
 				o.Unknown = v.Unknown
 				if o.IsKey && v.Place != nil {
 					o.Value = v
@@ -105,7 +111,7 @@ func isSerializer(name string) bool {
 }
 
 // serializedAt returns the part of a value that was written at a span of its YAML or JSON.
-func serializedAt(v Value, span syntax.Span) (part Value, isKey bool, within syntax.Span) {
+func (o *Origin) serializedAt(v Value, span syntax.Span) Value {
 	text, _ := v.Data.(string)
 	doc := syntax.Parse(text, syntax.YAML).DocumentAt(span.Start)
 	n := doc.NodeAt(span.Start - doc.Offset)
@@ -113,28 +119,29 @@ func serializedAt(v Value, span syntax.Span) (part Value, isKey bool, within syn
 	for n.Parent().Exists() && n.Parent().Span().Start == n.Span().Start && span.End-doc.Offset > n.Span().End {
 		n = n.Parent()
 	}
-	if isKey = n.IsKey(); isKey {
+	if o.IsKey = n.IsKey(); o.IsKey {
 		n = n.Parent().After(n)
 	}
 	var path []syntax.Node
 	for ; n.Parent().Exists(); n = n.Parent() {
 		path = append(path, n)
 	}
-	part = v.Call.Args[0]
+	part := v.Call.Args[0]
+	o.Depth = len(path)
 	for _, step := range slices.Backward(path) {
 		switch data := part.Data.(type) {
 		case map[string]any:
 			part = part.member(step.Key().Value(), data[step.Key().Value()])
 		case []any:
 			if step.Index() >= len(data) {
-				return Value{}, false, within
+				return Value{}
 			}
 			part = part.item(step.Index(), data[step.Index()])
 		default:
-			return Value{}, false, within
+			return Value{}
 		}
 	}
-	return part, isKey, within
+	return part
 }
 
 // argumentAt returns the argument that a function's text was made from, and the span in that.
@@ -194,58 +201,4 @@ func (v Value) argumentAt(span syntax.Span) (Value, syntax.Span, bool) {
 		}
 	}
 	return v, span, false
-}
-
-// Gaps is a set of reasons for which other values would print more in a stretch of output.
-type Gaps uint8
-
-// The gaps.
-const (
-	StandsIn Gaps = 1 << iota // it depends on a stand-in
-	Skips                     // a branch is not taken
-	Blank                     // an action prints an empty value
-)
-
-// GapsIn returns the gaps in and right beside a span of v's text.
-func (v Value) GapsIn(span syntax.Span) Gaps { return v.gapsIn(span, 0) }
-
-func (v Value) gapsIn(span syntax.Span, depth int) Gaps {
-	var gaps Gaps
-	if v.Call == nil || len(v.Call.pieces) == 0 || depth > maxSearch {
-		if v.Call != nil && depth <= maxSearch && !isSerializer(v.Call.Name) {
-			if arg, within, found := v.argumentAt(span); found {
-				return arg.gapsIn(within, depth+1)
-			}
-		}
-		if v.Unknown {
-			gaps |= StandsIn
-		}
-		if _, isSwitch := v.Data.(bool); !isSwitch && !IsTrue(v.Data) || hasBlankInput(v) {
-			gaps |= Blank
-		}
-		return gaps
-	}
-	pieces := v.Call.pieces
-	first := max(sort.Search(len(pieces), func(i int) bool { return pieces[i].start >= span.Start })-1, 0)
-	for i := first; i < len(pieces) && pieces[i].start <= span.End; i++ {
-		switch p := pieces[i]; {
-		case p.kind == printed:
-			gaps |= p.value.gapsIn(syntax.Span{Start: max(span.Start-p.start, 0), End: span.End - p.start}, depth+1)
-		case p.kind != literal && p.value.Unknown:
-			gaps |= StandsIn
-		case p.kind == skipped:
-			gaps |= Skips
-		}
-	}
-	return gaps
-}
-
-func hasBlankInput(v Value) bool {
-	blank := false
-	if v.Call != nil && v.Source().Call == v.Call {
-		for _, arg := range v.Call.Args {
-			blank = blank || arg.Source().Place != nil && !IsTrue(arg.Data) && arg.Data != false
-		}
-	}
-	return blank
 }

@@ -44,12 +44,16 @@ func (m *Machine) add(kind pieceKind, at int, v Value) {
 }
 
 func (m *Machine) text(n *parse.TextNode) {
-	if at := int(n.Pos); m.spend(at, len(n.Text)) {
-		if at > 0 && m.file.Text[at-1] != '}' {
-			m.checkJoin(at, n.Text[:min(len(n.Text), longestKey)])
-		}
+	at, text := int(n.Pos), n.Text
+	if at == 0 { // Helm drops a byte order mark
+		text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+		at = len(n.Text) - len(text)
+	} else if m.file.Text[at-1] != '}' {
+		m.checkJoin(at, text[:min(len(text), longestKey)])
+	}
+	if m.spend(at, len(text)) {
 		m.add(literal, at, Value{})
-		m.out = append(m.out, n.Text...)
+		m.out = append(m.out, text...)
 	}
 }
 

@@ -75,7 +75,8 @@ const (
 	Tested     Use = 1 << iota // as a condition
 	TypeTested                 // by kindIs and the like
 	Consumed                   // printed, compared or given to a function
-	Whole                      // printed or ranged over with all that it holds
+	Whole                      // printed with all that it holds
+	Ranged                     // gone through, so that its keys are free
 )
 
 // A Place is a path in the values of a release. One path has one Place, which
@@ -316,7 +317,7 @@ func (v Value) noteWithin(use Use, budget *int) {
 	if v = v.Source(); v.Place != nil {
 		v.Place.Use |= use
 	}
-	if v.Call == nil || use&Whole == 0 || *budget < 0 {
+	if v.Call == nil || use&(Whole|Ranged) == 0 || *budget < 0 {
 		return
 	}
 	if _, isText := v.Data.(string); !isText {

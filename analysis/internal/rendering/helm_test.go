@@ -59,9 +59,9 @@ func compareWithHelm(t *testing.T, r *rendering.Renderer, valuesFile string) {
 	var given []chart.Layer
 	if valuesFile != "" {
 		text, _ := disk{}.ReadFile(valuesFile)
-		layer, err := chart.ReadLayer(chart.File{Path: valuesFile, Text: text})
-		if err != nil {
-			t.Fatal(err)
+		layer, faults := chart.ReadLayer(chart.File{Path: valuesFile, Text: text})
+		if len(faults) > 0 {
+			t.Fatal(faults[0].Message)
 		}
 		given, args = []chart.Layer{layer}, append(args, "-f", valuesFile)
 	}

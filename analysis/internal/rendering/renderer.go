@@ -9,8 +9,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/kyaml/kyaml/analysis/internal/build"
 	"github.com/kyaml/kyaml/analysis/internal/chart"
 	"github.com/kyaml/kyaml/analysis/internal/gotemplate"
 	"github.com/kyaml/kyaml/schema"
@@ -37,8 +37,6 @@ type Renderer struct {
 	schemas map[*chart.Chart]*schema.Schema
 	layouts map[string]*layout
 }
-
-const timeLimit = 10 * time.Second
 
 // New returns a renderer. Each rendering stops at the time limit, or with ctx.
 func New(ctx context.Context, c *chart.Chart, options Options) *Renderer {
@@ -120,7 +118,9 @@ type Rendering struct {
 	Outputs  []Output
 	// Asked holds the faults that only ask for a value, which has been stood in.
 	Asked []gotemplate.Fault
-	// Violations holds what the charts' schemas refuse.
+	// Lacked holds the values that a schema requires, and that have been stood in.
+	Lacked []Violation
+	// Violations holds what else the charts' schemas refuse.
 	Violations []Violation
 	// Err says why the values cannot be merged. There are no outputs then.
 	Err error
@@ -142,14 +142,16 @@ const mostRounds = 8
 // asks its installer for a value, it stands one in.
 func (r *Renderer) Render(given []chart.Layer, settings []Setting) *Rendering {
 	var asked []gotemplate.Fault
+	var lacked []Violation
 	for round := 1; ; round++ {
 		result := r.renderOnce(given, settings)
-		result.Asked = asked
+		result.Asked, result.Lacked = asked, lacked
 		more, requests := r.standIns(result)
 		if len(more) == 0 || round == mostRounds || r.Machine.Stopped() {
 			return result
 		}
 		settings, asked = slices.Concat(settings, more), append(asked, requests...)
+		lacked = append(lacked, slices.DeleteFunc(result.Violations, func(v Violation) bool { return v.Fault != schema.MissingField })...)
 	}
 }
 
@@ -187,7 +189,7 @@ func isIndex(step any) bool {
 // start readies the machine for one rendering, and returns what ends that.
 func (r *Renderer) start(l *layout) func() {
 	r.Machine.Templates = l.set
-	r.Machine.Start(timeLimit)
+	r.Machine.Start(build.MaxDuration)
 	return r.Machine.Undo
 }
 
@@ -230,7 +232,7 @@ func (r *Renderer) filesOf(c *chart.Chart) gotemplate.Value {
 	if !known {
 		contents := gotemplate.Files{}
 		for _, f := range c.Files {
-			contents[f.Name] = []byte(f.Text)
+			contents[f.Name] = []byte(strings.TrimPrefix(f.Text, "\uFEFF"))
 		}
 		files = contents.In(c.Dir)
 		r.files[c] = files

@@ -45,6 +45,7 @@ func (f File) Choose(d *syntax.Document, isBuiltin bool) Choice {
 	// A chart's defaults are no object, though they may hold an apiVersion and a kind.
 	areDefaults := f.Kind == filekind.HelmValues && !c.Overlay
 	isBuiltin = isBuiltin && !areDefaults
+	c.Overlay = c.Overlay || areDefaults && filekind.ParentChart(f.Reads, f.ChartDir) != ""
 	for i := 0; c.Source == "" && i < len(f.Settings.Schemas); i++ {
 		source := f.Settings.Schemas[i]
 		if !meansKubernetes(source) || isBuiltin || i == len(f.Settings.Schemas)-1 {

@@ -1,4 +1,5 @@
-package lint
+// Package typo tells a misspelt name of a chart's value from another name.
+package typo
 
 import (
 	"strings"
@@ -6,6 +7,12 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/spell"
 )
+
+// Nearest returns the known name that a name misspells.
+func Nearest(name string, known []string) (string, bool) {
+	near, found := spell.Nearest(name, known)
+	return near, found && isTypoOf(name, near)
+}
 
 // isTypoOf reports whether a name may be a misspelling of a known one. Charts
 // leave many values undeclared, and name them alike, so it takes more than being

@@ -1,0 +1,212 @@
+package helmbuild
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/kyaml/kyaml/analysis/internal/build"
+	"github.com/kyaml/kyaml/analysis/internal/chart"
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/rendering"
+	"github.com/kyaml/kyaml/analysis/internal/store"
+)
+
+// A checker gathers the faults of one chart.
+type checker struct {
+	*rendering.Renderer
+	reads *store.Reader
+	judge build.Judge
+	// open says that some templates or values are missing, and broken that some do not parse.
+	open, broken bool
+
+	faults    []build.Fault
+	causes    map[any]bool    // of the faults, so that each is reported once
+	judged    map[string]bool // the texts of documents
+	confirmed map[string]bool // the settings, with the template, that have had a rendering of their own
+}
+
+// A scope says when a rendering's faults come about.
+type scope struct {
+	values   string              // names the given values
+	settings []rendering.Setting // turn on a branch
+	// onlyIn, if set, holds the files in which faults count. Others may complete those values.
+	onlyIn []string
+}
+
+func (s scope) isDefault() bool { return s.values == "" && s.settings == nil }
+
+func newChecker(r *store.Reader, dir string, v view, judge build.Judge) *checker {
+	c := &checker{Renderer: newRenderer(r, dir, v), reads: r, judge: judge, causes: map[any]bool{}, judged: map[string]bool{}, confirmed: map[string]bool{}}
+	c.open = slices.ContainsFunc(c.Chart.All(), func(each *chart.Chart) bool { return each.Unread || len(each.Absent()) > 0 })
+	return c
+}
+
+// Check implements [build.Builder].
+func (Builder) Check(r *store.Reader, t build.Target, judge build.Judge) []build.Fault {
+	release, isRelease := releaseOf(r, t.Variant)
+	if t.Variant != "" && !isRelease {
+		return nil
+	}
+	c := newChecker(r, t.Path, asInstalled, judge)
+	if isRelease {
+		c.checkRelease(release)
+	} else {
+		c.checkChart()
+	}
+	slices.SortStableFunc(c.faults, func(a, b build.Fault) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Start-b.Start) })
+	return c.faults
+}
+
+func (c *checker) checkChart() {
+	if !c.checkFiles() {
+		return
+	}
+	c.noteAbsent()
+	base := c.Render(nil, nil)
+	if !c.checkMerge(base, scope{}) {
+		return
+	}
+	if c.Chart.IsLibrary() {
+		c.checkIncludes()
+		return
+	}
+	c.checkLacked(base)
+	c.checkRendering(base, scope{})
+	all, _ := c.Chart.Instances() // base has been merged, so they are within the limit
+	var layers []chart.Layer
+	for _, in := range all.All() {
+		if !c.isOwn(in.Chart) {
+			continue
+		}
+		for _, path := range valuesFiles.Get(c.reads, in.Dir) {
+			if layer, readable := c.readLayer(path); readable && !isObject(layer) && !c.Machine.Stopped() {
+				name, _ := disk.Below(c.Chart.Dir, path)
+				layers = append(layers, layer.Under(in.Path))
+				c.checkGiven(layers[len(layers)-1:], scope{values: name})
+			}
+		}
+	}
+	c.Explore(base, c.isOwn, c.checkProbe)
+	c.checkIncludes()
+	c.checkValues(layers, true)
+}
+
+// isObject reports whether a file among a chart's test values is a manifest instead.
+func isObject(layer chart.Layer) bool {
+	return layer.Values["apiVersion"] != nil && layer.Values["kind"] != nil && layer.Values["metadata"] != nil
+}
+
+// isOwn reports whether a chart is unpacked in the folder of the one that is checked.
+func (c *checker) isOwn(each *chart.Chart) bool {
+	_, inside := disk.Below(c.Chart.Dir, each.Dir)
+	return each.Dir != "" && inside
+}
+
+func (c *checker) checkGiven(given []chart.Layer, s scope) {
+	given = slices.Clone(given)
+	for i, layer := range given {
+		given[i].Values, _ = withUnknowns(layer.Values).(map[string]any)
+	}
+	if result := c.Render(given, nil); c.checkMerge(result, s) {
+		c.checkRendering(result, s)
+	}
+}
+
+// add records a fault, unless it has no place or its place has one already.
+func (c *checker) add(f build.Fault) {
+	overlaps := func(other build.Fault) bool {
+		return other.Path == f.Path && (other.Span == f.Span || other.Start < f.End && f.Start < other.End) && other.Severity <= max(f.Severity, build.Warning)
+	}
+	if f.Path != "" && !slices.ContainsFunc(c.faults, overlaps) {
+		c.faults = append(c.faults, f)
+	}
+}
+
+// addIn is [checker.add] for a fault of a rendering. Of those with one cause, the first is kept.
+func (c *checker) addIn(s scope, cause any, f build.Fault) {
+	if f.Path == "" || s.onlyIn != nil && !slices.Contains(s.onlyIn, f.Path) || cause != nil && c.causes[cause] {
+		return
+	}
+	c.causes[cause] = true
+	if !s.isDefault() {
+		// Nobody may install it so: more values can follow.
+		f.Severity = max(f.Severity, build.Warning)
+	}
+	switch {
+	case len(s.settings) > 0:
+		f.Message += " (with " + rendering.Describe(s.settings) + ")"
+	case s.values != "" && s.onlyIn == nil && f.Path != disk.Child(c.Chart.Dir, s.values):
+		f.Message += " (with `" + s.values + "`)"
+	}
+	c.add(f)
+}
+
+func (c *checker) loadFaults(faults []chart.Fault) {
+	for _, f := range faults {
+		fault := build.Fault{Place: build.Place{Path: f.File.Path, Span: f.Span}, Rule: InvalidChart, Severity: build.Error, Message: f.Message}
+		if f.Kind == chart.PastLimit {
+			fault.Rule = ChartLimit
+		}
+		if fault.Path == "" {
+			fault.Place, fault.Message = c.manifestPlace("dependencies"), "In a packaged subchart: "+f.Message
+		} else if f.Span.End == 0 {
+			fault.Span = f.File.Near()
+		}
+		c.add(fault)
+	}
+}
+
+func (c *checker) manifestPlace(path ...any) build.Place {
+	return build.Place{Path: c.Chart.Manifest.Path, Span: c.Chart.Manifest.Near(path...)}
+}
+
+// checkFiles reports what keeps Helm from reading the chart, and whether it is still worth rendering.
+func (c *checker) checkFiles() bool {
+	usable := true
+	for _, each := range c.Chart.All() {
+		c.loadFaults(each.Faults)
+		usable = usable && !slices.ContainsFunc(each.Faults, func(f chart.Fault) bool { return f.Kind != chart.Invalid })
+		for _, file := range c.Templates(each) {
+			if file != nil {
+				c.broken = c.broken || !file.IsSound()
+				c.parseFaults(file)
+			}
+		}
+		c.checkDependencies(each)
+	}
+	c.checkKubernetesVersion()
+	return usable && c.Chart.Name != ""
+}
+
+// checkDependencies reports a dependency that is absent only by a slip, as Helm then refuses the chart.
+func (c *checker) checkDependencies(each *chart.Chart) {
+	for i, d := range each.Dependencies {
+		place := func(key string) build.Place {
+			return build.Place{Path: each.Listing.Path, Span: each.Listing.Near("dependencies", i, key)}
+		}
+		if _, err := semver.NewConstraint(d.Version); err != nil && d.Version != "" {
+			c.add(build.Fault{Place: place("version"), Rule: InvalidChart, Severity: build.Warning, Message: fmt.Sprintf("`%s` is no version or range of versions", d.Version)})
+		}
+		if near, found := each.NearestUnlisted(d); found {
+			f := build.Fault{Place: place("name"), Rule: InvalidChart, Severity: build.Error, Message: fmt.Sprintf("No chart in `charts` is named `%s`; did you mean `%s`?", d.Name, near)}
+			c.add(withSpelling(f, near))
+		}
+	}
+}
+
+func (c *checker) checkKubernetesVersion() {
+	f := build.Fault{Rule: InvalidChart, Severity: build.Error, Message: c.KubernetesFault()}
+	if f.Message == "" {
+		return
+	}
+	if _, err := semver.NewConstraint(c.Chart.KubeVersion); err != nil {
+		f.Message = fmt.Sprintf("`%s` is no range of versions, such as `>=1.30.0-0`", c.Chart.KubeVersion)
+	} else if _, isSet := kubernetesOf(c.reads, c.Chart.Dir); !isSet {
+		f.Severity, f.Message = build.Information, f.Message+": set `kubernetesVersion` to that of your cluster"
+	}
+	f.Place = c.manifestPlace("kubeVersion")
+	c.add(f)
+}

@@ -1,0 +1,205 @@
+package helmbuild
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/internal/build"
+	"github.com/kyaml/kyaml/analysis/internal/gotemplate"
+	"github.com/kyaml/kyaml/analysis/internal/rendering"
+	"github.com/kyaml/kyaml/analysis/syntax"
+)
+
+// An outputFault is a fault of a printed document.
+type outputFault struct {
+	build.Fault // in the stream
+	stream      *stream
+	document    rendering.Document
+	span        syntax.Span // in the template's output, on one line
+}
+
+// checkRendering reports the faults of a rendering's templates and objects.
+func (c *checker) checkRendering(result *rendering.Rendering, s scope) {
+	var documents []rendering.Document
+	whole := !c.open && !c.broken && len(result.Settings) == 0 && s.onlyIn == nil
+	for i := range result.Outputs {
+		if o := &result.Outputs[i]; c.checkOutput(result, o, s) {
+			documents = append(documents, o.Documents()...)
+		} else {
+			whole = false
+		}
+	}
+	if slices.ContainsFunc(documents, func(d rendering.Document) bool { return !c.judged[d.String()] }) {
+		for _, f := range c.judgeAll(documents, whole) {
+			c.outputFault(result, f, s)
+		}
+	}
+}
+
+// checkOutput reports the faults of one template, and whether its text is worth judging.
+func (c *checker) checkOutput(result *rendering.Rendering, o *rendering.Output, s scope) bool {
+	sound := len(o.File.Faults) == 0
+	for _, f := range o.Faults {
+		if !o.IsNotes() || f.Kind < gotemplate.JoinedLines {
+			c.templateFault(result, f, s)
+		}
+		sound = sound && !spoilsText(f)
+	}
+	return sound && !c.Machine.Stopped()
+}
+
+// spoilsText reports whether the faults of the output would only follow from that of its template.
+func spoilsText(f gotemplate.Fault) bool {
+	return f.Kind == gotemplate.JoinedLines || f.Kind == gotemplate.MissingSeparator || f.Kind == gotemplate.PrintedCollection
+}
+
+// judgeAll runs the rules on documents, which may be all that a release has.
+func (c *checker) judgeAll(documents []rendering.Document, whole bool) (faults []outputFault) {
+	if len(documents) == 0 {
+		return nil
+	}
+	joined := join(documents)
+	broken := map[rendering.Document]bool{}
+	for _, f := range c.judge(c.reads, c.Chart.Dir, build.Output{Text: joined.text, Open: !whole}) {
+		d, span := joined.documentAt(f.Span)
+		line, _, _ := strings.Cut(span.In(d.Text.Data.(string)), "\n")
+		span.End = span.Start + len(line)
+		if f.Severity > build.Warning || broken[d] {
+			continue
+		}
+		if isSyntax(f) && f.Severity == build.Error {
+			// The rest of what is found in such a document is only a guess.
+			faults, broken[d] = slices.DeleteFunc(faults, func(other outputFault) bool { return other.document == d }), true
+		}
+		faults = append(faults, outputFault{f, &joined, d, span})
+	}
+	for _, d := range documents {
+		c.judged[d.String()] = true
+	}
+	return faults
+}
+
+func isSyntax(f build.Fault) bool {
+	return strings.HasSuffix(f.Rule, "syntax") || f.Rule == "template-text"
+}
+
+// isMisplaced reports whether a fault is about a key that is spelt right, for another place.
+func isMisplaced(f build.Fault) bool { return f.Rule == "misplaced-field" || f.Rule == "unknown-field" && len(f.Fixes) == 0 }
+
+// isLocal reports whether a fault rests on nothing but its own entry and the keys above it.
+func isLocal(f build.Fault) bool {
+	return !f.Incomplete && slices.Contains([]string{
+		"unknown-field", "misplaced-field", "wrong-type", "invalid-value", "removed-api", "deprecated-api", "deprecated-field",
+	}, f.Rule)
+}
+
+// isSure reports whether a fault would remain whatever the installer gave in
+// place of the stand-ins, and in a branch, whatever else goes with its switch.
+func (c *checker) isSure(result *rendering.Rendering, f outputFault, inBranch bool) bool {
+	text := f.document.Text
+	if text.Unknown || c.open || inBranch {
+		if text.GapsIn(f.document.Span).StandsIn && (!isLocal(f.Fault) || text.GapsIn(f.entry(false)).StandsIn) {
+			return false
+		}
+	}
+	if isMisplaced(f.Fault) {
+		// What is not known may print the key that the entry belongs to.
+		return !text.GapsIn(syntax.Span{Start: f.entry(true).Start, End: f.span.Start}).StandsIn
+	}
+	if f.Rule == "unknown-field" {
+		return true
+	}
+	if inBranch && !isSyntax(f.Fault) && f.Rule != "duplicate-key" && text.GapsIn(f.entry(f.Incomplete)).Any() {
+		return false
+	}
+	// An empty default is the chart's way to ask for a value.
+	return !slices.ContainsFunc(text.GapsIn(f.line()).Blanks, func(v gotemplate.Value) bool {
+		return inBranch || (v.Data == nil || v.Data == "") && c.isDeclared(result, v.Place)
+	})
+}
+
+// origin traces the fault's text, or a value that is all there is between a template's own quotes.
+func (f outputFault) origin() gotemplate.Origin {
+	text := f.document.Text
+	if quoted := f.span.In(text.Data.(string)); len(quoted) > len(`""`) && strings.ContainsAny(quoted[:1], `"'`) {
+		if inner := text.Trace(syntax.Span{Start: f.span.Start + 1, End: f.span.End - 1}); inner.Value.Place != nil {
+			return inner
+		}
+	}
+	return text.Trace(f.span)
+}
+
+func (f outputFault) line() syntax.Span {
+	text := f.document.Text.Data.(string)
+	rest, _, _ := strings.Cut(text[f.span.Start:], "\n")
+	return syntax.Span{Start: strings.LastIndexByte(text[:f.span.Start], '\n') + 1, End: f.span.Start + len(rest)}
+}
+
+// entry returns the span of the entry that a fault is on, or of the one around that, up to what follows it.
+func (f outputFault) entry(around bool) syntax.Span {
+	if f.Rule == "unknown-field" && !around {
+		return syntax.Span{Start: f.span.Start + 1, End: f.span.End}
+	}
+	d := f.document
+	doc := syntax.Parse(d.String(), syntax.YAML).Document(0)
+	n := doc.NodeAt(f.span.Start - d.Start)
+	if around {
+		n = n.Parent()
+	}
+	if !n.Parent().Exists() {
+		return d.Span
+	}
+	if n.IsKey() {
+		n = n.Parent().After(n)
+	}
+	span := syntax.Span{Start: n.EntrySpan().Start, End: d.Len()}
+	if next := doc.Node(n.ID() + n.Size()); next.Exists() {
+		span.End = doc.Line(next.Span().Start).Start
+	}
+	return span.Shift(d.Start)
+}
+
+// outputFault moves a fault of the output to its source.
+func (c *checker) outputFault(result *rendering.Rendering, f outputFault, s scope) {
+	if !c.isSure(result, f, s.settings != nil) {
+		return
+	}
+	origin := f.origin()
+	switch f.Rule {
+	case "ambiguous-scalar", "unused-anchor", "decimal-mode":
+		// Where it is written, the file's own rules see it better.
+		if _, isText := origin.Value.Data.(string); f.Severity != build.Error && (!isText || origin.Serialized) {
+			return
+		}
+	case "unknown-field":
+		// A cluster with another API may have other fields too.
+		if len(f.Fixes) == 0 && slices.ContainsFunc(s.settings, func(s rendering.Setting) bool { return s.API != "" }) {
+			return
+		}
+	case "duplicate-key":
+		f.Severity = build.Warning // Helm keeps the last, which is how charts let a value override theirs
+	}
+	blamed := c.blame(result, origin, f.Fault)
+	if len(blamed) == 0 {
+		return
+	}
+	out := build.Output{Text: f.stream.text, Origin: func(span syntax.Span) []build.Place {
+		if span == f.Span {
+			return blamed[:1]
+		}
+		d, span := f.stream.documentAt(span)
+		return c.placesOf(result, d.Text.Trace(span))
+	}}
+	fault, _ := out.Trace(c.reads, f.Fault)
+	for _, other := range blamed[1:] {
+		fault.Related = append(fault.Related, build.Note{Place: other, Message: "it also comes from here"})
+	}
+	if isSyntax(fault) {
+		fault.Message = "In the output, at `" + firstLine(f.line().In(f.document.Text.Data.(string))) + "`: " + fault.Message
+	}
+	type cause struct {
+		build.Place
+		rule string
+	}
+	c.addIn(s, cause{c.placesOf(result, origin)[0], f.Rule}, fault)
+}
