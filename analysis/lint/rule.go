@@ -93,7 +93,7 @@ func intentRules() []*Rule {
 var registry []*Rule
 
 func init() {
-	registry = slices.Concat(coreRules(), schemaRules(), intentRules(), templateRules(), helmRules())
+	registry = slices.Concat(coreRules(), schemaRules(), intentRules(), templateRules(), helmRules(), kustomizeRules())
 }
 
 func ruleNamed(name string) *Rule {

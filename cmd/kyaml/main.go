@@ -53,6 +53,7 @@ formatting; 2 when the job could not be done.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetErr(os.Stderr) // A Kustomize build may take os.Stderr away for a while.
 	root.SetFlagErrorFunc(explainFlagError)
 	addGroup := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})

@@ -7,10 +7,11 @@ import (
 	"github.com/kyaml/kyaml/analysis/internal/build"
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/helmbuild"
+	"github.com/kyaml/kyaml/analysis/internal/kustomize"
 	"github.com/kyaml/kyaml/analysis/internal/store"
 )
 
-var all = []build.Builder{helmbuild.Builder{}}
+var all = []build.Builder{kustomize.Builder{}, helmbuild.Builder{}}
 
 // Targets lists the builds that read a file.
 func Targets(r *store.Reader, path string) (targets []build.Target) {

@@ -70,6 +70,23 @@ func Text(r *store.Reader, path string) (string, error) {
 	return SavedText(r, path)
 }
 
+// Bytes is like [Text] for a file that need not be text: nothing is decoded.
+func Bytes(r *store.Reader, path string) (string, error) {
+	if buffer := BufferAt(r, path); buffer.Tree != nil {
+		return buffer.Tree.Text(), nil
+	}
+	if seen := stamps.Get(r, path); seen.typ != File {
+		return "", fs.ErrNotExist
+	} else if seen.size > syntax.MaxFileSize {
+		return "", errTooLarge()
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return "", Plainly("cannot be read", err)
+	}
+	return string(content), nil
+}
+
 // Parse returns the tree of [Text], or nil if there is none. It keeps nothing,
 // which suits a walk over many files.
 func Parse(r *store.Reader, path string, dialect syntax.Dialect) *syntax.File {

@@ -51,7 +51,10 @@ func Items(n syntax.Node, names ...string) iter.Seq2[int, syntax.Node] {
 }
 
 // IsInline reports whether an entry that may be a path or YAML text is the text.
-func IsInline(entry syntax.Node) bool {
-	text := strings.TrimSpace(entry.Value())
+func IsInline(entry syntax.Node) bool { return IsInlineText(entry.Value()) }
+
+// IsInlineText is [IsInline] for the entry's value.
+func IsInlineText(text string) bool {
+	text = strings.TrimSpace(text)
 	return strings.Contains(text, "\n") || strings.HasPrefix(text, "{")
 }

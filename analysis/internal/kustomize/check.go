@@ -1,0 +1,178 @@
+package kustomize
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/internal/build"
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/layers"
+	"github.com/kyaml/kyaml/analysis/internal/store"
+	"github.com/kyaml/kyaml/analysis/scalar"
+	"github.com/kyaml/kyaml/analysis/syntax"
+)
+
+// Builder is the [build.Builder] for kustomizations, and for the folders that Flux and Argo CD deploy.
+type Builder struct{}
+
+func planOf(r *store.Reader, t build.Target) (project, *layers.Plan) {
+	p := projectOf(r, t.Path)
+	return p, layers.Load(p, t.Path, deliveryOf(p, t))
+}
+
+func buildTarget(r *store.Reader, t build.Target) (*layers.Plan, *Result) {
+	p, plan := planOf(r, t)
+	result, err := Build(r.Context(), p, plan)
+	if err != nil {
+		result = failed()
+	}
+	return plan, result
+}
+
+// Objects implements [build.Builder].
+func (Builder) Objects(r *store.Reader, t build.Target) (build.Output, []build.Fault) {
+	plan, result := buildTarget(r, t)
+	var faults []build.Fault
+	for _, f := range result.Faults {
+		if f.Rule != layers.UnmatchedEntry && f.Rule != layers.OutsideFolder {
+			fault := faultOf(r, f)
+			if fault.Severity = build.Error; f.Rule == layers.UnreadInput {
+				fault.Severity = build.Information
+			}
+			faults = append(faults, fault)
+		}
+	}
+	return result.output(plan), faults
+}
+
+func (result *Result) output(plan *layers.Plan) build.Output {
+	if result.Failed {
+		return build.Output{Open: plan.Open}
+	}
+	out := build.Output{Open: plan.Open, Origin: func(span syntax.Span) (places []build.Place) {
+		for _, origin := range result.origins(span, "") {
+			if place := origin.Place(); !slices.Contains(places, place) {
+				places = append(places, place)
+			}
+		}
+		return places
+	}}
+	out.Text = result.Output.Text()
+	return out
+}
+
+// at returns the built node that a span starts with, and its object.
+func (result *Result) at(span syntax.Span) (syntax.Node, *layers.Object) {
+	d := result.Output.DocumentAt(span.Start)
+	if d.Index >= len(result.Objects) {
+		return syntax.Node{}, nil
+	}
+	return d.NodeBefore(span.Start - d.Offset), result.Objects[d.Index]
+}
+
+// origins finds the sources of a span. A fault about what a map lacks is marked on
+// the map's key, or for an item on its first key, so lacking holds its message.
+func (result *Result) origins(span syntax.Span, lacking string) []layers.Origin {
+	n, object := result.at(span)
+	if object == nil || !n.Exists() {
+		return nil
+	}
+	if holder := n.Parent(); lacking != "" && n.IsKey() {
+		value := holder.After(n)
+		if n == holder.First() && !holder.Key().Exists() && (value.Kind() != syntax.Map || !strings.Contains(lacking, "`"+n.Value()+"`")) {
+			n = holder
+		} else if value.IsCollection() {
+			n = value
+		}
+	}
+	return object.Origins(n.Document().Root(), n)
+}
+
+// Check implements [build.Builder].
+func (Builder) Check(r *store.Reader, t build.Target, judge build.Judge) (faults []build.Fault) {
+	plan, result := buildTarget(r, t)
+	for _, f := range result.Faults {
+		if !f.Linted {
+			faults = append(faults, faultOf(r, f))
+		}
+	}
+	// A Component that nothing uses gives no finished objects.
+	if result.Failed || plan.Root.IsComponent() {
+		return faults
+	}
+	out := result.output(plan)
+	found := judge(r, t.Path, out)
+	scrambled := map[*layers.Object]bool{}
+	for _, f := range found {
+		if _, object := result.at(f.Span); f.Rule == "unknown-field" || f.Rule == "misplaced-field" {
+			scrambled[object] = true
+		}
+	}
+	for _, f := range found {
+		// What seems to be missing may be the field that is misspelt or misplaced.
+		_, object := result.at(f.Span)
+		if object == nil || object.Unsure || result.Unsure[object] || f.Incomplete && scrambled[object] {
+			continue
+		}
+		if traced, ok := result.trace(r, out, f); ok {
+			faults = append(faults, traced)
+		}
+	}
+	return faults
+}
+
+func (result *Result) trace(r *store.Reader, out build.Output, f build.Fault) (build.Fault, bool) {
+	lacking := ""
+	if f.Incomplete {
+		lacking = f.Message
+	}
+	origins, others := result.origins(f.Span, lacking), out.Origin
+	out.Origin = func(span syntax.Span) (places []build.Place) {
+		if span != f.Span {
+			return others(span)
+		}
+		for _, origin := range origins {
+			places = append(places, origin.Place())
+		}
+		return slices.Compact(places)
+	}
+	traced, ok := out.Trace(r, f)
+	if !ok || !origins[0].Same {
+		return traced, ok
+	}
+	// The output has quotes where the source may have none.
+	if len(traced.Fixes) == 0 && len(f.Fixes) > 0 && len(f.Fixes[0].Edits) == 1 && f.Fixes[0].Edits[0].Span == f.Span && origins[0].Kind() == syntax.Scalar {
+		if word, err := strconv.Unquote(f.Fixes[0].Edits[0].Text); err == nil && strconv.Quote(origins[0].Value()) == f.In(out.Text) {
+			traced.Fixes = respell(r, traced.Place, word)
+		}
+	}
+	built, _ := result.at(f.Span)
+	if last := origins[0]; len(origins) > 1 && !built.IsPlain() && layers.IsBareNonString(last.Node.Node) && !origins[len(origins)-1].IsPlain() {
+		traced.Message += ". Kustomize keeps the quotes of the value that a patch replaces, so take them off there"
+		traced.Fixes = nil
+	}
+	return traced, true
+}
+
+func faultOf(r *store.Reader, f *layers.Fault) build.Fault {
+	return build.Fault{Place: f.Place, Rule: f.Rule, Message: f.Message, Related: f.Related, InAllBuilds: f.Shared, Fixes: respell(r, f.Place, f.Near)}
+}
+
+// respell returns the fix that puts a word in the place of a scalar, inside any quotes that it has.
+func respell(r *store.Reader, at build.Place, word string) []build.Fix {
+	if word == "" || at.Len() == 0 || strings.ContainsAny(word, "\"'\\,[]{}") {
+		return nil
+	}
+	text, _ := disk.Text(r, at.Path)
+	if at.End > len(text) {
+		return nil
+	}
+	old := at.In(text)
+	start := strings.IndexFunc(old, func(c rune) bool { return !strings.ContainsRune(`\"'`, c) })
+	if start < 0 || start == 0 && !scalar.CanBePlain(word) {
+		return nil
+	}
+	span := syntax.Span{Start: at.Start + start, End: at.Start + len(strings.TrimRight(old, `\"'`))}
+	return []build.Fix{{Title: "Write " + layers.Code(word), Edits: []syntax.Edit{{Span: span, Text: word}}}}
+}

@@ -1,0 +1,9 @@
+package kustomize
+
+import "time"
+
+func SetTimeLimit(limit time.Duration) (restore func()) {
+	old := timeLimit
+	timeLimit = limit
+	return func() { timeLimit = old }
+}

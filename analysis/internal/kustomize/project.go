@@ -1,0 +1,103 @@
+package kustomize
+
+import (
+	"path/filepath"
+
+	"github.com/kyaml/kyaml/analysis/internal/discover"
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/layers"
+	"github.com/kyaml/kyaml/analysis/internal/store"
+	"github.com/kyaml/kyaml/analysis/syntax"
+)
+
+// project is the [layers.Files] of one project, with its open buffers.
+type project struct {
+	reads *store.Reader
+	// top is where the project ends. With no repository and no settings, nothing says so, and it is "".
+	top string
+	// root is the top, or else the folder that kyaml was given.
+	root string
+}
+
+var tops = store.Query[string, string]{
+	Equal: store.Same[string],
+	Compute: func(r *store.Reader, dir string) string {
+		for above := range disk.Upward(dir) {
+			disk.Stat(r, disk.Child(above, ".git"))
+			disk.Stat(r, disk.Child(above, ".kyaml.yaml"))
+		}
+		return discover.ProjectRoot(dir)
+	},
+}
+
+func projectOf(r *store.Reader, dir string) project {
+	top, root := tops.Get(r, dir), disk.RootOf(r, dir)
+	if _, holdsTop := disk.Below(root, top); top != "" && root != "" && holdsTop {
+		top = root
+	}
+	switch {
+	case top != "":
+		root = top
+	case root == "":
+		root = dir
+	}
+	return project{r, top, root}
+}
+
+var realPaths = store.Query[string, string]{
+	Equal: store.Same[string],
+	Compute: func(r *store.Reader, path string) string {
+		follow := func() string {
+			if real, err := filepath.EvalSymlinks(path); err == nil {
+				return real
+			}
+			return path
+		}
+		_, _ = disk.List(r, filepath.Dir(path)) // It changes when a file becomes a link.
+		real := follow()
+		if real != path {
+			r.Watch(func() bool { return follow() != real })
+		}
+		return real
+	},
+}
+
+func (p project) Resolve(path string) (string, layers.Type) {
+	if _, inside := disk.Below(p.top, path); p.top != "" && !inside {
+		return path, layers.Outside
+	}
+	found := disk.Stat(p.reads, path)
+	if found == disk.Absent {
+		if disk.BufferAt(p.reads, path).Tree != nil {
+			return path, layers.File
+		}
+		return path, layers.Absent
+	}
+	// The project may itself be behind a link, and keeps the spelling that the editor uses.
+	real := realPaths.Get(p.reads, path)
+	if way, inside := disk.Below(realPaths.Get(p.reads, p.root), real); inside {
+		real = filepath.Join(p.root, way)
+	} else if p.top != "" {
+		return path, layers.Outside
+	}
+	if found == disk.Folder {
+		return real, layers.Folder
+	}
+	return real, layers.File
+}
+
+func (p project) Read(path string) (string, error) { return disk.Bytes(p.reads, path) }
+
+func (p project) Tree(path string) *syntax.File { return disk.Tree(p.reads, path, syntax.YAML) }
+
+func (p project) List(dir string) []string {
+	if _, found := p.Resolve(dir); found != layers.Folder {
+		return nil
+	}
+	entries, _ := disk.List(p.reads, dir)
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}

@@ -1,0 +1,162 @@
+package kustomize_test
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/tools/txtar"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kyaml/kyaml/.ci/testenv"
+	"github.com/kyaml/kyaml/analysis/internal/discover"
+	"github.com/kyaml/kyaml/analysis/internal/kustomize"
+	"github.com/kyaml/kyaml/analysis/internal/store"
+	"github.com/kyaml/kyaml/analysis/lint"
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
+)
+
+var update = flag.Bool("update", false, "rewrite the want section of each archive")
+
+// unpack writes a project, and returns its folder.
+func unpack(t testing.TB, archive *txtar.Archive) string {
+	t.Setenv("KYAML_OFFLINE", "1")
+	dir := t.TempDir()
+	files, err := txtar.FS(archive)
+	if err == nil {
+		err = os.CopyFS(dir, files)
+	}
+	if err == nil {
+		err = os.WriteFile(filepath.Join(dir, ".kyaml.yaml"), nil, 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func readerOf(dir string) *store.Reader {
+	return workspace.New(workspace.Options{Roots: []string{dir}}).Open(filepath.Join(dir, "unsaved.yaml"), "", "").Reads()
+}
+
+// findings lists all but hints, each with the text that it marks and what its fix writes.
+func findings(t testing.TB, dir string) string {
+	var list strings.Builder
+	r := readerOf(dir)
+	for _, path := range discover.Files(r) {
+		f := workspace.Load(r, path)
+		found, err := lint.Check(t.Context(), f)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, finding := range found {
+			if finding.Severity == lint.Hint || finding.Rule == "kyaml-style" {
+				continue
+			}
+			name, _ := filepath.Rel(dir, path)
+			fmt.Fprintf(&list, "%s:%d «%s» %s %s: %s", filepath.ToSlash(name), f.Position(finding.Start, syntax.UTF8).Line+1,
+				f.Slice(finding.Span), finding.Severity, finding.Rule, finding.Message)
+			if fix, found := finding.Preferred(); found {
+				fmt.Fprintf(&list, " → %q", finding.Edits(fix)[0].Text)
+			}
+			list.WriteString("\n")
+		}
+	}
+	return list.String()
+}
+
+func eachArchive(t *testing.T, test func(t *testing.T, path string, archive *txtar.Archive)) {
+	paths, _ := filepath.Glob("testdata/*.txtar")
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			archive, err := txtar.ParseFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			test(t, path, archive)
+		})
+	}
+}
+
+func TestFindings(t *testing.T) {
+	eachArchive(t, func(t *testing.T, path string, archive *txtar.Archive) {
+		got, want := findings(t, unpack(t, archive)), &archive.Files[len(archive.Files)-1]
+		if *update {
+			want.Data = []byte(got)
+			if err := os.WriteFile(path, txtar.Format(archive), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if diff := cmp.Diff(string(want.Data), got); diff != "" {
+			t.Error(diff)
+		}
+	})
+}
+
+func values(t *testing.T, text string) (objects []any) {
+	for d := range syntax.Parse(text, syntax.YAML).Documents() {
+		var object any
+		if err := yaml.Unmarshal([]byte(d.Text()), &object); err != nil {
+			t.Fatal(err)
+		}
+		if object != nil {
+			objects = append(objects, object)
+		}
+	}
+	return objects
+}
+
+// compareWithKubectl returns how many closed builds there are below root.
+func compareWithKubectl(t *testing.T, root string) (closed int) {
+	kubectl, r := testenv.Program(t, "kubectl"), readerOf(root)
+	for _, path := range discover.Files(r) {
+		if filepath.Base(path) != "kustomization.yaml" {
+			continue
+		}
+		target, _ := kustomize.Builder{}.At(r, filepath.Dir(path), nil)
+		out, faults := kustomize.Builder{}.Objects(r, target)
+		if out.Open {
+			continue // kubectl would go to the network.
+		}
+		closed++
+		var stderr bytes.Buffer
+		command := exec.Command(kubectl, "kustomize", "--load-restrictor", "LoadRestrictionsNone", target.Path)
+		command.Env, command.Stderr = []string{"KUBECONFIG=" + filepath.Join(t.TempDir(), "none")}, &stderr
+		want, err := command.Output()
+		if refused := out.Origin == nil; refused != (err != nil) {
+			t.Errorf("%s: kyaml has the faults %v, and kubectl says: %s", path, faults, &stderr)
+		} else if diff := cmp.Diff(values(t, string(want)), values(t, out.Text)); diff != "" {
+			t.Errorf("%s: %s", path, diff)
+		}
+	}
+	return closed
+}
+
+func TestKubectlAgreesOnTheCases(t *testing.T) {
+	eachArchive(t, func(t *testing.T, _ string, archive *txtar.Archive) {
+		if compareWithKubectl(t, unpack(t, archive)) == 0 {
+			t.Error("nothing was compared")
+		}
+	})
+}
+
+func TestKubectlAgreesOnRealOverlays(t *testing.T) {
+	closed := compareWithKubectl(t, testenv.Data(t, "overlays"))
+	if t.Logf("%d closed builds", closed); closed == 0 {
+		t.Error("nothing was compared")
+	}
+}
+
+func BenchmarkCheckOverlays(b *testing.B) {
+	root := testenv.Data(b, "overlays")
+	for b.Loop() {
+		findings(b, root)
+	}
+}

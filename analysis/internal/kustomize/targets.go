@@ -1,0 +1,210 @@
+package kustomize
+
+import (
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/internal/build"
+	"github.com/kyaml/kyaml/analysis/internal/discover"
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/kustomization"
+	"github.com/kyaml/kyaml/analysis/internal/layers"
+	"github.com/kyaml/kyaml/analysis/internal/store"
+	"github.com/kyaml/kyaml/analysis/syntax"
+)
+
+// A target's path is a folder. For a build of Flux or Argo CD, its variant is
+// the manifest that asks for it, after the number of the request there.
+func folderTarget(dir string) build.Target { return build.Target{Builder: Builder{}, Path: dir} }
+
+func deliveryOf(p project, t build.Target) *layers.Delivery {
+	number, manifest, _ := strings.Cut(t.Variant, " ")
+	if index, err := strconv.Atoi(number); err == nil {
+		if all := deliveriesIn(manifest, p.Tree(manifest)); index < len(all) {
+			return all[index]
+		}
+	}
+	return nil
+}
+
+func deliveriesIn(path string, file *syntax.File) (all []*layers.Delivery) {
+	if file != nil {
+		for _, root := range layers.Documents(path, file) {
+			all = append(all, layers.Deliveries(root)...)
+		}
+	}
+	return all
+}
+
+// A link says that a build reads a file or folder.
+type link struct {
+	from build.Target
+	to   string
+}
+
+// linksIn holds what one file makes builds read.
+var linksIn = store.Query[string, []link]{Equal: slices.Equal[[]link], Compute: func(r *store.Reader, path string) (links []link) {
+	dir := filepath.Dir(path)
+	if kustomization.IsFileName(filepath.Base(path)) {
+		p := projectOf(r, dir)
+		if file := p.Tree(path); file != nil {
+			for _, to := range p.named(dir, kustomization.Refs(kustomization.Root(file)), map[string]bool{}) {
+				links = append(links, link{folderTarget(dir), to})
+			}
+		}
+	}
+	text, _ := disk.Text(r, path)
+	if !strings.Contains(text, "kustomize.toolkit.fluxcd.io/") && !strings.Contains(text, "argoproj.io/") {
+		return links
+	}
+	p := projectOf(r, dir)
+	for i, delivery := range deliveriesIn(path, p.Tree(path)) {
+		built := delivery.Dir(p, p.root)
+		if built == "" {
+			continue
+		}
+		from := build.Target{Builder: Builder{}, Path: built, Variant: strconv.Itoa(i) + " " + path}
+		links = append(links, link{from, path}, link{from, built})
+		for _, component := range delivery.Field("components").List() {
+			to, _ := p.Resolve(filepath.Join(built, component.Value()))
+			links = append(links, link{from, to})
+		}
+	}
+	return links
+}}
+
+// named resolves the refs of the kustomization in dir, and adds those of its plugins.
+func (p project) named(dir string, refs []kustomization.Ref, seen map[string]bool) (paths []string) {
+	for _, ref := range refs {
+		if ref.IsRemote() {
+			continue
+		}
+		path, _ := p.Resolve(ref.In(dir))
+		if paths = append(paths, path); ref.Use == kustomization.Plugin {
+			paths = append(paths, p.named(dir, p.pluginRefs(path, seen), seen)...)
+		}
+	}
+	return paths
+}
+
+// pluginRefs lists what the plugins in a file, or in a folder's resources, name.
+func (p project) pluginRefs(path string, seen map[string]bool) (refs []kustomization.Ref) {
+	path, found := p.Resolve(path)
+	if seen[path] {
+		return nil
+	}
+	seen[path] = true
+	if found == layers.File && p.Tree(path) != nil {
+		for d := range p.Tree(path).Documents() {
+			refs = append(refs, kustomization.PluginRefs(d.Root())...)
+		}
+	}
+	if found != layers.Folder {
+		return refs
+	}
+	for _, name := range layers.KustomizationsIn(p, path) {
+		if file := p.Tree(filepath.Join(path, name)); file != nil {
+			for _, ref := range kustomization.Refs(kustomization.Root(file)) {
+				if ref.Use == kustomization.Resource && !ref.IsRemote() {
+					refs = append(refs, p.pluginRefs(ref.In(path), seen)...)
+				}
+			}
+		}
+	}
+	return refs
+}
+
+// readers holds, for each file and folder of the project, the kustomizations and deliveries that name it.
+var readers = store.Query[struct{}, map[string][]build.Target]{
+	Equal: func(a, b map[string][]build.Target) bool { return reflect.DeepEqual(a, b) },
+	Compute: func(r *store.Reader, _ struct{}) map[string][]build.Target {
+		byPath := map[string][]build.Target{}
+		for _, links := range linksIn.GetAll(r, discover.Files(r)) {
+			for _, l := range links {
+				byPath[l.to] = append(byPath[l.to], l.from)
+			}
+		}
+		return byPath
+	},
+}
+
+// Targets returns the outermost builds that read a file. A base is built only as part of its overlays.
+func (Builder) Targets(r *store.Reader, path string) []build.Target {
+	named := readers.Get(r, struct{}{})
+	isKustomization := kustomization.IsFileName(filepath.Base(path))
+	if len(named) == 0 && !isKustomization {
+		return nil
+	}
+	p := projectOf(r, filepath.Dir(path))
+	next := slices.Concat(named[path], listers(p, named, path))
+	if isKustomization {
+		next = append(next, folderTarget(filepath.Dir(path)))
+	}
+	var targets, folders []build.Target
+	for seen := map[build.Target]bool{}; len(next) > 0; next = next[1:] {
+		t := next[0]
+		if seen[t] {
+			continue
+		}
+		seen[t] = true
+		var outer []build.Target
+		if t.Variant == "" {
+			outer, folders = slices.Concat(named[t.Path], listers(p, named, t.Path)), append(folders, t)
+		}
+		if next = append(next, outer...); len(outer) == 0 {
+			targets = append(targets, t)
+		}
+	}
+	order := func(a, b build.Target) int { return strings.Compare(a.Path+"\x00"+a.Variant, b.Path+"\x00"+b.Variant) }
+	if len(folders) > 0 && len(targets) == 0 {
+		return []build.Target{firstOfCycle(named, folders, order)}
+	}
+	slices.SortFunc(targets, order)
+	return targets
+}
+
+// firstOfCycle picks the same start for every file of a cycle, so that it gets one finding.
+func firstOfCycle(named map[string][]build.Target, folders []build.Target, order func(a, b build.Target) int) build.Target {
+	t := folders[0]
+	for range folders {
+		t = named[t.Path][0]
+	}
+	first := t
+	for at := named[t.Path][0]; at != t; at = named[at.Path][0] {
+		if order(at, first) < 0 {
+			first = at
+		}
+	}
+	return first
+}
+
+// listers returns the Flux builds that find a file or folder by walking a folder with no kustomization.
+func listers(p project, named map[string][]build.Target, path string) (targets []build.Target) {
+	for dir := range disk.Upward(filepath.Dir(path)) {
+		if _, inside := disk.Below(p.root, dir); !inside || len(layers.KustomizationsIn(p, dir)) > 0 {
+			break
+		}
+		for _, t := range named[dir] {
+			if t.Variant != "" && t.Path == dir {
+				targets = append(targets, t)
+			}
+		}
+	}
+	return targets
+}
+
+// At prefers the folder's own kustomization to what Flux makes of the folder.
+func (Builder) At(r *store.Reader, dir string, _ []string) (build.Target, bool) {
+	if len(layers.KustomizationsIn(projectOf(r, dir), dir)) > 0 {
+		return folderTarget(dir), true
+	}
+	for _, t := range readers.Get(r, struct{}{})[dir] {
+		if t.Variant != "" && t.Path == dir {
+			return t, true
+		}
+	}
+	return build.Target{}, false
+}

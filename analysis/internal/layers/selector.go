@@ -1,0 +1,187 @@
+package layers
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+)
+
+// A condition is one field of a selector.
+type condition struct {
+	Node
+	field string
+	holds func(*Object) bool
+}
+
+// SelectorFields lists the fields of a selector that name an object, most telling first.
+var SelectorFields = []string{"kind", "name", "namespace", "group", "version"}
+
+// Values returns all that a selector's field may say to match the object.
+func (o *Object) Values(field string) []string {
+	var values []string
+	for _, id := range o.IDs {
+		group, version := id.GroupVersion()
+		var value string
+		switch field {
+		case "kind":
+			value = id.Kind
+		case "name":
+			value = id.Name
+		case "namespace":
+			value = id.key().Namespace
+		case "group":
+			value = group
+		case "version":
+			value = version
+		case "apiVersion":
+			value = id.APIVersion
+		}
+		if value != noNamespace && !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// ValuesOf is [Object.Values] for many objects.
+func ValuesOf(objects []*Object, field string) []string {
+	var values []string
+	for _, o := range objects {
+		values = append(values, o.Values(field)...)
+	}
+	slices.Sort(values)
+	return slices.DeleteFunc(slices.Compact(values), func(value string) bool { return value == "" })
+}
+
+// conditionsOf reads a selector. A field that cannot be read holds for all, and is the library's to refuse.
+func conditionsOf(selector Node, patterns bool) []condition {
+	var conditions []condition
+	for _, field := range SelectorFields {
+		n := selector.Field(field)
+		want := n.Value()
+		if want == "" || n.IsNull() {
+			continue
+		}
+		matches := func(value string) bool { return value == want }
+		if patterns && regexp.QuoteMeta(want) != want {
+			pattern, err := regexp.Compile("^(?:" + want + ")$")
+			matches = func(value string) bool { return err != nil || pattern.MatchString(value) }
+		}
+		conditions = append(conditions, condition{n, field, func(o *Object) bool { return slices.ContainsFunc(o.Values(field), matches) }})
+	}
+	for _, field := range []string{"labelSelector", "annotationSelector"} {
+		n := selector.Field(field)
+		if wanted, err := labels.Parse(n.Value()); err == nil && !wanted.Empty() {
+			conditions = append(conditions, condition{n, field, func(o *Object) bool {
+				if field == "labelSelector" {
+					return wanted.Matches(labels.Set(o.labels))
+				}
+				return wanted.Matches(labels.Set(o.annotations))
+			}})
+		}
+	}
+	return conditions
+}
+
+// identityOf returns the conditions that a patch with no target stands for.
+func identityOf(patch Node) []condition {
+	id := IDOf(patch).key()
+	var conditions []condition
+	for _, c := range []condition{
+		{Node: patch.Get("kind"), field: "kind"}, {Node: patch.Get("metadata", "name"), field: "name"},
+		{Node: patch.Get("apiVersion"), field: "apiVersion"},
+	} {
+		want := c.Value()
+		c.Node, c.holds = c.Or(patch), func(o *Object) bool { return slices.Contains(o.Values(c.field), want) }
+		conditions = append(conditions, c)
+	}
+	return append(conditions, condition{patch.Get("metadata", "namespace").Or(patch.Get("metadata")), "namespace", func(o *Object) bool { return o.had(id) }})
+}
+
+func (o *Object) had(id ID) bool {
+	return slices.ContainsFunc(o.IDs, func(own ID) bool { return own.key() == id.key() })
+}
+
+func filter(objects []*Object, conditions ...condition) []*Object {
+	var kept []*Object
+	for _, o := range objects {
+		if !slices.ContainsFunc(conditions, func(c condition) bool { return !c.holds(o) }) {
+			kept = append(kept, o)
+		}
+	}
+	return kept
+}
+
+// Select returns the objects that a patch's target matches, if the given field is left aside.
+func Select(objects []*Object, target Node, without string) []*Object {
+	return filter(objects, slices.DeleteFunc(conditionsOf(target, true), func(c condition) bool { return c.field == without })...)
+}
+
+// mayMatch reports whether an object whose identity was not followed could meet the conditions.
+func (s *scope) mayMatch(conditions []condition) bool {
+	return slices.ContainsFunc(s.objects, func(o *Object) bool {
+		return o.renamed && (len(conditions) == 0 || conditions[0].field != "kind" || conditions[0].holds(o))
+	})
+}
+
+// noMatch puts a fault on the first condition that leaves no object. The message starts with lead.
+func (s *scope) noMatch(rule string, entry Node, conditions []condition, lead string) *Fault {
+	// A condition that is the only obstacle is the likeliest slip.
+	blamed, left := -1, s.objects
+	for i := range conditions {
+		others := filter(s.objects, slices.Delete(slices.Clone(conditions), i, i+1)...)
+		if len(others) > 0 && NewFault(rule, entry, "").Suggest(conditions[i].Value(), ValuesOf(others, conditions[i].field)).Near != "" {
+			blamed, left = i, others
+			break
+		}
+	}
+	for i := 0; blamed < 0 && i < len(conditions); i++ {
+		if kept := filter(left, conditions[i]); len(kept) > 0 {
+			left = kept
+		} else {
+			blamed = i
+		}
+	}
+	if blamed < 0 {
+		return NewFault(rule, entry, lead+": the build has no objects here")
+	}
+	c, kind := conditions[blamed], "object"
+	if kinds := ValuesOf(left, "kind"); len(kinds) == 1 && c.field != "kind" && conditions[0].field == "kind" {
+		kind = kinds[0]
+	}
+	values := ValuesOf(left, c.field)
+	fault := NewFault(rule, c.Node, lead+", as ")
+	switch {
+	case c.field == "kind":
+		fault.Message += "the build has no " + Code(c.Value())
+		if len(left) < len(s.objects) && slices.Contains(ValuesOf(s.objects, "kind"), c.Value()) {
+			fault.Message += " of that name"
+		}
+	case c.field == "name":
+		fault.Message += "no " + kind + " is named " + Code(c.Value())
+	case strings.HasSuffix(c.field, "Selector"):
+		fault.Message += "no " + kind + " has " + Code(c.Value())
+	case len(left) == 1:
+		return differs(fault, c, left[0], values)
+	default:
+		fault.Message += "no such " + kind + " has the " + c.field + " " + Code(c.Value())
+	}
+	return fault.Suggest(c.Value(), values)
+}
+
+// differs says how the only candidate differs from a condition.
+func differs(fault *Fault, c condition, o *Object, values []string) *Fault {
+	fault.relate(o.NameNode(), "the object")
+	if len(values) == 0 || c.field == "namespace" && o.ID().Namespace == "" {
+		fault.Message += o.ID().String() + " has no " + c.field + " at this point"
+		return fault
+	}
+	own := o.Values(c.field)
+	fault.Message += "the " + c.field + " of " + o.ID().String() + " is " + Code(own[len(own)-1])
+	if c.Value() != "" {
+		fault.Near = own[len(own)-1]
+	}
+	return fault
+}
