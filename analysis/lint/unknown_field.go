@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/internal/schemas"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/spell"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -28,6 +29,9 @@ func (in *inspection) reportUnknownField(key syntax.Node, problem schema.Problem
 	name, holder := problem.Names[0], key.Parent()
 	if name == "sops" && holder == in.subject.Node && holder.After(key).Get("mac").Exists() {
 		return // decryption removes it
+	}
+	if in.subject.Choice.Source == schemas.KustomizationSource && slices.ContainsFunc(problem.Schema.FieldNames(), func(field string) bool { return strings.EqualFold(field, name) }) {
+		return // Kustomize reads its own fields in any letter case
 	}
 	in.scrambled = true
 	f := Finding{Span: head(key), Message: "Unknown field " + code(name)}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/kyaml/kyaml/analysis/internal/schemas"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/template"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -162,6 +163,8 @@ func Source(f *workspace.File, d *syntax.Document) string {
 	switch root := placesOf(f, d).subjects[0]; {
 	case root.Choice.Schema != nil && f.Kind == workspace.SettingsFile:
 		return "kyaml settings"
+	case root.Choice.Source == schemas.KustomizationSource:
+		return "Kustomization"
 	case root.Choice.Schema != nil:
 		return filepath.Base(root.Choice.Source)
 	case root.Schema == nil || root.Guessed:

@@ -3,6 +3,7 @@
 package kustomization
 
 import (
+	_ "embed"
 	"iter"
 	"slices"
 	"strings"
@@ -15,6 +16,17 @@ var FileNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomizati
 
 // IsFileName reports whether Kustomize takes a file of this name for its folder's kustomization.
 func IsFileName(name string) bool { return slices.Contains(FileNames, name) }
+
+// Schema is the JSON Schema of a kustomization, written in YAML.
+//
+//go:embed schema.yaml
+var Schema string
+
+// Is reports whether a document in a file of this name is a kustomization. One
+// with a spec is Flux's kind of the same name.
+func Is(name string, root syntax.Node) bool {
+	return IsFileName(name) && !root.Get("spec").Exists() || strings.HasPrefix(root.Get("apiVersion").Value(), "kustomize.config.k8s.io/")
+}
 
 // Root returns the root of the document that Kustomize reads in a kustomization file: the first.
 func Root(file *syntax.File) syntax.Node { return file.Document(0).Root() }

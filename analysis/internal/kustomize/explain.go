@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/api/krusty"
 
+	"github.com/kyaml/kyaml/analysis/internal/kustomization"
 	"github.com/kyaml/kyaml/analysis/internal/layers"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -71,7 +72,7 @@ func explainSettings(l *layers.Layer, err error) *layers.Fault {
 		at = l.Delivery.Path
 	}
 	fault := explainIn([]layers.Node{at}, err)
-	fault.Linted = fault.Linted || strings.Contains(err.Error(), "invalid Kustomization: yaml:")
+	fault.Linted = fault.Linted && kustomization.Is(kustomization.FileNames[0], l.Root.Node) || strings.Contains(err.Error(), "invalid Kustomization: yaml:")
 	return fault
 }
 

@@ -135,6 +135,10 @@ var readers = store.Query[struct{}, map[string][]build.Target]{
 func (Builder) Targets(r *store.Reader, path string) []build.Target {
 	named := readers.Get(r, struct{}{})
 	isKustomization := kustomization.IsFileName(filepath.Base(path))
+	if isKustomization {
+		file := disk.Tree(r, path, syntax.YAML)
+		isKustomization = file != nil && kustomization.Is(filepath.Base(path), kustomization.Root(file))
+	}
 	if len(named) == 0 && !isKustomization {
 		return nil
 	}

@@ -2,6 +2,7 @@ package layers
 
 import (
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/decode"
@@ -39,12 +40,19 @@ func isBelow(dir, path string) bool {
 	return below
 }
 
+// placeholder matches what envsubst, Flux and template engines fill in.
+var placeholder = regexp.MustCompile(`\$\{|\{\{|<%`)
+
 // find returns what an entry's path leads to. If that is neither a file nor a
 // folder, the step has been failed or left out.
 func (s *scope) find(step *Step, at Node, written string) (string, Type) {
 	ref := kustomization.Ref{Path: written}
 	if ref.IsRemote() {
 		s.leaveOut(step, at, "kyaml does not download "+Code(written)+", so the build goes on without it")
+		return "", Outside
+	}
+	if placeholder.MatchString(written) {
+		s.leaveOut(step, at, "Another tool fills in "+Code(written)+", so the build goes on without it")
 		return "", Outside
 	}
 	if written == "" {

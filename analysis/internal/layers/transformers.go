@@ -3,9 +3,6 @@ package layers
 import (
 	"regexp"
 	"slices"
-	"strings"
-
-	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
 func (s *scope) setNamespace(namespace Node) {
@@ -120,6 +117,3 @@ func (s *scope) addVars() {
 		}
 	}
 }
-
-// hasPlaceholder reports whether a scalar is filled in after the build, by Flux or envsubst.
-func hasPlaceholder(n syntax.Node) bool { return strings.Contains(n.Value(), "${") }

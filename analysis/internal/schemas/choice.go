@@ -7,6 +7,7 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/filekind"
+	"github.com/kyaml/kyaml/analysis/internal/kustomization"
 	"github.com/kyaml/kyaml/analysis/internal/settings"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/schema"
@@ -51,6 +52,11 @@ func (f File) Choose(d *syntax.Document, isBuiltin bool) Choice {
 		if !meansKubernetes(source) || isBuiltin || i == len(f.Settings.Schemas)-1 {
 			c.Source = source
 		}
+	}
+	// Ours stands in for the public one, which needs the network and differs from what Kustomize accepts.
+	isPublic := strings.Contains(c.Source, "schemastore.org/kustomization")
+	if (c.Source == "" && c.ByKind || isPublic) && !isBuiltin && f.Kind != filekind.HelmTemplate && kustomization.Is(filepath.Base(f.Path), d.Root()) {
+		c.Source = KustomizationSource
 	}
 	if c.Source == "" && c.ByKind && !isBuiltin {
 		if c.Source = f.schemaByPlace(); c.Source == "" {

@@ -12,13 +12,18 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/kustomization"
 	"github.com/kyaml/kyaml/analysis/internal/settings"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/schema"
 )
 
-const settingsSource = "kyaml:settings"
+const (
+	settingsSource = "kyaml:settings"
+	// KustomizationSource names the built-in schema of a kustomization.
+	KustomizationSource = "kyaml:kustomization"
+)
 
 var compiled = loadedFrom(loader.compile)
 
@@ -65,6 +70,8 @@ func (l loader) read(source string) (copyOf, error) {
 	switch {
 	case source == settingsSource:
 		return copyOf{text: settings.Schema}, nil
+	case source == KustomizationSource:
+		return copyOf{text: kustomization.Schema}, nil
 	case isURL(source):
 		return l.fetch(source)
 	case !filepath.IsAbs(path):
