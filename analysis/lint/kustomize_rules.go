@@ -17,11 +17,12 @@ func kustomizeRules() []*Rule {
 			"malformed generator, a crash of Kustomize's own, or a build past 10 seconds or 256 MiB.",
 		Bad: listed + "  - pod.yaml\n", Good: listed, ExamplePath: path, ExampleFiles: files,
 	}, {
-		Name:     layers.MissingFile,
-		Severity: Error,
-		Summary:  "A kustomization names a file or folder that is not there.",
-		Doc:      "Kustomize refuses to build. Where a file of nearly that name exists, the fix writes it.",
-		Bad:      "resources:\n  - pdo.yaml\n", Good: listed, ExamplePath: path, ExampleFiles: files,
+		Name:       layers.MissingFile,
+		Severity:   Error,
+		Summary:    "A kustomization names a file or folder that is not there.",
+		supersedes: []string{unfinishedEntryRule.Name},
+		Doc:        "Kustomize refuses to build. Where a file of nearly that name exists, the fix writes it.",
+		Bad:        "resources:\n  - pdo.yaml\n", Good: listed, ExamplePath: path, ExampleFiles: files,
 	}, {
 		Name:     layers.MissingTarget,
 		Severity: Error,

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"github.com/kyaml/kyaml/analysis/internal/schemas"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/schema"
@@ -24,6 +25,9 @@ func (in *inspection) reportWrongType(n syntax.Node, problem schema.Problem) {
 	want, got := problem.Schema.Types(), in.subject.TypeOf(n)
 	if got == schema.Null && in.subject.Choice.Overlay {
 		return // Helm takes null as an order to delete the key
+	}
+	if in.subject.Choice.Source == schemas.KustomizationSource {
+		want &^= schema.Null // every field may be null, so that goes without saying
 	}
 	in.scrambled = in.scrambled || n.IsCollection()
 	if key := n.Key(); key.Exists() && in.maySearch() && in.isFreeKey(key) {
