@@ -50,6 +50,38 @@ func BuildFolder(ctx context.Context, ws *workspace.Workspace, dir string, value
 	return runBuild(r, ws, target, ""), ctx.Err()
 }
 
+// An Environment is one way in which a project is built: an overlay, or a chart with one values file.
+type Environment struct {
+	// Path is the folder or file that is built, and Variant tells its environments apart.
+	Path, Variant string
+	// Build runs it.
+	Build func() *Build
+}
+
+// Environments lists, each once, those that read any of the files.
+func Environments(ctx context.Context, ws *workspace.Workspace, paths ...string) (all []Environment) {
+	r, seen := ws.Reads(ctx), map[build.Target]bool{}
+	add := func(t build.Target, variant string) {
+		all = append(all, Environment{t.Path, variant, func() *Build { return runBuild(r, ws, t, "") }})
+	}
+	for _, path := range paths {
+		for _, t := range builders.Targets(r, path) {
+			if seen[t] {
+				continue
+			}
+			seen[t] = true
+			add(t, strings.ReplaceAll(t.Variant, disk.RootOf(r, t.Path)+string(filepath.Separator), ""))
+			for _, values := range valuesFiles(r, t.Path) {
+				if withValues, found := builders.At(r, t.Path, []string{values}); found {
+					name, _ := disk.Below(t.Path, values)
+					add(withValues, name)
+				}
+			}
+		}
+	}
+	return all
+}
+
 // A Preview is a build that reads a file, with the choices that there are.
 type Preview struct {
 	*Build
@@ -103,6 +135,9 @@ func PreviewBuild(ctx context.Context, f *workspace.File, name string, values []
 
 // valuesFiles leaves out the chart's defaults, which always apply.
 func valuesFiles(r *store.Reader, chart string) []string {
+	if disk.Stat(r, disk.Child(chart, "Chart.yaml")) != disk.File {
+		return nil
+	}
 	return slices.DeleteFunc(slices.Clone(discover.Folders.Get(r, chart).Paths), func(path string) bool {
 		kind, dir := filekind.ByPlace(r, path, "", settings.Of(r, path))
 		return kind != filekind.HelmValues || dir != chart || path == disk.Child(chart, "values.yaml")

@@ -78,7 +78,9 @@ func (s *server) initialize(data []byte) (*protocol.InitializeResult, error) {
 	}
 	capabilities, _ := params.Capabilities.(map[string]any)
 	s.client = newClient(params.ClientInfo.Name, capabilities)
-	s.workspace = workspace.New(workspace.Options{Roots: s.folders.change(params.folders(), nil), Live: true, RuleNames: ruleNames})
+	s.workspace = workspace.New(workspace.Options{
+		Roots: s.folders.change(params.folders(), nil), Live: true, RuleNames: ruleNames, SettingsFile: s.settingsFile,
+	})
 	s.online = analysis.NewOnlineSchemas(s.workspace)
 	s.initSettings(params.InitializationOptions)
 	if params.ProcessID > 0 {

@@ -29,6 +29,8 @@ type Options struct {
 	Version string
 	// Logger must not write to the protocol's output. Nil logs nothing.
 	Logger *zap.Logger
+	// SettingsFile, if set, takes the place of every .kyaml.yaml.
+	SettingsFile string
 }
 
 // ErrNoShutdown means that the client sent exit without shutdown, for which the
@@ -47,11 +49,12 @@ const (
 
 // A server is one session.
 type server struct {
-	ctx     context.Context // ends with the session
-	end     context.CancelCauseFunc
-	version string
-	log     *zap.Logger
-	conn    jsonrpc2.Conn
+	ctx          context.Context // ends with the session
+	end          context.CancelCauseFunc
+	version      string
+	settingsFile string
+	log          *zap.Logger
+	conn         jsonrpc2.Conn
 
 	// These are used only in the order of messages.
 	phase        phase
@@ -81,6 +84,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 
 	s := &server{
 		version:      options.Version,
+		settingsFile: options.SettingsFile,
 		log:          cmp.Or(options.Logger, zap.NewNop()),
 		stopIndexing: func() {},
 		requests:     newRequests(),

@@ -28,7 +28,7 @@ func Ambiguities(f *workspace.File, doc *syntax.Document) []Ambiguity {
 	var found []Ambiguity
 	collect := Rule{wants: typedPlain, node: func(p *pass, at nodeContext) {
 		v, ambiguous := judge(p, at)
-		if ambiguous && !ignoresOf(doc).silences(Finding{Span: at.Content(), Rule: ambiguousScalarRule.Name}) {
+		if ambiguous && !isAmbiguityIgnored(f, doc, at.Content()) {
 			found = append(found, v.ambiguity())
 		}
 	}}
@@ -54,4 +54,9 @@ func (v verdict) ambiguity() Ambiguity {
 		a.Preferred = Settlement{v.resolved, v.resolved != a.Resolve.Text}
 	}
 	return a
+}
+
+func isAmbiguityIgnored(f *workspace.File, doc *syntax.Document, span syntax.Span) bool {
+	finding := Finding{Span: span, Rule: ambiguousScalarRule.Name}
+	return ignoresOf(doc).silences(finding) || fileIgnoresOf(f.File).silences(finding)
 }

@@ -72,7 +72,7 @@ func (report buildReport) findingsIn(f *workspace.File) []Finding {
 			found.report(finding)
 		}
 	}
-	return found.findings
+	return slices.DeleteFunc(found.findings, fileIgnoresOf(f.File).silences)
 }
 
 // changedSpan returns the part of old that lies between what the texts start and end with alike.

@@ -59,7 +59,7 @@ func Findings(ctx context.Context, f *workspace.File) (iter.Seq[Finding], error)
 	if err := ctx.Err(); err != nil {
 		return none, err
 	}
-	return withBuilds(f, withoutUnsureInHelm(f, firstTemplateTextOnly(merged(documents, whole)))), nil
+	return fileIgnoresOf(f.File).filter(withBuilds(f, withoutUnsureInHelm(f, firstTemplateTextOnly(merged(documents, whole))))), nil
 }
 
 func checkDocument(f *workspace.File, doc *syntax.Document) []Finding {

@@ -12,6 +12,7 @@ import (
 const (
 	ignorePrefix  = "kyaml:"
 	ignoreWord    = "ignore"
+	fileSuffix    = "-file"
 	disableMarker = "yaml-language-server-disable"
 	// commentPadding may stand between the start of a comment and a directive.
 	commentPadding = "{-/* \t"
@@ -19,9 +20,10 @@ const (
 
 // An ignore is a comment that silences findings.
 type ignore struct {
-	covers syntax.Span
-	rules  []syntax.Span // the names in brackets; none means every rule
-	words  []string      // of yaml-language-server-disable, to look for in messages
+	covers    syntax.Span
+	wholeFile bool
+	rules     []syntax.Span // the names in brackets; none means every rule
+	words     []string      // of yaml-language-server-disable, to look for in messages
 }
 
 // ignores are those of one document, in the order of what they cover.
@@ -114,12 +116,13 @@ func parseIgnores(text string, comment syntax.Span) []ignore {
 		if !prefixed || !is {
 			continue
 		}
+		part, wholeFile := strings.CutPrefix(part, fileSuffix)
 		if names, has := strings.CutPrefix(strings.TrimLeft(part, " \t"), "["); has {
 			if rules := ruleList(names, at-1-len(names)); len(rules) > 0 {
-				found = append(found, ignore{rules: rules})
+				found = append(found, ignore{rules: rules, wholeFile: wholeFile})
 			}
 		} else if part == "" || isBlank(part[0]) {
-			found = append(found, ignore{})
+			found = append(found, ignore{wholeFile: wholeFile})
 		}
 	}
 	return found
@@ -235,7 +238,7 @@ func isInGapLine(doc *syntax.Document, offset int) bool {
 
 func ignoreEdit(doc *syntax.Document, offset int, rule string) syntax.Edit {
 	for _, other := range ignoresOf(doc).list {
-		if other.covers.Holds(offset) && len(other.rules) > 0 {
+		if other.covers.Holds(offset) && len(other.rules) > 0 && !other.wholeFile {
 			return syntax.Insert(other.rules[len(other.rules)-1].End, ", "+rule)
 		}
 	}

@@ -25,6 +25,11 @@ type Options struct {
 	// Live is set by a server, which outlives changes on disk and must not wait
 	// for slow work. Otherwise each settings file is read once.
 	Live bool
+	// SettingsFile, if set, takes the place of every .kyaml.yaml, as if it stood
+	// in SettingsDir, by default the current folder.
+	SettingsFile, SettingsDir string
+	// Overrides is the text of settings that outrank all others.
+	Overrides string
 }
 
 // A Workspace is a set of folders and the buffers open in them. It is safe for
@@ -43,7 +48,11 @@ func New(options Options) *Workspace {
 	w := &Workspace{store: store.New(options.Live)}
 	w.reads = w.store.Observer()
 	offline := os.Getenv("KYAML_OFFLINE")
-	settings.Global.Set(w.store, settings.Options{RuleNames: options.RuleNames, Offline: offline != "" && offline != "0" && offline != "false"})
+	global := settings.Options{RuleNames: options.RuleNames, Offline: offline != "" && offline != "0" && offline != "false", Overrides: options.Overrides}
+	if options.SettingsFile != "" {
+		global.File, global.Dir = disk.Absolute(options.SettingsFile), disk.Absolute(options.SettingsDir)
+	}
+	settings.Global.Set(w.store, global)
 	owner.Set(w.store, w)
 	w.SetRoots(options.Roots)
 	return w

@@ -24,8 +24,10 @@ type batch struct {
 	stdinName string
 	color     report.ColorMode
 	quiet     bool
+	overrides string // settings from flags
 
 	cmd       *cobra.Command
+	options   workspace.Options
 	workspace *workspace.Workspace
 	inputs    []input
 	// The palettes of standard output and standard error.
@@ -63,7 +65,9 @@ func (b *batch) prepare(cmd *cobra.Command, arguments []string) error {
 		projects = append(projects, inputNamed(argument, b.stdinName).name)
 	}
 	postponeCollection()
-	b.cmd, b.workspace = cmd, newWorkspace(projects...)
+	b.options = workspaceOptions(cmd, projects...)
+	b.options.Overrides = b.overrides
+	b.cmd, b.workspace = cmd, workspace.New(b.options)
 	b.outColors, b.errColors = report.NewPalette(b.color, cmd.OutOrStdout()), report.NewPalette(b.color, cmd.ErrOrStderr())
 	b.inputs = findInputs(cmd.Context(), b.workspace, arguments, b.stdinName)
 	b.toldSettings = map[*workspace.SettingsError]bool{}
@@ -174,6 +178,14 @@ func (b *batch) finish(t *task) {
 	default:
 		b.done++
 	}
+}
+
+// proposal shows a change that is not written: as a patch, or by the file's name.
+func (b *batch) proposal(t *task, text string, asPatch bool) string {
+	if asPatch {
+		return b.outColors.Diff(t.name, t.source.Text, text)
+	}
+	return report.Printable(t.name) + "\n"
 }
 
 // print writes to standard output, and remembers the first failure.

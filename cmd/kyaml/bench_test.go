@@ -102,6 +102,22 @@ func BenchmarkCheckLargeFile(b *testing.B) {
 	benchCommand(b, "check", benchFile(b, filepath.Join(b.TempDir(), "large.yaml"), text))
 }
 
+// BenchmarkDiffSinceRestyled has the input of BenchmarkCheckLargeFile, converted to KYAML since the last commit.
+func BenchmarkDiffSinceRestyled(b *testing.B) {
+	git := testenv.Program(b, "git")
+	b.Chdir(b.TempDir())
+	benchFile(b, "large.yaml", manifests(10<<20))
+	for _, command := range [][]string{
+		{git, "init", "-q"}, {git, "add", "-A"}, {git, "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "start"},
+		{"kyaml", "convert", "-w", "."},
+	} {
+		if out, err := exec.Command(command[0], command[1:]...).CombinedOutput(); err != nil {
+			b.Fatalf("%v\n%s", err, out)
+		}
+	}
+	benchCommand(b, "diff", "--since", "HEAD")
+}
+
 func BenchmarkCheckManyFiles(b *testing.B) {
 	dir, text := b.TempDir(), manifests(1)
 	for i := range 5000 {

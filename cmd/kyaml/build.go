@@ -46,7 +46,7 @@ func printBuild(cmd *cobra.Command, dir string, values []string, output render.O
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a folder; name the one that holds kustomization.yaml or Chart.yaml", dir)
 	}
-	ws := newWorkspace(dir)
+	ws := newWorkspace(cmd, dir)
 	if mistakes := ws.SettingsOf(filepath.Join(dir, "Chart.yaml")).Errors; len(mistakes) > 0 {
 		return mistakes[0]
 	}

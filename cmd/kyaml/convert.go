@@ -14,8 +14,8 @@ import (
 
 type converter struct {
 	batch
-	options format.ConvertOptions
-	write   bool
+	conversion         format.ConvertOptions
+	write, check, diff bool
 
 	printed                                    bool
 	changed, unchanged, skipped, reinterpreted int
@@ -39,11 +39,13 @@ unless -w is given. Each value whose meaning changes is listed on standard error
   kubectl get service web -o json | kyaml convert --to block -`,
 		RunE: c.run,
 	}
-	choiceFlag(cmd, &c.options.To, "to", "", "the style to write", format.KYAML, format.Block)
+	choiceFlag(cmd, &c.conversion.To, "to", "", "the style to write", format.KYAML, format.Block)
 	cmd.Flags().BoolVarP(&c.write, "write", "w", false, "change the files in place")
-	choiceFlag(cmd, &c.options.Ambiguous, "ambiguous", "", "how to settle ambiguous scalars", format.Infer, format.Quote, format.Resolve, format.KeepSpelled)
-	cmd.Flags().BoolVar(&c.options.SortKeys, "sort-keys", false, "sort the keys of maps, except where their order matters")
-	cmd.Flags().BoolVar(&c.options.ExpandAliases, "expand-aliases", false, "replace aliases and merges with what they stand for")
+	cmd.Flags().BoolVar(&c.check, "check", false, "write nothing; list the files that would change, and exit with 1 if any")
+	cmd.Flags().BoolVar(&c.diff, "diff", false, "like --check, and print the changes as a patch")
+	choiceFlag(cmd, &c.conversion.Ambiguous, "ambiguous", "", "how to settle ambiguous scalars", format.Infer, format.Quote, format.Resolve, format.KeepSpelled)
+	cmd.Flags().BoolVar(&c.conversion.SortKeys, "sort-keys", false, "sort the keys of maps, except where their order matters")
+	cmd.Flags().BoolVar(&c.conversion.ExpandAliases, "expand-aliases", false, "replace aliases and merges with what they stand for")
 	c.register(cmd)
 	return cmd
 }
@@ -52,40 +54,51 @@ func (c *converter) run(cmd *cobra.Command, arguments []string) error {
 	if err := c.prepare(cmd, arguments); err != nil {
 		return err
 	}
-	c.write = c.write && !c.readsStdin()
-	if c.write {
+	c.check = c.check || c.diff
+	c.write = c.write && !c.readsStdin() && !c.check
+	if c.write || c.check {
 		c.changedBuilds = format.ChangedBuilds(cmd.Context(), c.workspace, c.paths(), func(file *workspace.File) (format.Result, error) {
-			return format.Convert(cmd.Context(), file, c.options)
+			return format.Convert(cmd.Context(), file, c.conversion)
 		})
 	}
 	c.batch.run("Converting", c.convert)
 
 	var summary report.Summary
-	if c.write || len(c.inputs) > 1 || c.excluded > 0 && !c.readsStdin() {
+	if len(c.inputs) > 1 || (c.write || c.check || c.excluded > 0) && !c.readsStdin() {
 		summary = report.Summary{}
-		summary.Count(c.changed, "file", "converted")
-		summary.Count(c.reinterpreted, "value", "changed meaning")
+		if c.check {
+			summary.Count(c.changed, "file", "would be converted")
+			summary.Count(c.reinterpreted, "value", "would change meaning")
+		} else {
+			summary.Count(c.changed, "file", "converted")
+			summary.Count(c.reinterpreted, "value", "changed meaning")
+		}
 		summary.Count(c.unchanged, "file", "needed no change")
 		summary.Count(c.skipped, "file", "left as written")
 	}
-	return c.conclude(summary, false)
+	return c.conclude(summary, c.check && c.changed > 0)
 }
 
 func (c *converter) convert(ctx context.Context, t *task) func() {
-	if t.excluded {
+	if t.excluded && c.check {
+		return nil
+	} else if t.excluded {
 		text := t.source.Encode(t.source.Text)
 		return func() { c.print(text) }
 	}
 	if c.wouldChangeBuild(t) {
 		return func() { c.skipped++ }
 	}
-	result, err := format.Convert(ctx, t.file, c.options)
+	result, err := format.Convert(ctx, t.file, c.conversion)
 	if err != nil {
 		t.fail(err)
 		return nil
 	}
 	var output string
 	switch {
+	case c.check && !result.Changed():
+	case c.check:
+		output = c.proposal(t, result.Text(), c.diff)
 	case t.stdin:
 		output = t.source.Encode(result.Text())
 	case !c.write:
@@ -122,7 +135,7 @@ func (c *converter) convert(ctx context.Context, t *task) func() {
 
 // printFile joins the files into one stream, in which each starts a document.
 func (c *converter) printFile(text string) {
-	if len(c.inputs) == 1 || text == "" {
+	if len(c.inputs) == 1 || text == "" || c.check {
 		c.print(text)
 		return
 	}

@@ -86,10 +86,8 @@ func (f *formatter) format(ctx context.Context, t *task) func() {
 
 	var output string
 	switch {
-	case f.diff && changed:
-		output = f.outColors.Diff(t.name, t.source.Text, text)
 	case f.check && changed:
-		output = report.Printable(t.name) + "\n"
+		output = f.proposal(t, text, f.diff)
 	case f.check:
 	case t.stdin:
 		output = t.source.Encode(text)

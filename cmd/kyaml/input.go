@@ -56,7 +56,7 @@ func openInput(cmd *cobra.Command, argument, stdinName string) (*workspace.File,
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", in.name, err)
 	}
-	ws := newWorkspace(in.name)
+	ws := newWorkspace(cmd, in.name)
 	file := ws.Open(in.name, "", source.Text)
 	if mistakes := file.Settings.Errors; len(mistakes) > 0 {
 		return nil, mistakes[0]
@@ -130,7 +130,11 @@ func distinct(inputs []input) []input {
 
 // newWorkspace returns a workspace whose roots, where CRDs are looked for, are
 // the projects that hold the paths.
-func newWorkspace(paths ...string) *workspace.Workspace {
+func newWorkspace(cmd *cobra.Command, paths ...string) *workspace.Workspace {
+	return workspace.New(workspaceOptions(cmd, paths...))
+}
+
+func workspaceOptions(cmd *cobra.Command, paths ...string) workspace.Options {
 	var roots []string
 	projects := map[string]string{}
 	for _, path := range paths {
@@ -144,7 +148,7 @@ func newWorkspace(paths ...string) *workspace.Workspace {
 		roots = append(roots, cmp.Or(projects[dir], path))
 	}
 	slices.Sort(roots)
-	return workspace.New(workspace.Options{Roots: slices.Compact(roots), RuleNames: ruleNames})
+	return workspace.Options{Roots: slices.Compact(roots), RuleNames: ruleNames, SettingsFile: flagValue(cmd, configFlag)}
 }
 
 // projectOf returns "" for a folder that holds everything, which is not worth

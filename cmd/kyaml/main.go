@@ -62,9 +62,10 @@ formatting; 2 when the job could not be done.`,
 			root.AddCommand(command)
 		}
 	}
-	addGroup("Files", checkCommand(), fmtCommand(), convertCommand(), buildCommand(), explainCommand())
+	addGroup("Files", checkCommand(), fmtCommand(), convertCommand(), buildCommand(), diffCommand(), explainCommand())
 	addGroup("Templates", append(templateCommands(), deployCommands()...)...)
 	root.AddCommand(lspCommand(), versionCommand())
 	root.AddCommand(schemaCommands()...)
+	addConfigFlag(root, "check", "fmt", "convert", "build", "diff", "explain", "params", "render", "apply", "serve", "lsp", "schema fetch")
 	return root
 }

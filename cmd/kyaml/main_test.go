@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/kyaml/kyaml/.ci/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
@@ -23,6 +25,11 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"kyaml": main
 //	unescape FILE...         turns the Go escapes in a file into bytes, and drops its line breaks
 //	isjson FILE              requires a file, or stdout, to be valid JSON
 func TestScripts(t *testing.T) { runScripts(t, filepath.Join("testdata", "script"), *update) }
+
+func TestScriptsWithGit(t *testing.T) {
+	testenv.Program(t, "git")
+	runScripts(t, filepath.Join("testdata", "git"), *update)
+}
 
 func runScripts(t *testing.T, dir string, update bool) {
 	testscript.Run(t, testscript.Params{

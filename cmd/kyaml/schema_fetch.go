@@ -36,7 +36,7 @@ func fetchSchemas(cmd *cobra.Command, dir string) error {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a folder", dir)
 	}
-	ws := newWorkspace(dir)
+	ws := newWorkspace(cmd, dir)
 	if mistakes := ws.SettingsOf(filepath.Join(dir, ".kyaml.yaml")).Errors; len(mistakes) > 0 {
 		return mistakes[0]
 	}

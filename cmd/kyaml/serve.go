@@ -40,7 +40,7 @@ a token that is new at each start. It deploys only with --allow-apply.`,
 
 func serveForms(cmd *cobra.Command, options form.Options) error {
 	var logging sync.Mutex
-	options.Workspace = newWorkspace(options.Dir)
+	options.Workspace = newWorkspace(cmd, options.Dir)
 	options.Deployed = func(template string, outcome deploy.Report) {
 		logging.Lock()
 		defer logging.Unlock()

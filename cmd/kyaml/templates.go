@@ -59,7 +59,7 @@ func oneTemplate(cmd *cobra.Command, args []string) error {
 // openTemplate opens a file, standard input, or else a base template.
 func openTemplate(cmd *cobra.Command, argument, stdinName string) (*render.Template, error) {
 	if info, err := os.Stat(argument); argument != stdinArgument && (err != nil || info.IsDir()) {
-		if t, found := render.OpenBase(newWorkspace(), argument); found {
+		if t, found := render.OpenBase(newWorkspace(cmd), argument); found {
 			return t, nil
 		}
 		if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(argument, `./\`) {

@@ -14,6 +14,10 @@ type Options struct {
 	Offline   bool
 	// Catalogs turns both catalogs on where no setting says otherwise.
 	Catalogs bool
+	// File, if set, takes the place of every .kyaml.yaml, as if it stood in Dir.
+	File, Dir string
+	// Overrides is settings text that outranks all others.
+	Overrides string
 }
 
 // Global holds the options.
@@ -27,7 +31,7 @@ func Of(r *store.Reader, path string) *Settings { return resolve(r, path, false)
 // of its own, which would let it be rewritten, waits until they are mended.
 func ExcludesAll(r *store.Reader, dir string) bool {
 	s := resolve(r, dir, true)
-	return s.Excluded && !s.exceptions || len(s.Errors) > 0 && layers.Get(r, dir) != nil
+	return s.Excluded && !s.exceptions || len(s.Errors) > 0 && layers.Get(r, disk.Child(dir, FileName)) != nil
 }
 
 func resolve(r *store.Reader, path string, isFolder bool) *Settings {
@@ -49,6 +53,9 @@ func resolve(r *store.Reader, path string, isFolder bool) *Settings {
 		above.project.apply(s, target{t.path, above.projectDir, isFolder, r})
 		s.Errors = above.project.errors
 	}
+	if options.Overrides != "" {
+		overrides.Get(r, options.Overrides).apply(s, t)
+	}
 	s.internal.Offline = s.internal.Offline || options.Offline
 	if s.Excluded {
 		s.Validate, s.Format, s.FormatOnSave = false, false, false
@@ -65,18 +72,25 @@ type folder struct {
 
 var folders = store.Query[string, folder]{Compute: func(r *store.Reader, from string) folder {
 	f := folder{editorConfigs: editorConfigsAbove(r, from)}
+	if options := Global.Get(r); options.File != "" {
+		f.project, f.projectDir = layers.Get(r, options.File), options.Dir
+		return f
+	}
 	for f.projectDir = range disk.Upward(from) {
-		if f.project = layers.Get(r, f.projectDir); f.project != nil {
+		if f.project = layers.Get(r, disk.Child(f.projectDir, FileName)); f.project != nil {
 			break
 		}
 	}
 	return f
 }}
 
-// layers holds each folder's own settings. They count once saved, since half a
+var overrides = store.Query[string, *layer]{Compute: func(_ *store.Reader, text string) *layer {
+	return new(decoder).decode(text, overridableFields())
+}}
+
+// layers holds the settings file at each path. It counts once saved, since half a
 // line would otherwise change every file below.
-var layers = store.Query[string, *layer]{Equal: (*layer).sameText, Compute: func(r *store.Reader, dir string) *layer {
-	path := disk.Child(dir, FileName)
+var layers = store.Query[string, *layer]{Equal: (*layer).sameText, Compute: func(r *store.Reader, path string) *layer {
 	if disk.Stat(r, path) != disk.File {
 		return nil
 	}

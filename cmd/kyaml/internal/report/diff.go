@@ -28,20 +28,24 @@ func (p Palette) Diff(path, before, after string) string {
 	var out []byte
 	inHunks := false
 	for line := range strings.Lines(patch) {
-		line = Printable(strings.TrimRight(line, "\r\n"))
-		switch {
-		case strings.HasPrefix(line, "@@"):
-			out, inHunks = p.append(out, Note, line), true
-		case !inHunks:
-			out = p.append(out, strong, line)
-		case strings.HasPrefix(line, "+"):
-			out = p.append(out, added, line)
-		case strings.HasPrefix(line, "-"):
-			out = p.append(out, removed, line)
-		default:
-			out = append(out, line...)
+		if inHunks = inHunks || strings.HasPrefix(line, "@@"); inHunks {
+			out = p.appendHunkLine(out, line)
+		} else {
+			out = p.append(out, strong, Printable(strings.TrimRight(line, "\r\n")))
 		}
 		out = append(out, '\n')
 	}
 	return string(out)
+}
+
+func (p Palette) appendHunkLine(out []byte, line string) []byte {
+	switch line = Printable(strings.TrimRight(line, "\r\n")); {
+	case strings.HasPrefix(line, "@@"):
+		return p.append(out, Note, line)
+	case strings.HasPrefix(line, "+"):
+		return p.append(out, added, line)
+	case strings.HasPrefix(line, "-"):
+		return p.append(out, removed, line)
+	}
+	return append(out, line...)
 }

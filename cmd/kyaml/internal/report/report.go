@@ -22,12 +22,17 @@ const (
 	JSON   Format = "json"
 	GitHub Format = "github" // the annotations of GitHub Actions
 	SARIF  Format = "sarif"
+	JUnit  Format = "junit"
+	GitLab Format = "gitlab" // Code Quality
 )
 
 // A layout is how a format writes a list of findings.
 type layout struct {
 	head, separator, tail string
-	finding               func(out []byte, f located) []byte
+	// finding may hold a finding back, and append nothing.
+	finding func(out []byte, f located) []byte
+	// rest, if set, gives what goes before the tail, once all findings are known.
+	rest func() []byte
 }
 
 // A Report writes the findings of many files as they come.
@@ -52,8 +57,12 @@ func New(out io.Writer, format Format, colors Palette, version string) *Report {
 		r.layout = layout{finding: appendAnnotation}
 	case SARIF:
 		r.layout = sarifLayout(version)
+	case JUnit:
+		r.layout = junitLayout()
+	case GitLab:
+		r.layout = gitlabLayout()
 	default:
-		r.layout = layout{finding: colors.appendFinding}
+		r.layout = textLayout(colors)
 	}
 	_, _ = r.out.WriteString(r.layout.head) // the writer keeps a failure for Close
 	return r
@@ -102,6 +111,9 @@ func (r *Report) Add(s Section) {
 
 // Close ends the report.
 func (r *Report) Close() error {
+	if r.layout.rest != nil {
+		_, _ = r.out.Write(r.layout.rest()) // the writer keeps a failure
+	}
 	tail := r.layout.tail
 	if !r.started {
 		tail = strings.TrimPrefix(tail, "\n")

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"slices"
@@ -101,5 +103,25 @@ func TestProgressIsDrawnAndErased(t *testing.T) {
 	close(ready)
 	if rest, _ := io.ReadAll(screen); string(first) != want || !strings.HasSuffix(string(rest), eraseLine) {
 		t.Errorf("got %q, then %q", first, rest)
+	}
+}
+
+func TestSARIFKeepsTheMostSevere(t *testing.T) {
+	findings := slices.Repeat([]lint.Finding{{Rule: "unknown-kind", Severity: lint.Hint}}, MostSARIFResults+1)
+	var out bytes.Buffer
+	r := New(&out, SARIF, Palette{}, "test")
+	r.Add(NewSection("a.yaml", syntax.Parse("a", syntax.YAML), slices.Values(append(findings, lint.Finding{Rule: "syntax", Severity: lint.Error}))))
+	var report struct {
+		Runs []struct {
+			Results     []struct{ Level string }
+			Invocations []struct{ ToolExecutionNotifications []struct{ Message sarifText } }
+		}
+	}
+	if err := errors.Join(r.Close(), json.Unmarshal(out.Bytes(), &report)); err != nil {
+		t.Fatal(err)
+	}
+	run := report.Runs[0]
+	if note := run.Invocations[0].ToolExecutionNotifications[0].Message.Text; len(run.Results) != MostSARIFResults || run.Results[0].Level != "error" || !strings.Contains(note, "the 2 least") {
+		t.Errorf("%d results, the first %v, and the note %q", len(run.Results), run.Results[0], note)
 	}
 }

@@ -1,8 +1,11 @@
 package report
 
 import (
+	"bytes"
+	"fmt"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/lint"
@@ -69,7 +72,43 @@ func sarifLayout(version string) layout {
 	head := `{"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [{` + "\n" +
 		`"tool": {"driver": ` + string(appendValue(nil, driver)) + "},\n" +
 		`"columnKind": "unicodeCodePoints", "results": [`
-	return layout{head: head, separator: ",", tail: "\n]}]}\n", finding: appendSARIF}
+	var results sarifResults
+	return layout{head: head, finding: results.hold, rest: results.write}
+}
+
+// MostSARIFResults is GitHub's limit, above which it refuses the whole file.
+const MostSARIFResults = 25_000
+
+// sarifResults holds the results back, to write the most severe first.
+type sarifResults struct {
+	bySeverity [lint.Hint + 1][][]byte
+	total      int
+}
+
+func (s *sarifResults) hold(out []byte, f located) []byte {
+	if s.total++; len(s.bySeverity[f.Severity]) < MostSARIFResults {
+		s.bySeverity[f.Severity] = append(s.bySeverity[f.Severity], appendSARIF(nil, f))
+	}
+	return out
+}
+
+func (s *sarifResults) write() []byte {
+	kept := slices.Concat(s.bySeverity[:]...)[:min(s.total, MostSARIFResults)]
+	out := bytes.Join(kept, []byte(","))
+	if len(kept) > 0 {
+		out = append(out, '\n')
+	}
+	if out = append(out, ']'); s.total > len(kept) {
+		note := sarifText{Text: SARIFOmission(s.total)}
+		out = append(out, `, "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": [{"level": "warning", "message": `...)
+		out = append(appendValue(out, note), "}]}]"...)
+	}
+	return append(out, "}]}\n"...)
+}
+
+// SARIFOmission says what a report of too many findings leaves out.
+func SARIFOmission(total int) string {
+	return fmt.Sprintf("The report leaves out the %d least severe findings, as GitHub takes at most 25,000", total-MostSARIFResults)
 }
 
 func appendSARIF(out []byte, f located) []byte {

@@ -53,8 +53,13 @@ func (t *Tally) add(other Tally) {
 	}
 }
 
-// Failing reports whether there is an error or a warning.
-func (t Tally) Failing() bool { return t.bySeverity[lint.Error]+t.bySeverity[lint.Warning] > 0 }
+// AtLeast counts the findings that are at least as severe as least.
+func (t Tally) AtLeast(least lint.Severity) (count int) {
+	for _, some := range t.bySeverity[:least+1] {
+		count += some
+	}
+	return count
+}
 
 // String lists the counts by severity.
 func (t Tally) String() string {
