@@ -123,7 +123,7 @@ func (d *differ) revisionSides(cmd *cobra.Command, arguments []string) (old, now
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	old = &side{workspace: past.workspace, top: past.Dir, label: shortPath(past.Top), suffix: " at " + d.since}
+	old = &side{workspace: past.workspace, top: past.Dir, label: past.Top, suffix: " at " + d.since}
 	now = &side{workspace: workspace.New(options), top: past.Top, label: old.label}
 	for _, path := range past.paths {
 		old.inputs = append(old.inputs, input{name: path, path: path})

@@ -34,7 +34,10 @@ func (s *side) source(path, name string) *review.Source {
 		return &review.Source{Name: name}
 	}
 	key, _ := filepath.Rel(s.top, path)
-	return &review.Source{Key: key, Name: shortPath(filepath.Join(s.label, key)), Suffix: s.suffix}
+	if name = filepath.Join(s.label, key); filepath.IsAbs(name) {
+		name = shortPath(name)
+	}
+	return &review.Source{Key: key, Name: name, Suffix: s.suffix}
 }
 
 // readBoth leaves out the files of folders that are the same on both sides, byte for byte.
