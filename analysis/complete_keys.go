@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/kyaml/kyaml/analysis/internal/fragment"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/schema"
@@ -14,15 +15,15 @@ type keyChoice struct {
 	schema.Field
 	deprecated bool
 	// Without a schema, the key has a value of its own and says where it is from.
-	given  draft
+	given  fragment.Node
 	origin string
 }
 
-func givenKey(name string, value draft, origin string) keyChoice {
+func givenKey(name string, value fragment.Node, origin string) keyChoice {
 	return keyChoice{Field: schema.Field{Name: name}, given: value, origin: origin}
 }
 
-func (k keyChoice) value() draft {
+func (k keyChoice) value() fragment.Node {
 	if k.Schema == nil {
 		return k.given
 	}
@@ -56,7 +57,7 @@ func (o *offer) keys(p probe) {
 			item.Continues = false
 			o.addKey(item, key.Name)
 		case value.IsEmpty():
-			o.addEntries(item, draft{}.with(key.Name, key.value()))
+			o.addEntries(item, fragment.MapOf(key.Name, key.value()))
 		case key.Schema.Types().Has(typesOf(value)):
 			// The lines below become its value.
 			item.Continues = false
@@ -82,11 +83,20 @@ func typesOf(n syntax.Node) schema.Types {
 // entrySnippets offers those of a schema's defaultSnippets that add to a map.
 func (o *offer) entrySnippets(holder syntax.Node, place *schema.Schema) {
 	for _, snippet := range place.Snippets() {
-		d := draftOfJSON(snippet.Body, pattern)
-		if d.kind == mapDraft && len(d.keys) > 0 && !slices.ContainsFunc(d.keys, func(key draft) bool { return holder.Get(key.text).Exists() }) {
+		d := nodeOfJSON(snippet.Body, fragment.Pattern)
+		if d.Kind == fragment.Mapping && len(d.Children) > 0 && !sharesKey(holder, d) {
 			o.addEntries(snippetItem(snippet, d), d)
 		}
 	}
+}
+
+func sharesKey(holder syntax.Node, entries fragment.Node) bool {
+	for entry := range slices.Chunk(entries.Children, 2) {
+		if holder.Get(entry[0].Text).Exists() {
+			return true
+		}
+	}
+	return false
 }
 
 // keysFor lists, best first, the keys that n may get. It is a map in the probe's

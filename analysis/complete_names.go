@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/internal/fragment"
 	"github.com/kyaml/kyaml/analysis/internal/objects"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -16,7 +17,7 @@ func (o *offer) names(s slot) {
 		return
 	}
 	seen := map[string]bool{"": true}
-	add := func(text, detail string, d draft) {
+	add := func(text, detail string, d fragment.Node) {
 		if !seen[text] && !strings.Contains(text, "{{") {
 			seen[text] = true
 			o.fill(s, Completion{Label: text, Kind: CompleteReference, Detail: detail}, d)
@@ -27,7 +28,7 @@ func (o *offer) names(s slot) {
 			if m.Object.Kind == "Kustomization" {
 				folder = "./" + folder // as Flux writes it
 			}
-			add(folder, "folder", literalOf(folder))
+			add(folder, "folder", fragment.TextOf(folder))
 		}
 		return
 	}
@@ -35,13 +36,13 @@ func (o *offer) names(s slot) {
 		switch isNumber := c.Part == objects.ServicePort && objects.IsNumber(c.Value); {
 		case c.Key != m.Key, c.Part == objects.ServicePort && !m.TakesPort(isNumber):
 		case isNumber:
-			add(c.Value, titleOf(c.Object), draft{kind: verbatim, text: c.Value})
+			add(c.Value, titleOf(c.Object), fragment.Node{Kind: fragment.Verbatim, Text: c.Value})
 		case c.Part == objects.Whole:
-			add(c.Value, c.Object.Kind, literalOf(c.Value))
+			add(c.Value, c.Object.Kind, fragment.TextOf(c.Value))
 		case c.Part == objects.Volume:
-			add(c.Value, "volume", literalOf(c.Value))
+			add(c.Value, "volume", fragment.TextOf(c.Value))
 		default:
-			add(c.Value, titleOf(c.Object), literalOf(c.Value))
+			add(c.Value, titleOf(c.Object), fragment.TextOf(c.Value))
 		}
 	}
 }
@@ -55,7 +56,7 @@ func conventionalKeys(p probe, n syntax.Node) []keyChoice {
 	var keys []keyChoice
 	suggest := func(origin string, names ...string) {
 		for _, name := range names {
-			keys = append(keys, givenKey(name, draft{kind: stringHole}, origin))
+			keys = append(keys, givenKey(name, fragment.Node{Kind: fragment.StringHole}, origin))
 		}
 	}
 	switch field {
@@ -85,7 +86,7 @@ func labelsFor(p probe, n syntax.Node, owner objects.Object) []keyChoice {
 	for _, set := range sets {
 		for key, value := range set.MergedEntries() {
 			if set != n && value.Kind() == syntax.Scalar && !key.Templated() && !value.Templated() {
-				keys = append(keys, givenKey(key.Value(), literalOf(value.Value()), abridge(value.Value(), maxLabel)))
+				keys = append(keys, givenKey(key.Value(), fragment.TextOf(value.Value()), abridge(value.Value(), maxLabel)))
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kyaml/kyaml/analysis/internal/fragment"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -25,9 +26,9 @@ func objectKeys(p probe, n syntax.Node) []keyChoice {
 	}
 	const origin = "Kubernetes object"
 	return []keyChoice{
-		givenKey("apiVersion", draft{kind: stringHole}, origin),
-		givenKey("kind", draft{kind: stringHole}, origin),
-		givenKey("metadata", draft{}.with("name", draft{kind: stringHole}), origin),
+		givenKey("apiVersion", fragment.Node{Kind: fragment.StringHole}, origin),
+		givenKey("kind", fragment.Node{Kind: fragment.StringHole}, origin),
+		givenKey("metadata", fragment.MapOf("name", fragment.Node{Kind: fragment.StringHole}), origin),
 	}
 }
 
@@ -54,7 +55,7 @@ func (o *offer) apiVersions(s slot, kind string) {
 	for _, k := range byPopularity(kinds) {
 		if (!known || k.Name == kind) && !slices.Contains(versions, k.APIVersion) {
 			versions = append(versions, k.APIVersion)
-			o.fill(s, Completion{Label: k.APIVersion, Kind: CompleteAPIVersion, Deprecated: known && o.isDeprecated(k)}, literalOf(k.APIVersion))
+			o.fill(s, Completion{Label: k.APIVersion, Kind: CompleteAPIVersion, Deprecated: known && o.isDeprecated(k)}, fragment.TextOf(k.APIVersion))
 		}
 	}
 }
@@ -73,7 +74,7 @@ func (o *offer) kinds(s slot, apiVersion syntax.Node) {
 			if !served {
 				item.Also = o.setAPIVersion(s, apiVersion, k.APIVersion)
 			}
-			o.fill(s, item, literalOf(k.Name))
+			o.fill(s, item, fragment.TextOf(k.Name))
 		}
 	}
 }
@@ -100,20 +101,16 @@ func (o *offer) isDeprecated(k schema.Kind) bool {
 // setAPIVersion returns the edit that gives the object whose kind is being
 // written an apiVersion, in the place of old if there is one.
 func (o *offer) setAPIVersion(s slot, old syntax.Node, apiVersion string) []syntax.Edit {
-	p := pen{layout: o.pen.layout}
 	if old.Exists() {
 		if old.Kind() != syntax.Scalar || old.Templated() || old.Indicator() < 0 || strings.Contains(old.Value(), "${") {
 			return nil
 		}
-		if old.IsEmpty() {
-			p.write(" ")
-		}
-		p.scalar(literalOf(apiVersion))
-		return []syntax.Edit{{Span: o.realSpan(s.probe, old.Content()), Text: snippetText(string(p.out))}}
+		text := o.file.Writer().Replace(old, fragment.String(apiVersion)).Text
+		return []syntax.Edit{{Span: o.realSpan(s.probe, old.Content()), Text: text}}
 	}
-	key := s.node.Key().Span()
-	p.entry(literalOf("apiVersion"), literalOf(apiVersion), 0)
-	at, text := o.realSpan(s.probe, key).Start, snippetText(string(p.out))
+	p := fragment.Printer{Style: o.out.Style}
+	p.Children(fragment.MapOf("apiVersion", fragment.TextOf(apiVersion)), "")
+	at, text := o.realSpan(s.probe, s.node.Key().Span()).Start, p.String()
 	column := o.doc.Column(at - o.doc.Offset)
 	switch {
 	case o.flow && column > len(o.margin):
@@ -133,27 +130,27 @@ func (o *offer) objects(s slot) {
 	if o.isValue() || !mayBeObject(s.probe.file, s.node) {
 		return
 	}
-	for _, each := range o.objectDrafts() {
-		o.fill(s, each.item, each.draft)
+	for _, each := range o.objectSnippets() {
+		o.fill(s, each.item, each.body)
 	}
 }
 
 // objectEntries is [offer.objects] for brackets with nothing in them.
 func (o *offer) objectEntries(p probe) {
 	if holder := p.node.Parent(); holder.Size() == sizeOfPair && mayBeObject(p.file, holder) {
-		for _, each := range o.objectDrafts() {
-			o.addEntries(each.item, each.draft)
+		for _, each := range o.objectSnippets() {
+			o.addEntries(each.item, each.body)
 		}
 	}
 }
 
-type objectDraft struct {
-	item  Completion
-	draft draft
+type objectSnippet struct {
+	item Completion
+	body fragment.Node
 }
 
-func (o *offer) objectDrafts() []objectDraft {
-	var drafts []objectDraft
+func (o *offer) objectSnippets() []objectSnippet {
+	var snippets []objectSnippet
 	seen := map[groupKind]bool{}
 	for _, k := range byPopularity(typing.Kinds(o.file)) {
 		if seen[groupKindOf(k)] {
@@ -161,40 +158,40 @@ func (o *offer) objectDrafts() []objectDraft {
 		}
 		seen[groupKindOf(k)] = true
 		if i := commonIndex(k); i >= 0 {
-			drafts = append(drafts, objectDraft{o.kindItem(k, CompleteSnippet), commonObjects()[i].draft})
+			snippets = append(snippets, objectSnippet{o.kindItem(k, CompleteSnippet), commonObjects()[i].body})
 		} else if place := typing.OfKind(o.file, k.APIVersion, k.Name); place.Field("metadata").Names("name") || place.Names("spec") {
-			drafts = append(drafts, objectDraft{o.kindItem(k, CompleteSnippet), objectSkeleton(k, place)})
+			snippets = append(snippets, objectSnippet{o.kindItem(k, CompleteSnippet), objectSkeleton(k, place)})
 		}
 	}
-	return drafts
+	return snippets
 }
 
-func objectSkeleton(k schema.Kind, place *schema.Schema) draft {
-	d := draft{}.with("apiVersion", literalOf(k.APIVersion)).with("kind", literalOf(k.Name)).
-		with("metadata", draft{}.with("name", draft{kind: stringHole}))
+func objectSkeleton(k schema.Kind, place *schema.Schema) fragment.Node {
+	d := fragment.MapOf("apiVersion", fragment.TextOf(k.APIVersion)).With("kind", fragment.TextOf(k.Name)).
+		With("metadata", fragment.MapOf("name", fragment.Node{Kind: fragment.StringHole}))
 	for _, field := range place.Fields() {
 		if field.Name == "spec" || field.Required && keyRank(field.Name) == 0 {
-			d = d.with(field.Name, skeleton(field.Schema, skeletonDepth))
+			d = d.With(field.Name, skeleton(field.Schema, skeletonDepth))
 		}
 	}
 	return d
 }
 
 //go:embed object_snippets.yaml
-var objectSnippets string
+var commonObjectsYAML string
 
 type commonObject struct {
-	kind  schema.Kind
-	draft draft
+	kind schema.Kind
+	body fragment.Node
 }
 
 // commonObjects holds the kinds that people write most, in that order.
 var commonObjects = sync.OnceValue(func() []commonObject {
 	var objects []commonObject
-	for doc := range syntax.Parse(objectSnippets, syntax.YAML).Documents() {
+	for doc := range syntax.Parse(commonObjectsYAML, syntax.YAML).Documents() {
 		root := doc.Root()
 		kind := schema.Kind{APIVersion: root.Get("apiVersion").Value(), Name: root.Get("kind").Value()}
-		objects = append(objects, commonObject{kind, draftOfNode(root)})
+		objects = append(objects, commonObject{kind, nodeOfSnippet(root)})
 	}
 	return objects
 })

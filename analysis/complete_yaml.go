@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/internal/fragment"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/schema"
@@ -60,7 +61,7 @@ func (o *offer) keysOfItemAbove(next syntax.Node) {
 	if above.Kind() != syntax.Map || above.Style() != syntax.Block || above.Indent() <= list.Indent() {
 		return
 	}
-	inner := offer{site: o.site, pen: pen{layout: o.pen.layout}, margin: o.margin}
+	inner := offer{site: o.site, out: fragment.Printer{Style: o.out.Style}, margin: o.margin}
 	inner.deeper = above.Indent() - list.Indent()
 	if p, fits := inner.probe("", ":"); fits && p.node.IsKey() {
 		inner.keys(p)
@@ -89,9 +90,9 @@ type slot struct {
 	dash  bool        // it is an item whose dash is not written either
 }
 
-func (o *offer) fill(s slot, item Completion, d draft) {
+func (o *offer) fill(s slot, item Completion, d fragment.Node) {
 	if s.dash {
-		item.Filter, item.Label, d = item.Label, "- "+item.Label, listOf(d)
+		item.Filter, item.Label, d = item.Label, "- "+item.Label, fragment.ListOf(d)
 	}
 	o.addNode(item, d, s.node)
 }
@@ -115,7 +116,7 @@ func (o *offer) nodes(s slot) {
 		return
 	}
 	for _, key := range keysFor(s.probe, s.node, place) {
-		o.fill(s, key.item(), draft{}.with(key.Name, key.value()))
+		o.fill(s, key.item(), fragment.MapOf(key.Name, key.value()))
 	}
 	if place.Types()&^schema.Null == schema.Array && (o.flow || o.isValue()) {
 		o.fill(s, Completion{Label: "list", Kind: CompleteSnippet, Detail: place.TypeName()}, skeleton(place, skeletonDepth))
@@ -130,20 +131,20 @@ func (o *offer) values(s slot, place *schema.Schema) {
 	}
 	defaultText := ""
 	if value, found := place.Default(); found {
-		defaultText = compact(draftOfJSON(value, literal))
+		defaultText = Summary(nodeOfJSON(value, fragment.Text))
 		values = append(values, schema.Value{Value: value})
 	}
 	seen := make(map[string]bool, len(values))
 	for _, value := range values {
-		d := draftOfJSON(value.Value, literal)
-		text := compact(d)
+		d := nodeOfJSON(value.Value, fragment.Text)
+		text := Summary(d)
 		if seen[text] {
 			continue
 		}
 		seen[text] = true
 		item := Completion{Label: abridge(text, maxLabel), Kind: CompleteValue}
-		if d.kind == literal && strings.TrimSpace(d.text) != "" {
-			item.Label = abridge(d.text, maxLabel)
+		if d.Kind == fragment.Text && strings.TrimSpace(d.Text) != "" {
+			item.Label = abridge(d.Text, maxLabel)
 		}
 		if text == defaultText {
 			item.Detail = "default"
@@ -158,18 +159,18 @@ func (o *offer) values(s slot, place *schema.Schema) {
 // snippets offers a schema's defaultSnippets.
 func (o *offer) snippets(s slot, place *schema.Schema) {
 	for _, snippet := range place.Snippets() {
-		d := draftOfJSON(snippet.Body, pattern)
+		d := nodeOfJSON(snippet.Body, fragment.Pattern)
 		if snippet.Body == nil {
-			d = draft{kind: verbatim, text: snippet.BodyText}
+			d = fragment.Node{Kind: fragment.Verbatim, Text: snippet.BodyText}
 		}
 		o.fill(s, snippetItem(snippet, d), d)
 	}
 }
 
-func snippetItem(snippet schema.Snippet, d draft) Completion {
+func snippetItem(snippet schema.Snippet, d fragment.Node) Completion {
 	item := Completion{Label: snippet.Label, Kind: CompleteSnippet, Documentation: func() string { return snippet.Description }}
 	if item.Label == "" {
-		item.Label = abridge(compact(d), maxLabel)
+		item.Label = abridge(Summary(d), maxLabel)
 	}
 	return item
 }
@@ -193,6 +194,6 @@ func (o *offer) mergeSources(s slot) {
 	for _, anchor := range anchorsFor(s.node) {
 		item := anchorItem(anchor)
 		item.Filter, item.Label = item.Label, "*"+item.Label
-		o.fill(s, item, draft{kind: verbatim, text: snippetLiteral(item.Label)})
+		o.fill(s, item, fragment.Node{Kind: fragment.Verbatim, Text: fragment.SnippetLiteral(item.Label)})
 	}
 }

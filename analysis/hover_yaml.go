@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/internal/fragment"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/typing"
@@ -108,5 +109,5 @@ func listValues(values []schema.Value) string {
 }
 
 func markdownValue(value any) string {
-	return markdownCode(abridge(compact(draftOfJSON(value, literal)), excerptWidth))
+	return markdownCode(abridge(Summary(nodeOfJSON(value, fragment.Text)), excerptWidth))
 }

@@ -4,34 +4,61 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/internal/fragment"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
 // An offer gathers completions for a site, and fits each into the text there.
 type offer struct {
 	site
-	pen    pen
-	margin string // the indentation of the site's line
+	out    fragment.Printer // indents from margin, as snippets do
+	margin string           // the indentation of the site's line
 	items  []Completion
 }
 
 func newOffer(s site) *offer {
-	line := s.doc.Text()[s.word.Start-s.doc.Column(s.word.Start) : s.word.Start]
-	return &offer{site: s, pen: pen{layout: layoutAt(&s)}, margin: line[:len(line)-len(strings.TrimLeft(line, " \t"))]}
+	margin := s.doc.Margin(s.word.Start)
+	return &offer{site: s, out: fragment.Printer{Style: s.style()}, margin: margin[:min(len(margin), s.doc.Column(s.word.Start))]}
 }
 
-// start readies the pen for a draft and returns the column that it stands at.
-func (o *offer) start(d draft) int {
-	o.pen.out, o.pen.stops, o.pen.holes = o.pen.out[:0], 0, d.holes()
-	if !o.isValue() || !o.pen.breaksBefore(d) {
-		o.pen.write(o.padding())
+// style learns from the documents before and after what the site's own leaves open.
+func (s *site) style() fragment.Style {
+	w, root := s.file.Writer(), s.doc.Root()
+	before, after := s.file.Document(max(s.doc.Index-1, 0)), s.file.Document(min(s.doc.Index+1, s.file.NumDocuments()-1))
+	w.KYAML = w.KYAML || s.file.Settings.Style == workspace.KYAMLStyle
+	notation := w.NotationOf(s.doc.Document)
+	isNew := !s.flow && s.after.char == 0 && (!root.IsCollection() || root.Span().Start >= s.word.Start)
+	isBesideKYAML := before.Index < s.doc.Index && before.Root().Style() == syntax.Flow || after.Index > s.doc.Index && after.Root().Style() == syntax.Flow
+	switch {
+	case isNew && (w.KYAML || isBesideKYAML && s.file.Settings.Style != workspace.BlockStyle):
+		notation = fragment.KYAML
+	case !s.flow:
+		notation = fragment.Block
+	case notation == fragment.Block:
+		notation = fragment.Inline
+	case notation == fragment.Inline && strings.HasSuffix(s.file.Path, ".json"):
+		notation = fragment.JSON
+	case notation == fragment.Inline:
+		notation = fragment.KYAML
 	}
-	if o.pen.notation != blockNotation {
-		return 0
-	}
-	return o.doc.Column(o.word.Start) + len(o.padding()) - len(o.margin)
+	return w.Like(after.Document).Like(before.Document).Style(s.doc.Document, notation)
 }
+
+// start readies the printer for a node, and returns the indentation of its later lines.
+func (o *offer) start(d fragment.Node) string {
+	o.out.StartSnippet(d)
+	if !o.isValue() || !o.out.BreaksBefore(d) {
+		o.out.Write(o.padding())
+	}
+	if o.out.Notation != fragment.Block {
+		return ""
+	}
+	return o.indentTo(o.doc.Column(o.word.Start) + len(o.padding()))
+}
+
+func (o *offer) indentTo(column int) string { return strings.Repeat(" ", max(column-len(o.margin), 0)) }
 
 // addKey offers a key in the place of one that has its colon or its value.
 func (o *offer) addKey(item Completion, key string) {
@@ -39,58 +66,58 @@ func (o *offer) addKey(item Completion, key string) {
 		o.addInQuotes(item, key)
 		return
 	}
-	o.start(literalOf(key))
-	o.pen.key(literalOf(key))
+	o.start(fragment.TextOf(key))
+	o.out.Key(fragment.TextOf(key))
 	if !o.hasColon() {
-		o.pen.write(":")
+		o.out.Write(":")
 	}
 	o.finish(item, o.word)
 }
 
 // addEntries offers the entries of d for the map that the site is in.
-func (o *offer) addEntries(item Completion, d draft) {
-	column, span := o.start(d), o.word
+func (o *offer) addEntries(item Completion, d fragment.Node) {
+	indent, span := o.start(d), o.word
 	// In brackets that were just opened, the entry gets a line of its own.
-	opens := o.pen.notation >= kyamlNotation && o.before.isOnLine("{") && (!o.after.sameLine || o.after.is("}"))
+	opens := o.out.Notation >= fragment.KYAML && o.before.isOnLine("{") && (!o.after.sameLine || o.after.is("}"))
 	if opens {
-		column += o.pen.indent
-		o.pen.newline(column)
+		indent += o.out.Step
+		o.out.Newline(indent)
 	}
-	o.pen.children(d, column, o.pen.notation != inlineNotation)
+	o.out.Children(d, indent)
 	closes := opens && o.after.sameLine
-	if o.needsComma() || closes && o.pen.notation == kyamlNotation {
-		o.pen.write(",")
+	if o.needsComma() || closes && o.out.Notation == fragment.KYAML {
+		o.out.Write(",")
 	}
 	if closes {
-		o.pen.newline(0)
+		o.out.Newline("")
 		span.End = o.after.offset
 	}
 	o.finish(item, span)
 }
 
 // addNode offers a whole node in the place of n.
-func (o *offer) addNode(item Completion, d draft, n syntax.Node) {
-	if o.closed && d.kind == literal {
+func (o *offer) addNode(item Completion, d fragment.Node, n syntax.Node) {
+	if o.closed && d.Kind == fragment.Text {
 		if o.needsComma() {
 			item.Also = append(item.Also, syntax.Insert(o.doc.Offset+o.word.End, ","))
 		}
-		o.addInQuotes(item, d.text)
+		o.addInQuotes(item, d.Text)
 		return
 	}
-	column := o.start(d)
-	if o.pen.notation == kyamlNotation && !o.flow && o.doc.StartMarker() < 0 && o.margin == "" {
-		o.pen.write("---\n")
+	indent := o.start(d)
+	if o.out.Notation == fragment.KYAML && !o.flow && o.doc.StartMarker() < 0 && o.margin == "" {
+		o.out.Write("---\n")
 	}
 	switch {
-	case o.quote != 0 && d.kind == literal:
-		o.pen.text(d, true)
+	case o.quote != 0 && d.Kind == fragment.Text:
+		o.out.Quoted(d)
 	case o.isValue() && !o.flow:
-		o.pen.value(d, n.Parent().Indent()-len(o.margin))
+		o.out.Value(d, "", o.indentTo(n.Parent().Indent()))
 	default:
-		o.pen.node(d, column)
+		o.out.Node(d, indent)
 	}
 	if o.needsComma() {
-		o.pen.write(",")
+		o.out.Write(",")
 	}
 	o.finish(item, o.word)
 }
@@ -108,18 +135,18 @@ func (o *offer) addInQuotes(item Completion, text string) {
 
 // needsComma reports whether a node written at the site must end with a comma.
 func (o *offer) needsComma() bool {
-	trailing := o.flow && o.pen.notation == kyamlNotation && !o.after.sameLine && !o.after.is(",")
+	trailing := o.flow && o.out.Notation == fragment.KYAML && !o.after.sameLine && !o.after.is(",")
 	return trailing || o.lacksCommaAfter()
 }
 
-// finish offers what the pen has written.
+// finish offers what the printer has written.
 func (o *offer) finish(item Completion, span syntax.Span) {
-	snippet := strings.TrimSuffix(string(o.pen.out), "$0")
-	item.Span, item.Text = o.inFile(span), snippetText(snippet)
+	snippet := strings.TrimSuffix(o.out.String(), "$0")
+	item.Span, item.Text = o.inFile(span), fragment.SnippetText(snippet)
 	if strings.Contains(item.Text, "\n") {
-		item.Snippet, item.Text = string(o.pen.out), strings.ReplaceAll(item.Text, "\n", o.doc.LineBreak()+o.margin)
+		item.Snippet, item.Text = o.out.String(), strings.ReplaceAll(item.Text, "\n", o.doc.LineBreak()+o.margin)
 	} else if item.Text != snippet {
-		item.Snippet = string(o.pen.out)
+		item.Snippet = o.out.String()
 	}
 	if o.quote != 0 {
 		item.Filter = string(o.quote) + cmp.Or(item.Filter, item.Label)

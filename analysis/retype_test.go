@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/kyaml/kyaml/analysis/internal/fragment"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -137,7 +138,7 @@ func (r retyping) acceptEach(marked, label string, right func(Completion, syntax
 			fault = doc.Problems()[0].Message
 		case !right(item, doc.NodeAt(at-doc.Offset+1)):
 			fault = "it lands at " + doc.NodeAt(at-doc.Offset+1).Path()
-		case cmp.Or(snippetText(expandSnippet(file, item)), item.Text) != item.Text:
+		case cmp.Or(fragment.SnippetText(expandSnippet(file, item)), item.Text) != item.Text:
 			fault = "its snippet differs: " + item.Snippet
 		case i < 3 && file.Dialect() == syntax.YAML:
 			if _, err := yaml.YAMLToJSON([]byte(doc.Text())); err != nil {

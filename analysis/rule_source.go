@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kyaml/kyaml/analysis/internal/fragment"
 	"github.com/kyaml/kyaml/analysis/lint"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -61,7 +62,7 @@ func ruleKeys(p probe, n syntax.Node) []keyChoice {
 	}
 	var keys []keyChoice
 	for _, rule := range lint.Rules() {
-		keys = append(keys, givenKey(rule.Name, draft{kind: stringHole}, rule.Summary))
+		keys = append(keys, givenKey(rule.Name, fragment.Node{Kind: fragment.StringHole}, rule.Summary))
 	}
 	return keys
 }

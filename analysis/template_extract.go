@@ -251,17 +251,17 @@ func (x extractor) declare(candidates ...candidate) []syntax.Edit {
 		entries[i] = x.entryOf(p)
 	}
 	if x.template != nil {
-		return syntax.ShiftEdits(template.Declare(x.template.Document.Root(), entries...), x.template.Document.Offset)
+		return syntax.ShiftEdits(template.DeclareWith(x.file.Writer(), x.template.Document.Root(), entries...), x.template.Document.Offset)
 	}
 	last := x.file.Document(x.file.NumDocuments() - 1)
 	if last.Index == 0 && !last.Root().Get("parameters").Exists() {
-		return template.Declare(last.Root(), entries...)
+		return template.DeclareWith(x.file.Writer(), last.Root(), entries...)
 	}
 	text := "---\nparameters:\n"
 	if x.file.Document(0).Root().Style() == syntax.Flow {
 		text = "---\n{\n  parameters: [],\n}\n"
 	}
-	text = syntax.Apply(text, template.Declare(syntax.Parse(text, syntax.YAML).Document(0).Root(), entries...))
+	text = syntax.Apply(text, template.DeclareWith(x.file.Writer(), syntax.Parse(text, syntax.YAML).Document(0).Root(), entries...))
 	if !strings.HasSuffix(last.Text(), "\n") {
 		text = "\n" + text
 	}

@@ -187,7 +187,7 @@ func (c converter) rearrange(doc *syntax.Document, options printer.Options) outc
 	if refusal != nil {
 		return outcome{refusal: refusal}
 	}
-	options.Indentation = printer.IndentationOf(doc).Or(options.Indentation)
+	options.Indentation = indentationOf(doc, options)
 	options.DropMarker = options.DropMarker || options.Layout == printer.Block && doc.StartMarker() < 0
 	o := regular.print(bare, options)
 	if o.refusal == nil {

@@ -1,11 +1,11 @@
 package format
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/edit"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -18,8 +18,8 @@ type job struct {
 	style        Style
 	reader       scalar.Reader
 	namedKYAML   bool
-	indentation  printer.Indentation // for a document that has no example
-	lineBreak    string              // for a document that has none
+	indentation  edit.Indentation // for a document that has no example
+	lineBreak    string           // for a document that has none
 	finalNewline bool
 	asIndented   bool
 }
@@ -29,7 +29,7 @@ func newJob(f *workspace.File, style Style) job {
 		style:        style,
 		reader:       f.Reader,
 		namedKYAML:   f.NamedKYAML(),
-		indentation:  printer.Indentation{Map: min(f.Settings.Indent, widestIndent), Dashes: dashesOf(f)},
+		indentation:  f.Writer().Indentation,
 		lineBreak:    f.Settings.LineBreak,
 		finalNewline: f.Settings.FinalNewline,
 	}
@@ -39,8 +39,9 @@ func newJob(f *workspace.File, style Style) job {
 	return j
 }
 
-// widestIndent keeps a block scalar's indentation indicator to one digit.
-const widestIndent = 8
+func (j job) writer() edit.Writer {
+	return edit.Writer{KYAML: j.namedKYAML, Indentation: j.indentation}
+}
 
 // An outcome is what becomes of one document. Its spans count from that document.
 type outcome struct {
@@ -123,19 +124,12 @@ func (j job) layout(doc *syntax.Document) printer.Layout {
 		return printer.Tidy
 	case j.namedKYAML:
 		return printer.KYAML
-	case isJSON(root):
+	case doc.IsJSON():
 		return printer.JSON
 	case doc.StartMarker() >= 0:
 		return printer.KYAML
 	}
 	return printer.Tidy
-}
-
-func isJSON(root syntax.Node) bool {
-	if key := root.First(); root.Style() != syntax.Flow || root.HasProperties() || root.Kind() == syntax.Map && key.IsPlain() {
-		return false // spares KYAML the copy below
-	}
-	return json.Valid([]byte(root.Text()))
 }
 
 // print prints a sound document and verifies the result.

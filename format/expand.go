@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/decode"
+	"github.com/kyaml/kyaml/analysis/edit"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -24,7 +25,7 @@ func (e expander) expandIn(edits []syntax.Edit, n syntax.Node) []syntax.Edit {
 		edits = append(edits, syntax.Edit{Span: span})
 	}
 	if n.Kind() == syntax.Alias {
-		return append(edits, syntax.Edit{Span: n.Span(), Text: string(e.appendNode(nil, n))})
+		return append(edits, syntax.Edit{Span: n.Span(), Text: e.nodeText(n)})
 	}
 	for item := range n.Items() {
 		edits = e.expandIn(edits, item)
@@ -71,7 +72,8 @@ func (e expander) merged(n syntax.Node) (entries []decode.Entry, flattens bool) 
 func (e expander) replaceMerge(value syntax.Node, entries []decode.Entry) syntax.Edit {
 	span := value.EntrySpan()
 	if len(entries) > 0 {
-		return syntax.Edit{Span: span, Text: string(e.appendEntries(nil, entries))}
+		text := edit.OneLine(edit.CopyEntries(e.Decoder, entries))
+		return syntax.Edit{Span: span, Text: text[1 : len(text)-1]}
 	}
 	text := value.Document().Text()
 	rest := strings.TrimPrefix(text[span.End:], ",")
@@ -79,47 +81,4 @@ func (e expander) replaceMerge(value syntax.Node, entries []decode.Entry) syntax
 	return syntax.Edit{Span: span}
 }
 
-func (e expander) appendNode(out []byte, n syntax.Node) []byte {
-	n = n.Resolve()
-	tag, _ := n.Tag()
-	if tag != "" {
-		out = append(append(out, tag...), ' ')
-	}
-	switch value := n.Value(); {
-	case n.Kind() == syntax.Map:
-		return append(e.appendEntries(append(out, '{'), e.Entries(n)), '}')
-	case n.Kind() == syntax.Seq:
-		out = append(out, '[')
-		for item := range n.Items() {
-			if item != n.First() {
-				out = append(out, ", "...)
-			}
-			out = e.appendNode(out, item)
-		}
-		return append(out, ']')
-	case n.IsEmpty() && tag == "":
-		return append(out, "null"...)
-	case n.IsPlain() && e.Reader.TypeOf(value) != scalar.String:
-		return append(out, value...)
-	default:
-		return scalar.AppendQuoted(out, value)
-	}
-}
-
-func (e expander) appendEntries(out []byte, entries []decode.Entry) []byte {
-	const longKey = 1000 // a little short of where readers need a ?
-	for i, entry := range entries {
-		if i > 0 {
-			out = append(out, ", "...)
-		}
-		key := e.appendNode(nil, entry.Key)
-		if name := entry.Key.Resolve(); !name.HasProperties() && (scalar.CanBeBareKey(name.Value()) || name.IsMergeKey()) {
-			key = []byte(name.Value())
-		}
-		if len(key) > longKey {
-			out = append(out, "? "...)
-		}
-		out = e.appendNode(append(append(out, key...), ": "...), entry.Value)
-	}
-	return out
-}
+func (e expander) nodeText(n syntax.Node) string { return edit.OneLine(edit.Copy(e.Decoder, n)) }

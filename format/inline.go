@@ -31,7 +31,7 @@ func (j job) inlineAlias(alias syntax.Node) outcome {
 
 func (j job) inlined(e expander, alias syntax.Node) (string, *Refusal) {
 	doc, target := alias.Document(), alias.Target()
-	edit := syntax.Edit{Span: alias.Span(), Text: string(e.appendNode(nil, alias))}
+	edit := syntax.Edit{Span: alias.Span(), Text: e.nodeText(alias)}
 	entries, flattens := e.merged(alias.Parent())
 	merges := decode.Merges(alias.Key(), alias) && flattens && len(entries) > 0 && hasOneMerge(alias.Parent())
 	if merges {
@@ -41,7 +41,7 @@ func (j job) inlined(e expander, alias syntax.Node) (string, *Refusal) {
 	switch {
 	case alias.IsKey():
 	case j.layout(doc) == printer.KYAML:
-		edit.Text, refusal = j.asKYAML(edit.Text, merges, marginOf(doc, edit.Start))
+		edit.Text, refusal = j.asKYAML(edit.Text, merges, doc.Margin(edit.Start))
 	case alias.InFlow():
 	case merges:
 		edit, refusal = j.asBlockEntries(edit, alias.Parent())
@@ -63,7 +63,7 @@ func (j job) asKYAML(oneLine string, isEntries bool, margin string) (string, *Re
 	if isEntries {
 		text = strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(text, "{\n  "), ",\n}"), "\n  ", "\n")
 	}
-	return indented(text, margin), refusal
+	return syntax.Reindent(text, 0, margin), refusal
 }
 
 // asBlockEntries turns an edit that puts entries in the place of a merge into one
@@ -72,13 +72,13 @@ func (j job) asBlockEntries(edit syntax.Edit, n syntax.Node) (syntax.Edit, *Refu
 	doc := n.Document()
 	j.style = Block
 	options := j.options(doc)
-	options.Indentation = printer.IndentationOf(doc).Or(options.Indentation)
+	options.Indentation = indentationOf(doc, options)
 	text, refusal := j.printCopy("{"+edit.Text+"}", options)
 	// The merge's comment stays on the first line, where no block scalar can swallow it.
 	first, _, _ := strings.Cut(text, "\n")
 	rest := syntax.Span{Start: edit.End, End: doc.Line(edit.End).End}
 	edit.End = rest.End
-	edit.Text = first + rest.In(doc.Text()) + indented(text[len(first):], strings.Repeat(" ", n.Indent()))
+	edit.Text = first + rest.In(doc.Text()) + syntax.Reindent(text[len(first):], 0, strings.Repeat(" ", n.Indent()))
 	return edit, refusal
 }
 
@@ -102,23 +102,6 @@ func (j job) printCopy(oneLine string, options printer.Options) (string, *Refusa
 	options.FinalNewline = true
 	o := j.print(copied, options)
 	return strings.TrimSuffix(o.text, "\n"), o.refusal
-}
-
-// marginOf returns the blanks that start offset's line.
-func marginOf(doc *syntax.Document, offset int) string {
-	line := doc.Line(offset).In(doc.Text())
-	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-}
-
-// indented puts margin before every line but the first and the empty ones.
-func indented(text, margin string) string {
-	lines := strings.Split(text, "\n")
-	for i := 1; i < len(lines); i++ {
-		if lines[i] != "" {
-			lines[i] = margin + lines[i]
-		}
-	}
-	return strings.Join(lines, "\n")
 }
 
 func hasOneMerge(n syntax.Node) bool {

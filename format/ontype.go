@@ -72,7 +72,7 @@ type typist struct {
 // indentation returns the blanks that start offset's line.
 func (t *typist) indentation(offset int) syntax.Span {
 	start := t.doc.Line(offset).Start
-	return syntax.Span{Start: start, End: start + len(marginOf(t.doc, offset))}
+	return syntax.Span{Start: start, End: start + len(t.doc.Margin(offset))}
 }
 
 func (t *typist) replace(span syntax.Span, text string) {

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -25,7 +24,7 @@ func (t *typist) newBlockLine(last syntax.Node, above, lead syntax.Span) {
 	case isItem && (last.IsEmpty() || isBlockScalar):
 		column += len("- ")
 	case last.IsEmpty() || isBlockScalar:
-		column += t.widthNear(parent)
+		column += t.writer().Like(t.doc).Indentation.OrUsual().Map
 	case last.IsKey():
 		return
 	case isItem:
@@ -90,22 +89,4 @@ func (t *typist) startMarker() {
 	if t.cursor == t.line.End && t.text[lead.End:t.cursor] == "---" && t.doc.Root().Style() == syntax.Block && t.endsAbove(t.nodeAbove(t.line)) {
 		t.replace(lead, "")
 	}
-}
-
-// widthNear returns the indentation of the maps around n. The document's commonest
-// would take a walk over all of it.
-func (t *typist) widthNear(n syntax.Node) int {
-	const looks = 64
-	for ; n.Exists(); n = n.Parent() {
-		looked := 0
-		for _, value := range n.Entries() {
-			if value.Kind() == syntax.Map && value.Style() == syntax.Block && value.Indent() > n.Indent() {
-				return value.Indent() - n.Indent()
-			}
-			if looked++; looked == looks {
-				break
-			}
-		}
-	}
-	return cmp.Or(t.job.indentation.Map, 2)
 }

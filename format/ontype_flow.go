@@ -17,7 +17,7 @@ func (t *typist) newFlowLine(open, last syntax.Node, above, lead syntax.Span) {
 		above.Holds(end) && t.inKYAML() && t.lacksComma(end) {
 		t.insert(end, ",")
 	}
-	margin := marginOf(t.doc, open.Content().Start)
+	margin := t.doc.Margin(open.Content().Start)
 	inner, closer := margin+"  ", "}"
 	if open.Kind() == syntax.Seq {
 		closer = "]"
@@ -76,18 +76,13 @@ func (t *typist) typeOver(typed string) bool {
 		return false
 	}
 	if lead := t.indentation(t.cursor); lead.End == t.cursor-1 {
-		t.replace(lead, marginOf(t.doc, at))
+		t.replace(lead, t.doc.Margin(at))
 	}
 	t.edits = append(t.edits, extra)
 	return true
 }
 
-func (t *typist) inKYAML() bool { return t.layout(t.doc) == printer.KYAML && !t.looksLikeJSON() }
-
-// looksLikeJSON holds for JSON that is half typed, and takes no trailing comma.
-func (t *typist) looksLikeJSON() bool {
-	return !t.namedKYAML && t.doc.Root().Kind() == syntax.Map && t.doc.Root().First().Style() == syntax.DoubleQuoted
-}
+func (t *typist) inKYAML() bool { return t.layout(t.doc) == printer.KYAML && !t.writer().IsJSON(t.doc) }
 
 // lacksComma reports whether at most a comment follows offset on its line.
 func (t *typist) lacksComma(offset int) bool {
@@ -175,7 +170,7 @@ func (t *typist) closingBracket(typed string) {
 		return
 	}
 	if t.doc.Root().Style() == syntax.Flow { // in block YAML, a bracket must stay deeper than its key
-		t.replace(lead, marginOf(t.doc, n.Content().Start))
+		t.replace(lead, t.doc.Margin(n.Content().Start))
 	}
 	if comma := t.commaAfter(n, closers); comma != "" && t.lacksComma(t.cursor) {
 		t.insert(t.cursor, comma)

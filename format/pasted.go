@@ -22,8 +22,7 @@ const mostPastedBlocks = 32
 
 // pastedBlocks finds the blocks that explain the syntax errors of a document in brackets.
 func (j job) pastedBlocks(doc *syntax.Document) (blocks []pastedBlock) {
-	isJSON := doc.StartMarker() < 0 && doc.Root().First().Style() == syntax.DoubleQuoted
-	if doc.Sound() || doc.Root().Style() != syntax.Flow || doc.Dialect() != syntax.YAML || isJSON {
+	if doc.Sound() || doc.Root().Style() != syntax.Flow || doc.Dialect() != syntax.YAML || j.writer().IsJSON(doc) {
 		return nil
 	}
 	done, tries := 0, 0
@@ -115,12 +114,7 @@ func (j job) pastedBlockAt(doc *syntax.Document, offset int) (pastedBlock, bool)
 }
 
 // lineBelow returns the line after the one that ends at an offset, or that one if it is the last.
-func lineBelow(doc *syntax.Document, end int) syntax.Span {
-	if strings.HasPrefix(doc.Text()[end:], "\r\n") {
-		end++
-	}
-	return doc.Line(min(end+1, len(doc.Text())))
-}
+func lineBelow(doc *syntax.Document, end int) syntax.Span { return doc.Line(doc.NextLine(end)) }
 
 // code returns a line without its indentation and its comment.
 func code(line string) string {
@@ -145,9 +139,9 @@ func firstPastedLine(doc *syntax.Document, offset int) syntax.Span {
 // pastedLines returns the lines from first on that are not left of it. An editor
 // indents only the first line of a paste, so one that stands alone is moved back.
 func pastedLines(doc *syntax.Document, first syntax.Span) (lines []string, guessed bool) {
-	lines, column := []string{first.In(doc.Text())}, len(marginOf(doc, first.Start))
+	lines, column := []string{first.In(doc.Text())}, len(doc.Margin(first.Start))
 	for line, next := first, lineBelow(doc, first.End); next != line; line, next = next, lineBelow(doc, next.End) {
-		text, indent := next.In(doc.Text()), len(marginOf(doc, next.Start))
+		text, indent := next.In(doc.Text()), len(doc.Margin(next.Start))
 		if content := code(text); content != "" && indent < column {
 			if len(lines) > 1 || strings.IndexAny(content, "}]") == 0 || strings.HasSuffix(content, ",") {
 				break
@@ -208,17 +202,17 @@ func placePasted(doc *syntax.Document, span syntax.Span, root syntax.Node) (bloc
 	for around.Exists() && (around.Style() != syntax.Flow || around.Span().End <= span.Start && !around.Unclosed()) {
 		around = around.Parent()
 	}
-	margin, text := marginOf(rest, around.Content().Start), root.Text()
+	margin, text := rest.Margin(around.Content().Start), root.Text()
 	indent := func(text, margin string) string {
-		return strings.ReplaceAll(indented(text, margin), "\n", doc.LineBreak())
+		return strings.ReplaceAll(syntax.Reindent(text, 0, margin), "\n", doc.LineBreak())
 	}
 	// A line that is left over, deeper than the entries around it, was a part of the block.
-	if next := lineBelow(doc, span.End); code(next.In(doc.Text())) != "" && len(marginOf(doc, next.Start)) > max(len(margin+"  "), len(marginOf(doc, span.Start))) {
+	if next := lineBelow(doc, span.End); code(next.In(doc.Text())) != "" && len(doc.Margin(next.Start)) > max(len(margin+"  "), len(doc.Margin(span.Start))) {
 		return block, false
 	}
 	isNull := last.Parent() == around && last.Key().Exists() && last.Word() == "null" && code(rest.Text()[last.Span().End:span.Start]) == ","
 	switch {
-	case isNull && (root.Kind() == syntax.Seq || len(marginOf(doc, span.Start)) > len(marginOf(doc, last.Span().Start))):
+	case isNull && (root.Kind() == syntax.Seq || len(doc.Margin(span.Start)) > len(doc.Margin(last.Span().Start))):
 		// An example below a null is that key's value.
 		gap := doc.Text()[last.Span().End:span.Start]
 		span.Start = last.Span().Start

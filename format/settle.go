@@ -77,7 +77,7 @@ func (c converter) settled(n syntax.Node, text string) Notice {
 // jsonNumbers returns the fractions, such as 1.20, that are plain to see in JSON
 // and would be taken for mistyped strings in YAML.
 func (c converter) jsonNumbers(doc *syntax.Document) (numbers []syntax.Node) {
-	if c.Ambiguous == KeepSpelled || c.Ambiguous == Quote || c.reader != scalar.Kubernetes || c.namedKYAML || !isJSON(doc.Root()) {
+	if c.Ambiguous == KeepSpelled || c.Ambiguous == Quote || c.reader != scalar.Kubernetes || c.namedKYAML || !doc.IsJSON() {
 		return nil
 	}
 	for n := range doc.Nodes() {

@@ -10,13 +10,13 @@ import (
 func TestEdits(t *testing.T) {
 	remove := func(n syntax.Node) []syntax.Edit { return []syntax.Edit{Remove(n)} }
 	set := func(n syntax.Node) []syntax.Edit {
-		return Set(n.Parent(), Entry{"a", String("no")}, Entry{"z", Map{{"k", Literal("1")}}})
+		return Set(n.Parent(), Entry{Key: "a", Value: String("no")}, Entry{Key: "z", Value: Map{{Key: "k", Value: Literal("1")}}})
 	}
 	add := func(n syntax.Node) []syntax.Edit {
 		if n.Kind() != syntax.Seq {
 			n = n.Parent()
 		}
-		return Append(n, Map{{"name", String("x")}, {"n", List{Literal("1")}}})
+		return Append(n, Map{{Key: "name", Value: String("x")}, {Key: "n", Value: List{Literal("1")}}})
 	}
 	for _, c := range []struct {
 		name       string
@@ -36,11 +36,12 @@ func TestEdits(t *testing.T) {
 		{"set in block", set, "m:\n  ‸a: 1 # kept\n  s: |\n    x\n", "m:\n  a: \"no\" # kept\n  s: |\n    x\n  z:\n    k: 1\n"},
 		{"set in KYAML", set, "---\n{\n  ‸b: 1, # kept\n}\n", "---\n{\n  b: 1, # kept\n  a: \"no\",\n  z: {\n    k: 1,\n  },\n}\n"},
 		{"set in JSON", set, "{\n  ‸\"b\": 1\n}", "{\n  \"b\": 1,\n  \"a\": \"no\",\n  \"z\": {\n    \"k\": 1\n  }\n}"},
+		{"set in JSON after ---", set, "---\n{\n    ‸\"b\": 1\n}", "---\n{\n    \"b\": 1,\n    \"a\": \"no\",\n    \"z\": {\n        \"k\": 1\n    }\n}"},
 		{"set before a comment", set, "m: {‸b: 1 # c\n  }\n", "m: {b: 1, # c\n    a: \"no\",\n    z: {k: 1}\n  }\n"},
 		{"set after a lone ?", set, "m: {‸b: 1, ? }\n", "m: {b: 1, ? , a: \"no\", z: {k: 1} }\n"},
-		{"append to block", add, "l:\r\n- ‸a\r\n", "l:\r\n- a\r\n- name: x\r\n  \"n\":\r\n    - 1\r\n"},
-		{"append cuddled", add, "---\n{\n  l: [‸{\n    a: 1,\n  }],\n}", "---\n{\n  l: [{\n    a: 1,\n  }, {\n    name: \"x\",\n    \"n\": [1],\n  }],\n}"},
-		{"append to empty", add, "l: ‸[]\n", "l: [{name: \"x\", \"n\": [1]}]\n"},
+		{"append to block", add, "l:\r\n- ‸a\r\n", "l:\r\n- a\r\n- name: x\r\n  \"n\":\r\n  - 1\r\n"},
+		{"append cuddled", add, "---\n{\n  l: [‸{\n    a: 1,\n  }],\n}", "---\n{\n  l: [{\n    a: 1,\n  }, {\n    name: \"x\",\n    \"n\": [\n      1,\n    ],\n  }],\n}"},
+		{"append to empty", add, "l: ‸[]\n", "l: [{name: x, \"n\": [1]}]\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			text := strings.Replace(c.text, "‸", "", 1)

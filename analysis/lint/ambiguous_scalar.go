@@ -75,7 +75,7 @@ func checkAmbiguous(p *pass, at nodeContext) {
 	switch {
 	case v.rejected() || v.reading.Type == scalar.Invalid:
 		f.Severity = Error
-	case v.changed || p.notation() == kyaml && !v.keepsPoint():
+	case v.changed || p.isKYAML() && !v.keepsPoint():
 		f.Severity = Warning
 	}
 	quote := quoteFix(at.Node)
@@ -116,7 +116,7 @@ func judge(p *pass, at nodeContext) (verdict, bool) {
 	if text == "" || !scalar.Ambiguous(text) && (!at.isKey() || !reader.ChangesKey(text)) {
 		return verdict{}, false
 	}
-	if tag, _ := at.Tag(); tag != "" || at.Templated() || at.isKey() && at.IsMergeKey() || p.notation() == strictJSON {
+	if tag, _ := at.Tag(); tag != "" || at.Templated() || at.isKey() && at.IsMergeKey() || p.isJSON() {
 		return verdict{}, false
 	}
 	v := verdict{nodeContext: at, text: text, reader: reader, allowed: schema.Any}

@@ -66,8 +66,8 @@ func checkDocument(f *workspace.File, doc *syntax.Document) []Finding {
 	if isChartText(f) {
 		return unclosedActions(f, doc)
 	}
-	p := &pass{reporter: reporter{levels: f.Settings.Rules}, doc: doc, file: f}
-	defer func() { *p = pass{doc: doc} }()
+	p := &pass{reporter: reporter{levels: f.Settings.Rules}, doc: doc, file: f, writer: f.Writer()}
+	defer func() { *p = pass{doc: doc, writer: p.writer} }()
 	if doc.IsTemplateText() {
 		p.current = &templateTextRule
 		reportTemplateText(p)

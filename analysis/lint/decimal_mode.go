@@ -65,7 +65,7 @@ func checkDecimalMode(p *pass, at nodeContext) {
 	meant, _ := strconv.ParseInt(text, 8, 0)
 	written := "0" + text
 	switch {
-	case p.notation() == strictJSON:
+	case p.isJSON():
 		written = strconv.FormatInt(meant, 10)
 	case reader == scalar.YAML12:
 		written = "0o" + text

@@ -159,7 +159,7 @@ func duplicateFixes(key nodeContext, earlier syntax.Node) (fixes []Fix, startsAn
 func missingSeparatorFix(key nodeContext, earlier syntax.Node) (Fix, bool) {
 	doc, holder, start := key.Document(), key.parent, key.Span().Start
 	if holder.Style() != syntax.Block || earlier != holder.First() || key.Index() < 2 && saySame(earlier, key.Node) ||
-		key.Indicator() >= 0 || !opensLine(doc, start) {
+		key.Indicator() >= 0 || !doc.OpensLine(start) {
 		return Fix{}, false
 	}
 	line := lineStart(doc, start)

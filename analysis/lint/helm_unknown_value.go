@@ -163,7 +163,7 @@ func isMergedIn(p actionPass, path helm.Path) bool {
 // isOptionalIn reports whether a map's schema, or a comment in or after it, has an entry of that name.
 func isOptionalIn(v helm.Value, name string) bool {
 	doc, span := v.Document(), v.Span()
-	span.End = skipGap(doc, span.End)
+	span.End = doc.SkipGap(span.End)
 	if v.Key.Exists() {
 		span.Start = min(span.Start, v.Key.Span().Start)
 	} else if v.Node == doc.Root() {

@@ -62,12 +62,12 @@ func readIgnores(doc *syntax.Document) ignores {
 	for _, comment := range commentsOf(doc) {
 		for _, found := range parseIgnores(all.text, comment) {
 			switch {
-			case !opensLine(doc, comment.Start):
+			case !doc.OpensLine(comment.Start):
 				found.covers = coveredLines(doc, comment.Start)
 			case comment.End <= below.Start:
 				found.covers = below
 			default:
-				below = coveredLines(doc, skipGap(doc, comment.End))
+				below = coveredLines(doc, doc.SkipGap(comment.End))
 				found.covers = below
 			}
 			all.list = append(all.list, found)

@@ -172,7 +172,7 @@ func moveFirst(key nodeContext, value syntax.Node) (edits func() []syntax.Edit, 
 		start := first.Span().Start
 		separator := doc.LineBreak() + strings.Repeat(" ", doc.Column(start))
 		if key.inFlow() {
-			if !opensLine(doc, start) {
+			if !doc.OpensLine(start) {
 				separator = " "
 			}
 			separator = "," + separator

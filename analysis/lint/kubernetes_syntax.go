@@ -47,7 +47,7 @@ A fix is safe where Kubernetes refused the text, since it then keeps the only me
 
 // kubectl hands a file that starts with { to a JSON decoder first.
 func isReadAsYAMLByKubernetes(p *pass) bool {
-	return p.file.Reader == scalar.Kubernetes && (!opensWithBrace(p.doc) || !isJSON(p.doc.Root()))
+	return p.file.Reader == scalar.Kubernetes && (!opensWithBrace(p.doc) || !p.doc.IsJSON())
 }
 
 func opensWithBrace(doc *syntax.Document) bool {

@@ -89,7 +89,7 @@ func compareWithKubectl(t *testing.T, text string) bool {
 	}
 	// What kubectl makes of a "..." after an opening JSON object is not modelled,
 	// nor that it fails where fewer than four bytes of YAML follow one.
-	if first := f.Document(0).Document; opensWithBrace(first) && isJSON(first.Root()) {
+	if first := f.Document(0).Document; opensWithBrace(first) && first.IsJSON() {
 		if rest := text[first.Root().Span().End:]; first.EndMarker() >= 0 || len(rest) < utf8.UTFMax && strings.TrimSpace(rest) != "" {
 			return false
 		}

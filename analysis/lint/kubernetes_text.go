@@ -181,7 +181,7 @@ func reportTab(p *pass, span, line syntax.Span) {
 	case rest[0] == '#':
 		f.Message = "Kubernetes refuses a tab before this comment: indent it with spaces"
 		// Indented as the next line is, the comment cannot join a block scalar above.
-		following := skipGap(p.doc, span.End)
+		following := p.doc.SkipGap(span.End)
 		indent := strings.Repeat(" ", p.doc.Column(following))
 		f.Fixes = []Fix{replaceFix("Indent with spaces", syntax.Span{Start: line.Start, End: line.End - len(rest)}, indent).safe()}
 	default:
@@ -204,7 +204,7 @@ func checkBlockScalarStart(p *pass, at nodeContext) {
 	for header < content.End && strings.IndexByte("+-123456789", text[header]) >= 0 {
 		header++
 	}
-	first := nextLine(p.doc, header)
+	first := p.doc.NextLine(header)
 	for first < content.End && (text[first] == ' ' || hasBreak(text[first:first+1])) {
 		first++
 	}

@@ -27,7 +27,7 @@ var kyamlStyleRule = Rule{
 
 func checkKYAMLDocument(p *pass) {
 	doc, root := p.doc, p.doc.Root()
-	if !root.Exists() || root.IsEmpty() || p.notation() != kyaml {
+	if !root.Exists() || root.IsEmpty() || !p.isKYAML() {
 		return
 	}
 	switch {
@@ -51,7 +51,7 @@ func checkKYAMLNode(p *pass, at nodeContext) {
 			checkGluedColon(p, at)
 		}
 	case style > syntax.SingleQuoted && style != syntax.Flow:
-	case p.notation() != kyaml || p.doc.Root().Style() == syntax.Block || at.Templated():
+	case !p.isKYAML() || p.doc.Root().Style() == syntax.Block || at.Templated():
 	case style == syntax.Flow:
 		checkTrailingComma(p, at.Node)
 	case style == syntax.SingleQuoted && !at.Unclosed():
@@ -78,7 +78,7 @@ func checkTrailingComma(p *pass, n syntax.Node) {
 		return
 	}
 	text, closing := p.doc.Text(), n.Span().End-1
-	if !opensLine(p.doc, closing) {
+	if !p.doc.OpensLine(closing) {
 		return
 	}
 	var last syntax.Node
@@ -86,7 +86,7 @@ func checkTrailingComma(p *pass, n syntax.Node) {
 		continue
 	}
 	end := last.Span().End
-	if skipGap(p.doc, end) != closing || !hasBreak(text[end:closing]) || last.Kind() == syntax.Bad || last.Unclosed() || endsUnfinished(p.doc, end) {
+	if p.doc.SkipGap(end) != closing || !hasBreak(text[end:closing]) || last.Kind() == syntax.Bad || last.Unclosed() || endsUnfinished(p.doc, end) {
 		return
 	}
 	comma := ","

@@ -65,7 +65,7 @@ func (in *inspection) checkSelector() {
 		switch has := labels.Lookup(name); {
 		case has.Exists() && has.Value() == wanted.Value(), typing.IsVague(key), has.Conditional():
 		case !has.Exists():
-			report(key, "The selector needs the label "+code(name)+", which the pod template lacks", addLabelFixes(template, name, wanted)...)
+			report(key, "The selector needs the label "+code(name)+", which the pod template lacks", in.addLabelFixes(template, name, wanted)...)
 		case !typing.IsVague(has) && !typing.IsVague(wanted) && !has.IsEmpty() && !wanted.IsEmpty():
 			toTemplate, toSelector := respellFix(has, wanted.Value()).preferred(), respellFix(wanted, has.Value())
 			toTemplate.Title += " in the pod template"
@@ -101,7 +101,7 @@ func meets(value, requirement syntax.Node) bool {
 	return true
 }
 
-func addLabelFixes(template syntax.Node, name string, value syntax.Node) []Fix {
+func (p *pass) addLabelFixes(template syntax.Node, name string, value syntax.Node) []Fix {
 	metadata := template.Get("metadata")
 	holder, entry := metadata.Get("labels"), edit.Entry{Key: name, Value: edit.String(value.Value())}
 	if holder.Kind() == syntax.Alias || metadata.Kind() == syntax.Alias || hasActions(template.Document()) {
@@ -113,5 +113,5 @@ func addLabelFixes(template syntax.Node, name string, value syntax.Node) []Fix {
 	if holder.Kind() != syntax.Map {
 		holder, entry = template, edit.Entry{Key: "metadata", Value: edit.Map{entry}}
 	}
-	return []Fix{newFix("Add the label to the pod template", func() []syntax.Edit { return edit.Set(holder, entry) }).preferred()}
+	return []Fix{p.setFix("Add the label to the pod template", holder, entry).preferred()}
 }

@@ -34,27 +34,27 @@ var misplacedFieldRule = Rule{
 func (in *inspection) isFreeKey(key syntax.Node) bool {
 	switch key.Parent().Key().Value() {
 	case "data", "stringData", "binaryData", "parameters":
-		return false // any name is at home there, even `type`
+		return false // any name belongs there, even `type`
 	}
 	return !typing.At(in.file, key.Parent()).Names(key.Value())
 }
 
 func (in *inspection) reportSwallowed(key syntax.Node, _ schema.Problem) {
-	h := home{holder: key.Parent().Parent(), up: 1}
-	if h.holder.Kind() == syntax.Map && in.maySearch() && in.isFreeKey(key) && in.hasRoom(h.holder, key) && in.isSwallowed(key, h) && !in.isPartial() {
-		in.reportMisplaced(key, h, Information)
+	target := moveTarget{holder: key.Parent().Parent(), up: 1}
+	if target.holder.Kind() == syntax.Map && in.maySearch() && in.isFreeKey(key) && in.hasRoom(target.holder, key) && in.isSwallowed(key, target) && !in.isPartial() {
+		in.reportMisplaced(key, target, Information)
 	}
 }
 
 // isSwallowed tells a field that slid into a free-form map from a label of that name.
-func (in *inspection) isSwallowed(key syntax.Node, h home) bool {
-	if h.holder.Key().Value() != "metadata" {
+func (in *inspection) isSwallowed(key syntax.Node, target moveTarget) bool {
+	if target.holder.Key().Value() != "metadata" {
 		return true
 	}
 	// The server sets the rest of metadata, so that no one writes it.
 	name := key.Value()
-	isOwn := h.holder.Parent() == in.subject.Node && (name == "name" || name == "namespace")
-	if !isOwn || name == "name" && h.holder.Get("generateName").Exists() {
+	isOwn := target.holder.Parent() == in.subject.Node && (name == "name" || name == "namespace")
+	if !isOwn || name == "name" && target.holder.Get("generateName").Exists() {
 		return false
 	}
 	return key.Parent().Key().Value() != "labels" || !slices.Contains(strings.Fields(selectedLabels(in.file)), name)
@@ -111,16 +111,16 @@ func eachSelector(object syntax.Node, visit func(syntax.Node)) {
 	}
 }
 
-func (in *inspection) reportMisplaced(key syntax.Node, h home, severity Severity) {
-	name, path := key.Value(), shortPath(h.holder)
+func (in *inspection) reportMisplaced(key syntax.Node, target moveTarget, severity Severity) {
+	name, path := key.Value(), shortPath(target.holder)
 	in.scrambled = true
 	first := name
-	if h.via != nil {
-		first, path = h.via[0], strings.TrimPrefix(path+"."+strings.Join(h.via, "."), ".")
+	if target.missing != nil {
+		first, path = target.missing[0], strings.TrimPrefix(path+"."+strings.Join(target.missing, "."), ".")
 	}
 	// Two fixes in one pass must not both make the same map; the next pass finds it made.
-	isTaken := slices.Contains(in.explained, fieldOf{h.holder, first})
-	in.explained = append(in.explained, fieldOf{h.holder, first})
+	isTaken := slices.Contains(in.explained, fieldOf{target.holder, first})
+	in.explained = append(in.explained, fieldOf{target.holder, first})
 	where := "in " + code(path)
 	if path == "" {
 		where = "at the top level"
@@ -129,10 +129,10 @@ func (in *inspection) reportMisplaced(key syntax.Node, h home, severity Severity
 	if severity == Information {
 		f.Message = code(name) + " is taken as an entry of " + label(key.Parent()) + ", but may belong " + where
 	}
-	if h.via == nil && path != "" {
-		f.Related = []Related{{Span: mark(h.holder), Message: "it belongs here"}}
+	if target.missing == nil && path != "" {
+		f.Related = []Related{{Span: mark(target.holder), Message: "it belongs here"}}
 	}
-	if f.Fixes = moveFixes(key, h, intoPath(path)); f.Fixes != nil {
+	if f.Fixes = in.moveFixes(key, target, intoPath(path)); f.Fixes != nil {
 		f.Fixes[0].Preferred = severity == Error && !isTaken
 	}
 	in.report(f)

@@ -39,7 +39,7 @@ func (in *inspection) reportMissing(n syntax.Node, problem schema.Problem) {
 	if key, _ := holder.Entry(name); key.Exists() {
 		f.Span, f.Message = head(key), code(name)+" is required, and must have a value"
 	} else if n == holder && !n.IsBarePair() && !hasActions(in.doc) {
-		f.Fixes = []Fix{addFieldFix(holder, name, problem.Schema.Field(name))}
+		f.Fixes = []Fix{in.addFieldFix(holder, name, problem.Schema.Field(name))}
 	}
 	if n.Parent().Kind() == syntax.Seq && !hasActions(in.doc) && in.maySearch() {
 		in.blameDash(&f, n, name)
@@ -64,19 +64,23 @@ func (in *inspection) isExplained(holder syntax.Node, names []string) bool {
 	})
 }
 
-func addFieldFix(holder syntax.Node, name string, place *schema.Schema) Fix {
-	if labels := holder.Get("template").Get("metadata").Get("labels"); name == "selector" && place.Names("matchLabels") && labels.First().Exists() {
-		return newFix("Select the pod template's labels", func() []syntax.Edit {
-			var pairs edit.Map
-			for key, value := range labels.MergedEntries() {
-				pairs = append(pairs, edit.Entry{Key: key.Value(), Value: edit.String(value.Resolve().Value())})
-			}
-			return edit.Set(holder, edit.Entry{Key: name, Value: edit.Map{{Key: "matchLabels", Value: pairs}}})
+func (p *pass) addFieldFix(holder syntax.Node, name string, place *schema.Schema) Fix {
+	labels := holder.Get("template").Get("metadata").Get("labels")
+	if name != "selector" || !place.Names("matchLabels") || !labels.First().Exists() {
+		return newFix("Add "+code(name), func() []syntax.Edit {
+			return p.writer.Set(holder, edit.Entry{Key: name, Value: blankValue(place, 3)})
 		})
 	}
-	return newFix("Add "+code(name), func() []syntax.Edit {
-		return edit.Set(holder, edit.Entry{Key: name, Value: blankValue(place, 3)})
-	})
+	var pairs edit.Map
+	for key, value := range labels.MergedEntries() {
+		pairs = append(pairs, edit.Entry{Key: key.Value(), Value: edit.String(value.Resolve().Value())})
+	}
+	return p.setFix("Select the pod template's labels", holder, edit.Entry{Key: name, Value: edit.Map{{Key: "matchLabels", Value: pairs}}})
+}
+
+// setFix returns the fix that gives a map an entry.
+func (p *pass) setFix(title string, holder syntax.Node, entry edit.Entry) Fix {
+	return newFix(title, func() []syntax.Edit { return p.writer.Set(holder, entry) })
 }
 
 // blankValue has the shape of a place, with its required fields down to a depth.
@@ -96,16 +100,13 @@ func blankValue(place *schema.Schema, depth int) edit.Value {
 	case types.Has(schema.Array) && depth > 0:
 		return edit.List{blankValue(place.Item(0), depth-1)}
 	case types.Has(schema.Array):
-		return edit.Literal("[]")
+		return edit.List{}
 	}
 	var entries edit.Map
 	for _, field := range place.Fields() {
 		if field.Required && depth > 0 {
 			entries = append(entries, edit.Entry{Key: field.Name, Value: blankValue(field.Schema, depth-1)})
 		}
-	}
-	if entries == nil {
-		return edit.Literal("{}")
 	}
 	return entries
 }
@@ -137,7 +138,7 @@ func (in *inspection) checkName() {
 		return
 	}
 	if !hasActions(in.doc) {
-		f.Fixes = []Fix{newFix("Add `name`", func() []syntax.Edit { return edit.Set(holder, entry) })}
+		f.Fixes = []Fix{in.setFix("Add `name`", holder, entry)}
 	}
 	in.report(f)
 }

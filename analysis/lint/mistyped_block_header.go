@@ -21,11 +21,12 @@ func checkBlockHeaders(p *pass) {
 			}
 			if n := p.doc.NodeAt(at); n.IsPlain() && !n.InFlow() && n.Content().Start == at-1 && hasBreak(n.Text()) {
 				span := syntax.Span{Start: at - 1, End: at + 1}
-				p.report(Finding{
-					Span:    span,
-					Message: code("-"+style) + " is part of the value here: write " + code(style+"-") + " to start a block of text",
-					Fixes:   []Fix{replaceFix("Write "+code(style+"-"), span, style+"-").preferred()},
-				})
+				f := Finding{Span: span, Message: code("-"+style) + " is part of the value here: write " + code(style+"-") + " to start a block of text"}
+				// No line of a block may stand left of its first.
+				if syntax.Parse("- "+style+"-"+p.doc.Text()[span.End:n.Span().End], syntax.YAML).Document(0).Sound() {
+					f.Fixes = []Fix{replaceFix("Write "+code(style+"-"), span, style+"-").preferred()}
+				}
+				p.report(f)
 			}
 		}
 	}

@@ -65,9 +65,9 @@ func slip(random *rand.Rand, root syntax.Node) string {
 	doc := root.Document()
 	var edits []syntax.Edit
 	reindent := func(key syntax.Node, indent int) {
-		if span := key.EntrySpan(); opensLine(doc, span.Start) {
+		if span := key.EntrySpan(); doc.OpensLine(span.Start) {
 			margin := strings.Repeat(" ", indent)
-			text := margin + shiftLines(span.In(doc.Text()), key.Parent().Indent(), margin)
+			text := margin + syntax.Reindent(span.In(doc.Text()), key.Parent().Indent(), margin)
 			edits = append(edits, syntax.Edit{Span: syntax.Span{Start: lineStart(doc, span.Start), End: span.End}, Text: text})
 		}
 	}
@@ -106,7 +106,7 @@ func applyMove(t *testing.T, text string) (moved string, found bool) {
 func TestShiftLinesKeepsEachKindOfLineBreak(t *testing.T) {
 	for _, lineBreak := range []string{"\n", "\r\n", "\r"} {
 		text, want := "a:"+lineBreak+lineBreak+"    b: 1", "a:"+lineBreak+lineBreak+"   b: 1"
-		if got := shiftLines(text, 2, " "); got != want {
+		if got := syntax.Reindent(text, 2, " "); got != want {
 			t.Errorf("shifting %q gives %q, want %q", text, got, want)
 		}
 	}

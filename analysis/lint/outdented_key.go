@@ -78,7 +78,7 @@ func (o outdentedKey) moveFixes(target syntax.Node, field *schema.Schema, prefer
 	fix := newFix("Move "+code(o.key.Value())+" "+intoPath(shortPath(target)), func() []syntax.Edit {
 		edits := o.shift(target.Indent(), field, "")
 		if block := edits[0]; end > block.End {
-			return []syntax.Edit{{Span: syntax.Span{Start: block.Start, End: nextLine(o.doc, block.End)}}, syntax.Insert(o.doc.Line(end).End, o.doc.LineBreak()+block.Text)}
+			return []syntax.Edit{{Span: syntax.Span{Start: block.Start, End: o.doc.NextLine(block.End)}}, syntax.Insert(o.doc.Line(end).End, o.doc.LineBreak()+block.Text)}
 		}
 		return edits
 	})
@@ -100,7 +100,7 @@ func (o outdentedKey) shift(column int, field *schema.Schema, prefix string) []s
 	end, childColumn := o.block(field)
 	text := o.doc.Text()[start:end]
 	if column > o.column && childColumn <= column || column < o.column && childColumn > o.column {
-		text = shiftLines(text, o.column, strings.Repeat(" ", column))
+		text = syntax.Reindent(text, o.column, strings.Repeat(" ", column))
 	}
 	return []syntax.Edit{{Span: syntax.Span{Start: start - o.column, End: end}, Text: strings.Repeat(" ", column-len(prefix)) + prefix + text}}
 }
@@ -109,13 +109,13 @@ func (o outdentedKey) shift(column int, field *schema.Schema, prefix string) []s
 func (o outdentedKey) block(field *schema.Schema) (end, column int) {
 	text, value := o.doc.Text(), o.key.Parent().After(o.key)
 	end = o.doc.Line(o.key.Span().Start).End
-	first := skipGap(o.doc, end)
+	first := o.doc.SkipGap(end)
 	column = o.doc.Column(first)
 	if value.Content().Len() > 0 && value.Style() != syntax.Block {
 		return o.doc.Line(value.Span().End).End, column
 	}
 	isList := isDashAt(text, first)
-	for at := first; at < len(text) && column >= o.column; at = skipGap(o.doc, end) {
+	for at := first; at < len(text) && column >= o.column; at = o.doc.SkipGap(end) {
 		depth, name := o.doc.Column(at), o.doc.NodeBefore(at).Value()
 		isSibling := isList && depth == o.above.Indent() && !isDashAt(text, at) && o.item.Names(name) && !field.Item(0).Names(name)
 		if depth < column || isSibling || depth == column && !o.continuesBlock(at, isList, field) {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/kyaml/kyaml/analysis/edit"
+	"github.com/kyaml/kyaml/analysis/internal/fragment"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
@@ -58,9 +60,11 @@ type pass struct {
 	// guessed holds, by their starts, the stretches that a syntax error before them has put in the wrong place.
 	guessed []syntax.Span
 
-	knownNotation notation
-	keys          keyTable
-	mergeSteps    int
+	writer edit.Writer // outlives the pass, for its fixes
+
+	kyaml      *bool // once known
+	keys       keyTable
+	mergeSteps int
 }
 
 // enter makes a rule the current one, and reports whether it applies to the document.
@@ -68,6 +72,17 @@ func (p *pass) enter(rule *Rule) bool {
 	p.current = rule
 	return rule.applies == nil || rule.applies(p)
 }
+
+// isKYAML reports whether the document means to keep to KYAML.
+func (p *pass) isKYAML() bool {
+	if p.kyaml == nil {
+		p.kyaml = new(p.writer.KYAML || p.writer.NotationOf(p.doc) == fragment.KYAML && !p.doc.IsJSON())
+	}
+	return *p.kyaml
+}
+
+// isJSON reports whether the document is strict JSON that is meant as such.
+func (p *pass) isJSON() bool { return !p.writer.KYAML && p.doc.IsJSON() }
 
 // A filePass checks a whole file. Spans and edits count from the file's start.
 type filePass struct {

@@ -34,7 +34,7 @@ func listFix(n syntax.Node) Fix {
 	return newFix("Make it a list of one item", func() []syntax.Edit {
 		span, text := n.Content(), n.Text()
 		if n.Style() == syntax.Block {
-			return []syntax.Edit{{Span: span, Text: "- " + shiftLines(text, 0, "  ")}}
+			return []syntax.Edit{{Span: span, Text: "- " + syntax.Reindent(text, 0, "  ")}}
 		}
 		if n.IsPlain() && !n.InFlow() && strings.ContainsAny(text, ",[]{}?:") {
 			text = scalar.Quote(n.Value())
@@ -51,14 +51,15 @@ func (in *inspection) mapToListFixes(n syntax.Node, item *schema.Schema) []Fix {
 		return nil
 	}
 	var items edit.List
+	writer := in.writer
 	for key, value := range n.Entries() {
 		if !isBareScalar(key) || !isBareScalar(value) {
 			return nil
 		}
-		items = append(items, edit.Map{{Key: "name", Value: edit.String(key.Value())}, {Key: "value", Value: edit.String(value.Value())}})
+		items = append(items, nameAndValue(key.Value(), value.Value()))
 	}
 	return []Fix{newFix("Write each entry as `name` and `value`", func() []syntax.Edit {
-		return []syntax.Edit{edit.Replace(n, edit.Entry{Key: n.Key().Value(), Value: items})}
+		return []syntax.Edit{writer.ReplaceEntry(n, edit.Map{{Key: n.Key().Value(), Value: items}})}
 	}).preferred()}
 }
 
@@ -71,20 +72,28 @@ func isBareScalar(n syntax.Node) bool { return n.Kind() == syntax.Scalar && !n.H
 
 func (in *inspection) scalarToMapFixes(n syntax.Node, place *schema.Schema) []Fix {
 	if name, value, found := strings.Cut(n.Value(), "="); found && isNameAndValue(place) {
-		return []Fix{newFix("Write it as `name` and `value`", func() []syntax.Edit {
-			return mapEdits(n, "name", edit.Scalar(n, edit.String(name)), "value", edit.Scalar(n, edit.String(value)))
-		}).preferred()}
+		return in.rewriteFixes("Write it as `name` and `value`", n, nameAndValue(name, value))
 	}
 	// On its own line, a scalar such as app:shop is an entry that lacks a space.
-	if name, gap := splitEntry(n); name != "" && !n.InFlow() && (!n.Key().Exists() || opensLine(in.doc, n.Span().Start)) &&
-		(place.Names(name) || len(place.FieldNames()) == 0 && gap.In(in.doc.Text()) != " ") {
+	name, gap := splitEntry(n)
+	standsAsEntry := !n.InFlow() && (!n.Key().Exists() || in.doc.OpensLine(n.Span().Start))
+	takesAnyName := len(place.FieldNames()) == 0 && gap.In(in.doc.Text()) != " "
+	if name != "" && standsAsEntry && (place.Names(name) || takesAnyName) {
 		return []Fix{separateFix(name, gap)}
 	}
-	name := in.mainField(n, place)
-	if name == "" || hasBreak(n.Text()) {
+	if name = in.mainField(n, place); name == "" || hasBreak(n.Text()) {
 		return nil
 	}
-	return []Fix{newFix("Write it as "+code(name), func() []syntax.Edit { return mapEdits(n, name, n.Text()) }).preferred()}
+	return in.rewriteFixes("Write it as "+code(name), n, edit.Map{{Key: name, Value: edit.Literal(n.Text())}})
+}
+
+func nameAndValue(name, value string) edit.Map {
+	return edit.Map{{Key: "name", Value: edit.String(name)}, {Key: "value", Value: edit.String(value)}}
+}
+
+// rewriteFixes holds the preferred fix that puts a value in n's place.
+func (p *pass) rewriteFixes(title string, n syntax.Node, value edit.Value) []Fix {
+	return []Fix{newFix(title, func() []syntax.Edit { return []syntax.Edit{p.writer.Replace(n, value)} }).preferred()}
 }
 
 // mainField returns the field that a lone scalar stands for: the one that lists
@@ -112,31 +121,6 @@ func (in *inspection) mainField(n syntax.Node, place *schema.Schema) string {
 	return ""
 }
 
-// mapEdits puts a map in a scalar's place. It takes each name, then its value as YAML.
-func mapEdits(n syntax.Node, namesAndValues ...string) []syntax.Edit {
-	doc, span := n.Document(), n.Content()
-	var entries []string
-	for pair := range slices.Chunk(namesAndValues, 2) {
-		entries = append(entries, spellKey(doc, pair[0])+": "+pair[1])
-	}
-	if n.InFlow() {
-		return []syntax.Edit{{Span: span, Text: "{" + strings.Join(entries, ", ") + "}"}}
-	}
-	if !n.Key().Exists() || opensLine(doc, span.Start) {
-		return []syntax.Edit{{Span: span, Text: strings.Join(entries, doc.LineBreak()+strings.Repeat(" ", doc.Column(span.Start)))}}
-	}
-	newLine := doc.LineBreak() + strings.Repeat(" ", n.Parent().Indent()) + indentStep(n.Parent())
-	span.Start = blanksBefore(doc.Text(), span.Start)
-	return []syntax.Edit{{Span: span, Text: newLine + strings.Join(entries, newLine)}}
-}
-
-func spellKey(doc *syntax.Document, name string) string {
-	if !scalar.CanBeBareKey(name) || doc.Root().Style() == syntax.Flow && isJSON(doc.Root()) {
-		return scalar.Quote(name)
-	}
-	return name
-}
-
 func mapToStringFixes(n syntax.Node) []Fix {
 	doc, key := n.Document(), n.Key()
 	switch {
@@ -145,7 +129,7 @@ func mapToStringFixes(n syntax.Node) []Fix {
 	case !key.Exists() || key.Indicator() >= 0 || n.Indicator() < 0 || definesAnchor(n):
 		return nil
 	case key.Value() == "matchLabels" && n.Parent().Len() == 1 && !strings.Contains(doc.Text()[key.Span().End:n.Span().Start], "#"):
-		text := shiftLines(n.Text(), n.Indent(), strings.Repeat(" ", n.Parent().Indent()))
+		text := syntax.Reindent(n.Text(), n.Indent(), strings.Repeat(" ", n.Parent().Indent()))
 		return []Fix{replaceFix("Remove `matchLabels`, and keep its labels", key.EntrySpan(), text).preferred()}
 	case hasCommentOutOfLine(n):
 		return nil
@@ -185,11 +169,9 @@ func definesAnchor(n syntax.Node) bool {
 func (in *inspection) nameAndValueFixes(key syntax.Node, place *schema.Schema) []Fix {
 	item := key.Parent()
 	value := item.After(key)
-	if !isNameAndValue(place) || item.Parent().Kind() != syntax.Seq || item.Len() > 1 || item.IsBarePair() ||
-		!isBareScalar(key) || !isBareScalar(value) || hasBreak(item.Text()) || hasActions(in.doc) {
+	isLoneEntry := item.Parent().Kind() == syntax.Seq && item.Len() == 1 && !item.IsBarePair() && !hasBreak(item.Text())
+	if !isLoneEntry || !isNameAndValue(place) || !isBareScalar(key) || !isBareScalar(value) || hasActions(in.doc) {
 		return nil
 	}
-	return []Fix{newFix("Write it as `name` and `value`", func() []syntax.Edit {
-		return mapEdits(item, "name", edit.Scalar(item, edit.String(key.Value())), "value", edit.Scalar(item, edit.String(value.Value())))
-	}).preferred()}
+	return in.rewriteFixes("Write it as `name` and `value`", item, nameAndValue(key.Value(), value.Value()))
 }

@@ -105,21 +105,21 @@ func (f placeholderField) checkJSON(span syntax.Span, p *template.Parameter) (Fi
 }
 
 // checkParameter judges a ${NAME} that must become a number or a boolean.
-func (f placeholderField) checkParameter(span syntax.Span, home syntax.Placed, p *template.Parameter, typ template.Type) (Finding, bool) {
+func (f placeholderField) checkParameter(span syntax.Span, doc syntax.Placed, p *template.Parameter, typ template.Type) (Finding, bool) {
 	misfit := misfitOf(p, typ)
 	if misfit == "" {
 		return Finding{}, false
 	}
 	finding := Finding{
 		Span: span, Severity: Error, Message: fmt.Sprintf("%s %s, but %s", code(f.Name), misfit, f.wants()),
-		Related: []Related{{Span: p.NameNode().Content().Shift(home.Offset), Message: "the parameter"}},
+		Related: []Related{{Span: p.NameNode().Content().Shift(doc.Offset), Message: "the parameter"}},
 	}
 	if p.Type == template.String && (p.Default == "" || fits(typ, p.Default)) {
 		finding.Severity = Warning // a value may still fit, though the form does not say how
 	}
 	if p.Type != "" && p.Type != template.Enum && p.Node.Kind() == syntax.Map {
 		finding.Fixes = []Fix{newFix("Change the parameter's type to "+code(string(typ)), func() []syntax.Edit {
-			return syntax.ShiftEdits(edit.Set(p.Node, edit.Entry{Key: "type", Value: edit.String(typ)}), home.Offset)
+			return syntax.ShiftEdits(edit.Set(p.Node, edit.Entry{Key: "type", Value: edit.String(typ)}), doc.Offset)
 		})}
 	}
 	return finding, true

@@ -39,7 +39,7 @@ func checkUndeclaredParameters(p *filePass) {
 				finding.Fixes = []Fix{replaceFix("Change to "+code(stray.Near), stray.NameSpan().Shift(d.Offset), stray.Near).preferred()}
 			}
 			if t.CanDeclare() {
-				finding.Fixes = append(finding.Fixes, declareFix(t.Document, stray.Name))
+				finding.Fixes = append(finding.Fixes, declareFix(p.file.Writer(), t.Document, stray.Name))
 			}
 			p.report(finding)
 		}
@@ -47,9 +47,9 @@ func checkUndeclaredParameters(p *filePass) {
 }
 
 // declareFix is never preferred: in bulk, it would declare a name once for each use.
-func declareFix(home syntax.Placed, name string) Fix {
+func declareFix(w edit.Writer, doc syntax.Placed, name string) Fix {
 	return newFix("Declare the parameter "+code(name), func() []syntax.Edit {
 		entry := edit.Map{{Key: "name", Value: edit.String(name)}, {Key: "required", Value: edit.Literal("true")}}
-		return syntax.ShiftEdits(template.Declare(home.Root(), entry), home.Offset)
+		return syntax.ShiftEdits(template.DeclareWith(w, doc.Root(), entry), doc.Offset)
 	})
 }

@@ -46,35 +46,8 @@ func blanksBefore(text string, at int) int {
 	return at
 }
 
-// skipGap returns the first offset from at that holds no space, break or comment.
-func skipGap(doc *syntax.Document, at int) int {
-	text := doc.Text()
-	for at < len(text) && (isSpace(text[at]) || text[at] == '#') {
-		if text[at] == '#' {
-			at = doc.Line(at).End
-		} else {
-			at++
-		}
-	}
-	return at
-}
-
-// nextLine returns the start of the line after the one that holds an offset.
-func nextLine(doc *syntax.Document, at int) int {
-	end := doc.Line(at).End
-	if strings.HasPrefix(doc.Text()[end:], "\r\n") {
-		return end + 2
-	}
-	return min(end+1, len(doc.Text()))
-}
-
 // lineStart leaves out a byte order mark.
 func lineStart(doc *syntax.Document, at int) int { return at - doc.Column(at) }
-
-// opensLine reports whether only blanks precede an offset on its line.
-func opensLine(doc *syntax.Document, at int) bool {
-	return doc.Column(blanksBefore(doc.Text(), at)) == 0
-}
 
 func hasBreak(text string) bool { return strings.ContainsAny(text, "\r\n") }
 

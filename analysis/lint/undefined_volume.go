@@ -79,12 +79,13 @@ func (in *inspection) reportUndefinedVolume(pod, name syntax.Node, volumes map[s
 		}
 	}
 	if list := pod.Get("volumes"); !hasActions(in.doc) && (list.Kind() == syntax.Seq || list.IsEmpty() || !pod.Lookup("volumes").Exists()) {
+		writer := in.writer
 		f.Fixes = append(f.Fixes, newFix("Add an `emptyDir` volume of that name", func() []syntax.Edit {
-			volume := edit.Map{{Key: "name", Value: edit.String(name.Value())}, {Key: "emptyDir", Value: edit.Literal("{}")}}
+			volume := edit.Map{{Key: "name", Value: edit.String(name.Value())}, {Key: "emptyDir", Value: edit.Map{}}}
 			if list.Kind() == syntax.Seq {
-				return edit.Append(list, volume)
+				return writer.Append(list, volume)
 			}
-			return edit.Set(pod, edit.Entry{Key: "volumes", Value: edit.List{volume}})
+			return writer.Set(pod, edit.Entry{Key: "volumes", Value: edit.List{volume}})
 		}))
 	}
 	in.report(f)

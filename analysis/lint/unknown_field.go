@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/internal/fragment"
 	"github.com/kyaml/kyaml/analysis/internal/schemas"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/spell"
@@ -54,12 +55,12 @@ func (in *inspection) reportUnknownField(key syntax.Node, problem schema.Problem
 		return
 	}
 	free, followsFreeMap := in.freeMapBefore(key, problem.Schema)
-	best, hasHome := in.findHome(key)
-	if followsFreeMap && free.holder.IsEmpty() && !isMisspelt && (!hasHome || !best.isNext()) {
-		best, hasHome = free, true
+	best, hasTarget := in.findMoveTarget(key)
+	if followsFreeMap && free.holder.IsEmpty() && !isMisspelt && (!hasTarget || !best.isAdjacent()) {
+		best, hasTarget = free, true
 	}
 	switch {
-	case hasHome && (!isMisspelt || best.isNext()):
+	case hasTarget && (!isMisspelt || best.isAdjacent()):
 		in.reportMisplaced(key, best, Error)
 		return
 	case isMisspelt:
@@ -67,7 +68,7 @@ func (in *inspection) reportUnknownField(key syntax.Node, problem schema.Problem
 		f.Message += ": did you mean " + code(near) + "?"
 		f.Fixes = []Fix{respellFix(key, near).preferred()}
 	case followsFreeMap:
-		f.Fixes = moveFixes(key, free, "into "+label(free.holder))
+		f.Fixes = in.moveFixes(key, free, "into "+label(free.holder))
 	}
 	in.report(f)
 }
@@ -97,7 +98,7 @@ func (in *inspection) reportCommonMistake(f Finding, key syntax.Node, place *sch
 			return true
 		}
 		f.Message += ": a selector's labels go under `matchLabels`"
-		f.Fixes = matchLabelsFixes(holder)
+		f.Fixes = in.matchLabelsFixes(holder)
 	} else {
 		return false
 	}
@@ -118,25 +119,15 @@ func (in *inspection) holdsBareLabels(selector syntax.Node, place *schema.Schema
 	return true
 }
 
-func matchLabelsFixes(selector syntax.Node) []Fix {
-	doc := selector.Document()
-	if hasActions(doc) || selector.IsBarePair() {
+func (p *pass) matchLabelsFixes(selector syntax.Node) []Fix {
+	if hasActions(p.doc) || selector.IsBarePair() {
 		return nil
 	}
-	return []Fix{newFix("Put the labels under `matchLabels`", func() []syntax.Edit {
-		step := indentStep(selector.Parent())
-		text := spellKey(doc, "matchLabels") + ":"
-		labels := shiftLines(selector.Text(), 0, step)
-		switch margin := marginAt(doc, selector.Content().Start); {
-		case selector.Style() == syntax.Block:
-			text += doc.LineBreak() + strings.Repeat(" ", selector.Indent()) + step + labels
-		case hasBreak(labels) && !isJSON(doc.Root()):
-			text = "{" + doc.LineBreak() + margin + step + text + " " + labels + "," + doc.LineBreak() + margin + "}"
-		default:
-			text = "{" + text + " " + labels + "}"
-		}
-		return []syntax.Edit{{Span: selector.Content(), Text: text}}
-	}).preferred()}
+	labels := fragment.Source(selector.Content(), selector)
+	if selector.Style() == syntax.Block {
+		labels = fragment.Node{Kind: fragment.Mapping, Children: []fragment.Node{labels}}
+	}
+	return p.rewriteFixes("Put the labels under `matchLabels`", selector, fragment.MapOf("matchLabels", labels))
 }
 
 // respellFix writes another string in a scalar's place, quoted if that was.

@@ -32,8 +32,8 @@ func (in *inspection) reportWrongType(n syntax.Node, problem schema.Problem) {
 	in.scrambled = in.scrambled || n.IsCollection()
 	if key := n.Key(); key.Exists() && in.maySearch() && in.isFreeKey(key) {
 		// A scalar may be a label that only wants quotes, so it needs more proof.
-		if home, found := in.findHome(key); found && (n.IsCollection() || home.isAround() && in.isSwallowed(key, home)) {
-			in.reportMisplaced(key, home, Error)
+		if target, found := in.findMoveTarget(key); found && (n.IsCollection() || target.isParent() && in.isSwallowed(key, target)) {
+			in.reportMisplaced(key, target, Error)
 			return
 		}
 	}

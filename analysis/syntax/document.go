@@ -1,9 +1,9 @@
 package syntax
 
 import (
+	"encoding/json"
 	"iter"
 	"sort"
-	"strings"
 	"sync/atomic"
 )
 
@@ -30,6 +30,7 @@ type Document struct {
 	units    atomic.Pointer[[]unitMark]
 	memo     memo
 
+	strictJSON atomic.Pointer[bool]
 	unfinished atomic.Pointer[[]Problem]
 }
 
@@ -133,6 +134,15 @@ func (d *Document) Sound() bool {
 	return true
 }
 
+// IsJSON reports whether the root is a map or a list in strict JSON.
+func (d *Document) IsJSON() bool {
+	root := d.Root()
+	if root.Style() != Flow || root.HasProperties() || root.Kind() == Map && root.First().IsPlain() {
+		return false // spares KYAML the copy below
+	}
+	return lazily(&d.strictJSON, func() bool { return json.Valid([]byte(root.Text())) })
+}
+
 // IsTemplateText reports whether the document has a [TemplateText] problem.
 func (d *Document) IsTemplateText() bool {
 	for _, problem := range d.problems {
@@ -141,27 +151,4 @@ func (d *Document) IsTemplateText() bool {
 		}
 	}
 	return false
-}
-
-// Line returns the span of the line that holds offset, without its line break.
-func (d *Document) Line(offset int) Span {
-	_, start := d.lineOf(offset)
-	return Span{start, lineEnd(d.text, offset)}
-}
-
-// Column returns the number of bytes between offset and the start of its line.
-func (d *Document) Column(offset int) int {
-	_, start := d.lineOf(offset)
-	if start == 0 && offset >= len(byteOrderMark) && strings.HasPrefix(d.text, byteOrderMark) {
-		start = len(byteOrderMark)
-	}
-	return offset - start
-}
-
-// LineBreak returns the break that ends the document's first line, or "\n".
-func (d *Document) LineBreak() string {
-	if end := lineEnd(d.text, 0); end < len(d.text) {
-		return d.text[end:skipBreak(d.text, end)]
-	}
-	return "\n"
 }

@@ -121,10 +121,7 @@ func (n Node) keyTakenAsValue() (Problem, bool) {
 
 func (n Node) column() int { return n.doc.Column(n.Span().Start) }
 
-func (n Node) opensLine() bool {
-	start := trimBlanks(n.doc.src, 0, n.Span().Start)
-	return start == 0 || is(n.doc.src[start-1], breakByte)
-}
+func (n Node) opensLine() bool { return n.doc.OpensLine(n.Span().Start) }
 
 func (s runOn) problem(missing string) Problem {
 	next := s.src[s.next:min(lineEnd(s.src, s.next), s.Span().End)]
@@ -161,7 +158,7 @@ func (s runOn) missingInFlow() (Problem, bool) {
 	// A printer may wrap after a value's first word too, but only on a line that is full.
 	const full = 72
 	entry := s.EntrySpan().Start
-	startsLine := s.doc.Column(trimBlanks(s.src, 0, entry)) == 0
+	startsLine := s.doc.OpensLine(entry)
 	wrapped := isWrapped(s.src, s.first) || !startsLine && s.doc.Column(s.first.End) >= full
 	return problem, !wrapped && s.doc.Column(s.next) <= s.doc.Column(entry)
 }

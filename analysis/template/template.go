@@ -126,10 +126,15 @@ func (t *Template) CanDeclare() bool {
 // Declare returns the edits that add entries to the parameters list of a root
 // map, and the list itself if need be.
 func Declare(root syntax.Node, entries ...edit.Value) []syntax.Edit {
+	return DeclareWith(edit.Writer{}, root, entries...)
+}
+
+// DeclareWith is [Declare] with a file's writer.
+func DeclareWith(w edit.Writer, root syntax.Node, entries ...edit.Value) []syntax.Edit {
 	if list := root.Get("parameters"); list.First().Exists() || list.Kind() == syntax.Seq && root.Style() == syntax.Flow {
-		return edit.Append(list, entries...)
+		return w.Append(list, entries...)
 	}
-	return edit.Set(root, edit.Entry{Key: "parameters", Value: edit.List(entries)})
+	return w.Set(root, edit.Entry{Key: "parameters", Value: edit.List(entries)})
 }
 
 // Removal returns the edit of the list's document that takes the parameter out.

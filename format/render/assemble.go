@@ -140,9 +140,6 @@ func (a *assembly) metadataEdits(object, original syntax.Node) []syntax.Edit {
 }
 
 func (a *assembly) labelsEntry() edit.Entry {
-	if len(a.labels) == 0 {
-		return edit.Entry{Key: "labels", Value: edit.Literal("{}")}
-	}
 	return edit.Entry{Key: "labels", Value: edit.Map(a.labels)}
 }
 

@@ -142,40 +142,40 @@ func jsonFilling(s *slot, text string, escape func(string) string) filling {
 	case string:
 		return stringFilling(s, escape(value))
 	case []any, map[string]any:
-		return filling{slot: s, text: flowText(value, escape)}
+		return filling{slot: s, text: edit.OneLine(jsonValue(value, escape))}
 	}
-	literal := flowText(value, escape)
+	literal := edit.OneLine(jsonValue(value, escape))
 	return filling{s, literal, literal, true}
 }
 
-// flowText writes decoded JSON on one line, in a form that YAML readers agree on.
-func flowText(value any, escape func(string) string) string {
-	var parts []string
+// jsonValue spells the numbers of decoded JSON in a form that YAML readers agree on.
+func jsonValue(value any, escape func(string) string) edit.Value {
 	switch value := value.(type) {
 	case string:
-		return scalar.Quote(escape(value))
+		return edit.String(escape(value))
 	case bool:
-		return strconv.FormatBool(value)
+		return edit.Literal(strconv.FormatBool(value))
 	case json.Number:
-		if literal, err := template.Number.Literal(value.String()); err == nil {
-			return literal
+		for _, suffix := range [...]string{"", ".0"} { // the second for an integer past 64 bits
+			if literal, err := template.Number.Literal(value.String() + suffix); err == nil {
+				return edit.Literal(literal)
+			}
 		}
-		if literal, err := template.Number.Literal(value.String() + ".0"); err == nil {
-			return literal // an integer past 64 bits
-		}
-		return scalar.Quote(value.String())
+		return edit.String(value.String())
 	case []any:
+		var items edit.List
 		for _, item := range value {
-			parts = append(parts, flowText(item, escape))
+			items = append(items, jsonValue(item, escape))
 		}
-		return "[" + strings.Join(parts, ", ") + "]"
+		return items
 	case map[string]any:
+		var entries edit.Map
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			parts = append(parts, scalar.Quote(key)+": "+flowText(value[key], escape))
+			entries = append(entries, edit.Entry{Key: key, Value: jsonValue(value[key], escape)})
 		}
-		return "{" + strings.Join(parts, ", ") + "}"
+		return entries
 	}
-	return "null"
+	return edit.Literal("null")
 }
 
 // headerComment returns the comment after a block scalar's | or >, with its space.

@@ -3,6 +3,7 @@ package printer
 import (
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/edit"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
@@ -93,7 +94,7 @@ func (p *printer) indentOf(n syntax.Node, parent level, afterKey bool) int {
 		return parent.to + dashWidth
 	case n.Kind() == syntax.Map:
 		return parent.to + p.Indentation.Map
-	case inFlow && p.Indentation.Dashes == BelowKey, !inFlow && n.Indent() == parent.from:
+	case inFlow && p.Indentation.Dashes == edit.BelowKey, !inFlow && n.Indent() == parent.from:
 		return parent.to
 	}
 	return parent.to + p.Indentation.List
@@ -299,4 +300,11 @@ func (p *printer) emptyCollection(n syntax.Node) {
 	} else {
 		p.write("[]")
 	}
+}
+
+const dashWidth = len("- ")
+
+// adoptIndentation lets the document's own examples overrule the options.
+func (p *printer) adoptIndentation() {
+	p.Indentation = edit.IndentationOf(p.doc).Or(p.Indentation).OrUsual()
 }

@@ -6,10 +6,12 @@ import (
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
+const widestJSONIndent = 8
+
 // jsonRoot writes JSON at the width of its first indented line. A collection on
 // one line stays on one line; any other gets a line for each entry.
 func (p *printer) jsonRoot(n syntax.Node) {
-	width := defaultWidth
+	width := kyamlWidth
 	if first := n.First(); first.Exists() {
 		start := first.Span().Start
 		column, startsLine := p.columnOf(start)
@@ -17,7 +19,7 @@ func (p *printer) jsonRoot(n syntax.Node) {
 		switch {
 		case startsLine && column > 0 && p.src[start-1] == '\t':
 			p.pad, width = '\t', 1
-		case startsLine && defaultWidth <= column-rootColumn && column-rootColumn <= widestIndent:
+		case startsLine && kyamlWidth <= column-rootColumn && column-rootColumn <= widestJSONIndent:
 			width = column - rootColumn
 		}
 	}

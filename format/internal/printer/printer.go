@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/kyaml/kyaml/analysis/edit"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -32,7 +33,7 @@ type Options struct {
 	Layout Layout
 	Reader scalar.Reader
 	// Indentation is for block collections, where the document has no example.
-	Indentation Indentation
+	Indentation edit.Indentation
 	// AsIndented leaves every block collection in its column.
 	AsIndented bool
 	// DropMarker leaves out a --- that opens the text and is not needed.

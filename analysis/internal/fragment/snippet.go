@@ -1,9 +1,9 @@
-package analysis
+package fragment
 
 import "strings"
 
-// snippetLiteral returns text in LSP's snippet syntax.
-func snippetLiteral(text string) string {
+// SnippetLiteral returns text in LSP's snippet syntax.
+func SnippetLiteral(text string) string {
 	if !strings.ContainsAny(text, `\$`) {
 		return text
 	}
@@ -18,8 +18,8 @@ func snippetQuoted(snippet string) string {
 	return `"` + snippet + `"`
 }
 
-// snippetText returns what a snippet inserts if the user changes nothing.
-func snippetText(snippet string) string {
+// SnippetText returns what a snippet inserts if the user changes nothing.
+func SnippetText(snippet string) string {
 	if !strings.ContainsAny(snippet, `\$`) {
 		return snippet
 	}

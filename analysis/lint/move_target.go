@@ -10,27 +10,27 @@ import (
 	"github.com/kyaml/kyaml/schema"
 )
 
-// A home is where a field belongs: a map or a null, or if via is set the
-// innermost of the maps of those names that the holder has yet to get.
-type home struct {
-	holder   syntax.Node
-	via      []string
-	up, down int // the maps to leave and to enter on the way there
+// A moveTarget is the map in which a misplaced field belongs.
+type moveTarget struct {
+	holder syntax.Node // a map, or a null that becomes one
+	// missing names the maps to create inside holder, outermost first. The field goes in the last.
+	missing  []string
+	up, down int // how many maps the field leaves and enters
 }
 
-func (h home) isNext() bool   { return h.up+h.down == 1 && h.via == nil }
-func (h home) isAround() bool { return h.up == 1 && h.down == 0 }
+func (t moveTarget) isAdjacent() bool { return t.up+t.down == 1 && t.missing == nil }
+func (t moveTarget) isParent() bool   { return t.up == 1 && t.down == 0 }
 
-// findHome looks outward from a field for the nearest map that has room for it.
-func (in *inspection) findHome(key syntax.Node) (best home, found bool) {
+// findMoveTarget looks outward from a field for the nearest map that has room for it.
+func (in *inspection) findMoveTarget(key syntax.Node) (best moveTarget, found bool) {
 	const mostUp, mostDown, mostSteps = 4, 3, 4
 	from, visits := key.Parent(), 500
-	// Of two homes equally far, the one that starts last before the field wins.
-	gap := func(h home) int {
-		if distance := key.Span().Start - h.holder.Span().Start; distance >= 0 {
+	// Of two targets equally far, the one that starts last before the field wins.
+	gap := func(target moveTarget) int {
+		if distance := key.Span().Start - target.holder.Span().Start; distance >= 0 {
 			return distance
 		}
-		return len(in.doc.Text()) + h.holder.Span().Start
+		return len(in.doc.Text()) + target.holder.Span().Start
 	}
 	var nearby []syntax.Node
 	var visit func(n, skipped syntax.Node, up, down int)
@@ -41,9 +41,9 @@ func (in *inspection) findHome(key syntax.Node) (best home, found bool) {
 		if n != from && n.Kind() == syntax.Map && (down == 0 && up <= 2 || up == 0 && down <= 2) {
 			nearby = append(nearby, n)
 		}
-		h := home{holder: n, up: up, down: down}
-		if n != from && in.hasRoom(n, key) && (!found || cmp.Or(cmp.Compare(up+down, best.up+best.down), cmp.Compare(gap(h), gap(best))) < 0) {
-			best, found = h, true
+		target := moveTarget{holder: n, up: up, down: down}
+		if n != from && in.hasRoom(n, key) && (!found || cmp.Or(cmp.Compare(up+down, best.up+best.down), cmp.Compare(gap(target), gap(best))) < 0) {
+			best, found = target, true
 		}
 		for name, value := range n.Entries() {
 			if value.Kind() == syntax.Seq && (n.ID() > 0 || name.Value() != "parameters") {
@@ -62,17 +62,17 @@ func (in *inspection) findHome(key syntax.Node) (best home, found bool) {
 		}
 	}
 	if !found || best.up+best.down > 2 {
-		if homes := in.absentHomes(from, key); len(homes) == 1 {
-			return homes[0], true
+		if targets := in.missingTargets(from, key); len(targets) == 1 {
+			return targets[0], true
 		}
 	}
 	if !found {
-		var homes []home
+		var targets []moveTarget
 		for _, holder := range nearby {
-			homes = append(homes, in.absentHomes(holder, key)...)
+			targets = append(targets, in.missingTargets(holder, key)...)
 		}
-		if len(homes) == 1 {
-			return homes[0], true
+		if len(targets) == 1 {
+			return targets[0], true
 		}
 	}
 	return best, found
@@ -115,42 +115,42 @@ func (in *inspection) mostlyFits(value syntax.Node, place *schema.Schema) bool {
 	return misfits == 0 || misfits < value.Len()
 }
 
-// absentHomes lists the maps that a holder could have to hold a field. It looks
-// deeper only through the wrappers of a pod, which people leave out.
-func (in *inspection) absentHomes(holder, key syntax.Node) (homes []home) {
+// missingTargets lists the maps, not yet written in holder, whose schemas have the
+// field. It looks deeper only through the wrappers of a pod, which people leave out.
+func (in *inspection) missingTargets(holder, key syntax.Node) (targets []moveTarget) {
 	const mostWrappers = 4
-	var visit func(place *schema.Schema, via []string)
-	visit = func(place *schema.Schema, via []string) {
+	var visit func(place *schema.Schema, path []string)
+	visit = func(place *schema.Schema, path []string) {
 		for _, name := range place.FieldNames() {
 			isWrapper := name == "spec" || name == "template" || name == "jobTemplate"
-			if via == nil && (name == "status" || holder.Lookup(name).Exists()) || via != nil && !isWrapper {
+			if path == nil && (name == "status" || holder.Lookup(name).Exists()) || path != nil && !isWrapper {
 				continue
 			}
-			if field, via := place.Field(name), append(slices.Clip(via), name); in.takes(field, key.Value(), key.Parent().After(key)) {
-				homes = append(homes, home{holder: holder, via: via, down: len(via)})
-			} else if isWrapper && len(via) < mostWrappers {
-				visit(field, via)
+			if field, path := place.Field(name), append(slices.Clip(path), name); in.takes(field, key.Value(), key.Parent().After(key)) {
+				targets = append(targets, moveTarget{holder: holder, missing: path, down: len(path)})
+			} else if isWrapper && len(path) < mostWrappers {
+				visit(field, path)
 			}
 		}
 	}
 	if !holder.Templated() {
 		visit(typing.At(in.file, holder), nil)
 	}
-	return homes
+	return targets
 }
 
-// freeMapBefore finds a map such as labels that would take the field under any
-// name, and that only unknown fields part it from.
-func (in *inspection) freeMapBefore(key syntax.Node, around *schema.Schema) (home, bool) {
+// freeMapBefore finds a free-form map, such as labels, above the field, with only
+// other unknown fields in between.
+func (in *inspection) freeMapBefore(key syntax.Node, around *schema.Schema) (moveTarget, bool) {
 	value := key.Previous()
 	for value.Exists() && !around.Names(value.Key().Value()) {
 		value = value.Key().Previous()
 	}
 	if value.Kind() != syntax.Map && !value.IsEmpty() || value.Templated() || value.Lookup(key.Value()).Exists() {
-		return home{}, false
+		return moveTarget{}, false
 	}
 	place := typing.At(in.file, value)
 	field := place.Field(key.Value())
 	fits := field != nil && len(place.FieldNames()) == 0 && len(in.subject.Try(key.Parent().After(key), field)) == 0
-	return home{holder: value, down: 1}, fits
+	return moveTarget{holder: value, down: 1}, fits
 }

@@ -1,7 +1,8 @@
-package printer
+package fragment
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -23,13 +24,8 @@ const (
 	Indented
 )
 
-const (
-	defaultWidth = 2
-	dashWidth    = len("- ")
-	widestIndent = 8
-)
-
-var usualIndentation = Indentation{defaultWidth, defaultWidth, Indented}
+// WidestIndent keeps a block scalar's indentation indicator to one digit.
+const WidestIndent = 8
 
 // Or returns i with its zero fields taken from other.
 func (i Indentation) Or(other Indentation) Indentation {
@@ -40,21 +36,27 @@ func (i Indentation) Or(other Indentation) Indentation {
 	}
 }
 
-// adoptIndentation lets the document's own examples overrule the options.
-func (p *printer) adoptIndentation() {
-	p.Indentation = IndentationOf(p.doc).Or(p.Indentation).Or(usualIndentation)
-}
+// OrUsual returns i with two spaces and indented lists for what it leaves open.
+func (i Indentation) OrUsual() Indentation { return i.Or(Indentation{2, 2, Indented}) }
 
 // IndentationOf returns the most common indentation in a document, with zero
 // fields for what it has no example of.
-func IndentationOf(doc *syntax.Document) Indentation {
+func IndentationOf(doc *syntax.Document) Indentation { return indentationIn(doc, math.MaxInt) }
+
+// indentationIn reads only the first nodes.
+func indentationIn(doc *syntax.Document, nodes int) Indentation {
 	var maps, lists tally
 	for n := range doc.Nodes() {
+		if n.ID() > nodes {
+			break
+		}
 		if n.Kind() != syntax.Map || n.Style() != syntax.Block {
 			continue
 		}
 		for key, value := range n.Entries() {
-			if value.Style() != syntax.Block || key.Indicator() >= 0 {
+			if key.ID() > nodes {
+				break
+			} else if value.Style() != syntax.Block || key.Indicator() >= 0 {
 				continue
 			}
 			if value.Kind() == syntax.Map {
@@ -75,10 +77,10 @@ func IndentationOf(doc *syntax.Document) Indentation {
 }
 
 // A tally counts how often each width occurs.
-type tally [widestIndent + 1]int
+type tally [WidestIndent + 1]int
 
 func (t *tally) add(width int) {
-	if 0 <= width && width <= widestIndent {
+	if 0 <= width && width <= WidestIndent {
 		t[width]++
 	}
 }
