@@ -58,7 +58,7 @@ func (s *server) diagnose(ctx context.Context, doc document) ([]protocol.Diagnos
 	s.log.Debug("checking", zap.String("uri", string(doc.uri)))
 	s.reportSettingsErrors(doc)
 	if doc.buffer != nil {
-		doc.buffer.revision.Store(doc.Revision())
+		doc.buffer.revision.Store(doc.revision())
 	}
 	if !doc.Settings.Validate {
 		return nil, nil

@@ -21,6 +21,9 @@ type document struct {
 	version int32
 }
 
+// revision rises when anything outside the file has changed that its findings rest on.
+func (d document) revision() uint64 { return d.Revision() + d.ProjectReads().Revision() }
+
 // hiddenColumns counts what precedes the first column of a line. An editor
 // drops the byte order mark of a file that it has yet to open.
 func (d document) hiddenColumns(line int) int {

@@ -81,7 +81,7 @@ func (s *server) refreshOutdated() (err error) {
 	defer s.publishUnopened()
 	outdated := false
 	for _, doc := range s.buffers.snapshots() {
-		if now := s.refreshed(doc).Revision(); doc.buffer.revision.Swap(now) != now {
+		if now := s.refreshed(doc).revision(); doc.buffer.revision.Swap(now) != now {
 			outdated = true
 			s.buffers.mu.Lock()
 			s.schedulePush(doc.buffer)

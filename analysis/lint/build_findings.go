@@ -16,7 +16,7 @@ func buildsOf(f *workspace.File) buildReport {
 	if f.Path == "" || filekind.IsBuilt(f.Kind) {
 		return buildReport{}
 	}
-	return buildReports.Get(f.Reads(), f.Path)
+	return buildReports.Get(f.ProjectReads(), f.Path)
 }
 
 // withBuilds adds the faults that builds have in a file to its own findings,

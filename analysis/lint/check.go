@@ -48,14 +48,15 @@ func Findings(ctx context.Context, f *workspace.File) (iter.Seq[Finding], error)
 	if !f.Settings.Validate || f.Kind == workspace.HelmTemplate && helmbuild.IsIgnored(f.Reads(), f.ChartDir, f.Path) {
 		return none, nil
 	}
-	documents, err := findingsCache.Collect(ctx, f.File, keyOf(f), func(doc *syntax.Document) ([]Finding, bool) {
+	key := keyOf(f)
+	documents, err := findingsCache.Collect(ctx, f.File, key, func(doc *syntax.Document) ([]Finding, bool) {
 		findings := checkDocument(f, doc)
 		return findings, len(findings) > 0
 	})
 	if err != nil {
 		return none, err
 	}
-	whole := checkFile(ctx, f)
+	whole := onePerMistake(append(checkFile(ctx, f), checkProject(ctx, f, key)...))
 	if err := ctx.Err(); err != nil {
 		return none, err
 	}
@@ -104,11 +105,11 @@ func checkFile(ctx context.Context, f *workspace.File) []Finding {
 			rule.file(p)
 		}
 	}
-	return onePerMistake(slices.DeleteFunc(p.findings, func(finding Finding) bool {
+	return slices.DeleteFunc(p.findings, func(finding Finding) bool {
 		doc := f.DocumentAt(finding.Start)
 		finding.Span = finding.Shift(-doc.Offset)
 		return doc.IsTemplateText() || followsFromProblem(doc.Document, finding) || ignoresOf(doc.Document).silences(finding)
-	}))
+	})
 }
 
 // followsFromProblem reports whether a finding starts in text that the parser

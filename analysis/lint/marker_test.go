@@ -143,11 +143,19 @@ func markers(f *workspace.File, finding Finding) []string {
 			kind = "preferred fix"
 		}
 		lines = append(lines, "  "+kind+": "+fix.Title)
-		for _, line := range changedLines(f.Text(), syntax.Apply(f.Text(), finding.Edits(fix))) {
+		for _, line := range changedLines(applied(f, finding, fix)) {
 			lines = append(lines, "    "+line)
 		}
 	}
 	return lines
+}
+
+// applied returns the text of the file that a fix changes, before and after.
+func applied(f *workspace.File, finding Finding, fix Fix) (before, after string) {
+	if fix.File != nil {
+		return fix.File.Text(), syntax.Apply(fix.File.Text(), fix.EditsElsewhere())
+	}
+	return f.Text(), syntax.Apply(f.Text(), finding.Edits(fix))
 }
 
 // changedLines gives the new lines, or the removed ones if none is new.
@@ -216,7 +224,7 @@ func checkFixes(t testing.TB, f *workspace.File, finding Finding) {
 	}
 	sound := countErrors(text, f.Dialect()) == 0
 	for _, fix := range fixes {
-		fixed := syntax.Apply(text, finding.Edits(fix))
+		text, fixed := applied(f, finding, fix)
 		if fixed == text || fix.Safe && !fix.Preferred {
 			t.Errorf("%s: the fix %q of %q changes nothing, or is safe but not preferred", finding.Rule, fix.Title, text)
 		}

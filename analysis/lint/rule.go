@@ -40,6 +40,8 @@ type Rule struct {
 	problems problemHooks
 	// object runs after validation on each root, and each object in a List or a Template.
 	object func(*inspection)
+	// project runs on each document whose objects meet others, and again when the summary of any of those changes.
+	project func(*projectPass)
 	// file runs on every check, so it reads only summaries from a [syntax.Cache].
 	file func(*filePass)
 	// context returns all that the hooks on one document take from the file's
@@ -63,6 +65,7 @@ const (
 	knownSchema                     // the field is meant for the cluster whose schema we have
 	allFields                       // nothing else adds fields to the object
 	renderedFault                   // the chart's rendering goes wrong there too
+	allObjects                      // no unread part of the build adds objects
 )
 
 func coreRules() []*Rule {
@@ -93,7 +96,7 @@ func intentRules() []*Rule {
 var registry []*Rule
 
 func init() {
-	registry = slices.Concat(coreRules(), schemaRules(), intentRules(), templateRules(), helmRules(), kustomizeRules())
+	registry = slices.Concat(coreRules(), schemaRules(), intentRules(), projectRules(), templateRules(), helmRules(), kustomizeRules())
 }
 
 func ruleNamed(name string) *Rule {

@@ -32,10 +32,11 @@ type File struct {
 	ChartDir  string
 	Workspace *Workspace
 
-	languageID string
-	placedKind Kind // what the name, place and language say
-	reads      *store.Reader
-	ownCRDs    *func() schemas.Definitions // a pointer keeps File comparable
+	languageID   string
+	placedKind   Kind // what the name, place and language say
+	reads        *store.Reader
+	projectReads *store.Reader
+	ownCRDs      *func() schemas.Definitions // a pointer keeps File comparable
 }
 
 // Open parses text as the file at path, which need not exist. The path is empty
@@ -46,13 +47,13 @@ func (w *Workspace) Open(path, languageID, text string) *File {
 	}
 	r := w.store.Observer()
 	f := locate(rechecking(r), path, languageID)
-	f.reads = r
+	f.reads, f.projectReads = r, w.store.Observer()
 	return f.WithText(text)
 }
 
 // locate works out what does not depend on the text.
 func locate(r *store.Reader, path, languageID string) *File {
-	f := &File{Path: path, Workspace: owner.Get(r), languageID: languageID, reads: r, Settings: settings.Of(r, path)}
+	f := &File{Path: path, Workspace: owner.Get(r), languageID: languageID, reads: r, projectReads: r, Settings: settings.Of(r, path)}
 	f.placedKind, f.ChartDir = filekind.ByPlace(r, path, languageID, f.Settings)
 	return f
 }
@@ -85,7 +86,7 @@ func (f *File) WithText(text string) *File {
 // above the file.
 func (f *File) Refresh() *File {
 	next := locate(rechecking(f.reads), f.Path, f.languageID)
-	if next.reads = f.reads.Renewed(); reflect.DeepEqual(next.Settings, f.Settings) {
+	if next.reads, next.projectReads = f.reads.Renewed(), f.projectReads; reflect.DeepEqual(next.Settings, f.Settings) {
 		next.Settings = f.Settings
 	}
 	switch {
@@ -100,9 +101,13 @@ func (f *File) Refresh() *File {
 // Reads returns the handle through which work on f reads anything outside it.
 func (f *File) Reads() *store.Reader { return f.reads }
 
-// Revision changes when anything that was read for f has, and is never the
-// same for two files. Whatever is cached about a file has it in its key.
+// Revision changes when anything that was read through [File.Reads] has, and is
+// never the same for two files. Whatever is cached about a file has it in its key.
 func (f *File) Revision() uint64 { return f.reads.Revision() }
+
+// ProjectReads is like [File.Reads], for other objects and builds. They change
+// often, and have a revision of their own so that no document is validated again for them.
+func (f *File) ProjectReads() *store.Reader { return f.projectReads }
 
 // NamedKYAML reports whether the file's name or language says that it is KYAML.
 func (f *File) NamedKYAML() bool {

@@ -79,7 +79,7 @@ func (w *Workspace) Load(path string) *File {
 	}
 	f := Load(w.once().Fresh(), path)
 	if f != nil {
-		f.reads = w.store.Observer()
+		f.reads, f.projectReads = w.store.Observer(), w.store.Observer()
 	}
 	return f
 }

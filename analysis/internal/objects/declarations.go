@@ -71,7 +71,7 @@ func (d *declarer) add(part Part, n syntax.Node) *Mention {
 	m := mentionOf(part, n, d.ID)
 	m.Declares = true
 	d.names = append(d.names, m)
-	d.unsureIf(part, isVague(n))
+	d.unsureIf(part, m.IsVague())
 	return &d.names[len(d.names)-1]
 }
 
@@ -136,9 +136,15 @@ func (d *declarer) addPods() {
 		return
 	}
 	pod := template.Lookup("spec")
-	d.addLabels(PodLabel, template.Lookup("metadata").Lookup("labels"))
-	// An operator may merge a custom kind's template into pods of its own.
-	d.unsureIf(ContainerPort, strings.Contains(d.Group, ".") && d.Kind != "Rollout" || !pod.Lookup("containers").First().Exists())
+	labels := template.Lookup("metadata").Lookup("labels")
+	d.addLabels(PodLabel, labels)
+	// Labels that the workload's own selector misses are a mistake that is reported there.
+	if selector := d.Node.Lookup("spec").Lookup("selector").Lookup("matchLabels"); selector.Size() <= maxSelectorSize {
+		for key, value := range selector.MergedEntries() {
+			d.unsureIf(PodLabel, labels.Lookup(key.Value()).Value() != value.Resolve().Value())
+		}
+	}
+	d.unsureIf(ContainerPort, d.isMergedByOperator() || !pod.Lookup("containers").First().Exists())
 	for _, field := range [...]string{"containers", "initContainers"} {
 		for container := range pod.Lookup(field).Items() {
 			d.addItems(ContainerPort, container.Lookup("ports"), "name")
@@ -148,4 +154,19 @@ func (d *declarer) addPods() {
 	for claim := range d.Node.Lookup("spec").Lookup("volumeClaimTemplates").Items() {
 		d.add(Volume, written(claim.Lookup("metadata"), "name"))
 	}
+}
+
+// isMergedByOperator reports whether the object is of a custom kind, whose pod template may be only a part of its pods.
+func (o Object) isMergedByOperator() bool {
+	return strings.Contains(o.Group, ".") && o.Kind != "Rollout" && o.Kind != "DeploymentConfig"
+}
+
+// PortsOf returns the named ports of one of the object's containers, and whether it is sure to have no others.
+func (o Object) PortsOf(container syntax.Node) (ports []Name, sure bool) {
+	d := declarer{Object: o}
+	d.addItems(ContainerPort, container.Lookup("ports"), "name")
+	for _, m := range d.names {
+		ports = append(ports, m.Name)
+	}
+	return ports, d.unsure == 0 && !o.isMergedByOperator()
 }

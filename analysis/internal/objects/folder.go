@@ -9,18 +9,19 @@ import (
 	"github.com/kyaml/kyaml/analysis/internal/filekind"
 	"github.com/kyaml/kyaml/analysis/internal/settings"
 	"github.com/kyaml/kyaml/analysis/internal/store"
+	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/template"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
 // isPlain reports whether a file's objects reach the cluster as they are written.
 func isPlain(f *workspace.File) bool {
-	return f.Kind == workspace.Generic && !isKustomized(f.Reads(), f.Path)
+	return f.Kind == workspace.Generic && !isKustomized(f.ProjectReads(), f.Path)
 }
 
 // meetsFolder reports whether a plain file is applied with those beside it. A template is applied alone.
 func meetsFolder(f *workspace.File) bool {
-	return filekind.HasYAMLName(f.Path) && disk.RootOf(f.Reads(), filepath.Dir(f.Path)) != "" && template.Of(f.File) == nil
+	return filekind.HasYAMLName(f.Path) && disk.RootOf(f.ProjectReads(), filepath.Dir(f.Path)) != "" && template.Of(f.File) == nil
 }
 
 type fileSummary struct {
@@ -55,6 +56,9 @@ var filesIn = store.Query[string, []string]{Equal: slices.Equal[[]string], Compu
 	return paths
 }}
 
+// pause is how long typing must rest before a server indexes anew.
+const pause = 150 * time.Millisecond
+
 // A folder holds the objects of some plain files.
 type folder struct {
 	index   *index // nil until it is known
@@ -62,7 +66,9 @@ type folder struct {
 	digest  uint64 // the sum of those that count
 }
 
-func sameFolder(a, b folder) bool { return a.digest == b.digest && (a.index == nil) == (b.index == nil) }
+func sameFolder(a, b folder) bool {
+	return a.digest == b.digest && (a.index == nil) == (b.index == nil)
+}
 
 var folders = store.Query[string, folder]{
 	Compute: func(r *store.Reader, dir string) folder {
@@ -79,7 +85,7 @@ var folders = store.Query[string, folder]{
 		return all
 	},
 	Equal: sameFolder,
-	Pause: 150 * time.Millisecond,
+	Pause: pause,
 }
 
 // neighbours is a file's folder, but does not change with the file itself.
@@ -94,4 +100,39 @@ var neighbours = store.Query[string, folder]{
 		return others
 	},
 	Equal: sameFolder,
+}
+
+type entryKey struct {
+	path     string
+	document int
+}
+
+// namePositions says where the names of a document's objects are.
+var namePositions = store.Query[entryKey, []syntax.Position]{
+	Compute: func(r *store.Reader, key entryKey) (positions []syntax.Position) {
+		if tree := disk.Tree(r, key.path, syntax.YAML); tree != nil && key.document < tree.NumDocuments() {
+			doc := tree.Document(key.document)
+			for _, obj := range In(doc.Document) {
+				positions = append(positions, tree.Position(doc.Offset+obj.Label().Span().Start, syntax.UTF8))
+			}
+		}
+		return positions
+	},
+	Equal: slices.Equal[[]syntax.Position],
+}
+
+// Locator returns a function that gives the file of an entry, or nil, for a
+// finding in f to point at. Then f depends on where that object's name is, and
+// on nothing else in its file.
+func Locator(f *workspace.File) func(Entry) *workspace.File {
+	files := map[string]*workspace.File{f.Path: f}
+	return func(e Entry) *workspace.File {
+		if e.Path != f.Path {
+			namePositions.Get(f.ProjectReads(), entryKey{e.Path, e.Document})
+		}
+		if _, loaded := files[e.Path]; !loaded {
+			files[e.Path] = f.Workspace.Load(e.Path)
+		}
+		return files[e.Path]
+	}
 }

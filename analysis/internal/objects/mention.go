@@ -63,8 +63,11 @@ func (m Mention) Span() syntax.Span {
 	return span
 }
 
-// IsVague reports whether another tool fills in the name.
-func (m Mention) IsVague() bool { return isVague(m.Node) }
+// IsVague reports whether another tool, or the user, is still to fill in the name.
+func (m Mention) IsVague() bool {
+	isPlaceholder := m.Part != DataKey && len(m.Value) > 2 && m.Value == strings.ToUpper(m.Value) && m.Value != strings.ToLower(m.Value)
+	return isPlaceholder || isVague(m.Node)
+}
 
 // isVague also knows the markers that people replace by hand or with sed, which no valid name has.
 func isVague(n syntax.Node) bool {

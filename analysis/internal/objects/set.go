@@ -5,7 +5,9 @@ import (
 	"iter"
 	"sync"
 
-	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/filekind"
+	"github.com/kyaml/kyaml/analysis/internal/store"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
@@ -13,7 +15,7 @@ import (
 // plain file those of the other plain files in its folder. The output of a
 // build is one file.
 type Set struct {
-	// Digest changes with the file's own entries. The file's revision changes with the others.
+	// Digest changes with the file's own entries, and the revision of its project reads with the others.
 	Digest uint64
 	// Open means that the set has more objects than are known.
 	Open bool
@@ -23,35 +25,50 @@ type Set struct {
 	others *index // may hold outdated entries of the file itself
 }
 
-// ownIndexes hangs on a file's first document, which most edits leave alone.
-var ownIndexes syntax.Cache[fileDigest, *index]
-
-type fileDigest struct {
-	path   string
-	digest uint64
-}
-
 // SetOf returns nil for a file with no objects, and for one that a tool changes before it is applied.
 func SetOf(ctx context.Context, f *workspace.File) *Set {
-	digest := digestOf(ctx, f.File)
-	if digest == 0 || ctx.Err() != nil || !isPlain(f) {
+	isBuilt := filekind.IsBuilt(f.Kind)
+	if !isBuilt && !isPlain(f) {
 		return nil
 	}
-	s := &Set{Digest: digest, path: f.Path, others: &index{}}
-	s.own = sync.OnceValue(func() *index {
-		own, _ := ownIndexes.Get(f.Document(0).Document, fileDigest{f.Path, digest}, func(*syntax.Document) (*index, bool) {
-			return newIndex(entriesOf(context.WithoutCancel(ctx), f.Path, f.File)), true
-		})
-		return own
-	})
-	if meetsFolder(f) {
-		if others := neighbours.Get(f.Reads(), f.Path).index; others != nil {
+	s := &Set{Open: f.Kind == filekind.OpenBuilt, path: f.Path, others: &index{}}
+	if s.Digest, s.own = ownIndex(ctx, f); s.Digest == 0 || ctx.Err() != nil {
+		return nil
+	}
+	if !isBuilt && meetsFolder(f) {
+		if others := neighbours.Get(f.ProjectReads(), f.Path).index; others != nil {
 			s.others = others
 		} else {
 			s.Open = true // until the folder has been read
 		}
 	}
 	return s
+}
+
+// manyDocuments is how many a keystroke may go through. An editor's buffer with
+// more is checked against its objects as they were at the last pause.
+const manyDocuments = 100
+
+var bufferIndexes = store.Query[string, folder]{
+	Compute: func(r *store.Reader, path string) folder {
+		file := fileSummaries.Get(r, path)
+		return folder{index: newIndex(file.entries), digest: file.digest}
+	},
+	Equal: sameFolder,
+	Pause: pause,
+}
+
+func ownIndex(ctx context.Context, f *workspace.File) (digest uint64, get func() *index) {
+	r := f.ProjectReads()
+	unrecorded := r.Store().Reader(ctx)
+	if r.Live() && f.NumDocuments() > manyDocuments && disk.BufferAt(unrecorded, f.Path).Tree != nil {
+		if bufferIndexes.Get(unrecorded, f.Path).index == nil {
+			bufferIndexes.Wait(ctx, r.Store(), f.Path)
+		}
+		last := bufferIndexes.Get(r, f.Path)
+		return last.digest, func() *index { return last.index }
+	}
+	return digestOf(ctx, f.File), sync.OnceValue(func() *index { return newIndex(entriesOf(context.WithoutCancel(ctx), f.Path, f.File)) })
 }
 
 // An index finds entries by what a reference knows of them.
@@ -98,6 +115,17 @@ func (s *Set) find(list func(*index) []Entry, wanted func(*Summary) bool) iter.S
 // Named yields the objects that an ID may name.
 func (s *Set) Named(id ID) iter.Seq[Entry] {
 	return s.find(func(x *index) []Entry { return x.byName[[2]string{id.Kind, id.Name}] }, func(other *Summary) bool { return id.IsLike(other.ID) })
+}
+
+// MayHave reports whether the set has an object, or one of its kind whose name is filled in later.
+func (s *Set) MayHave(id ID) bool {
+	for range s.Named(id) {
+		return true
+	}
+	for range s.find(func(x *index) []Entry { return x.byName[[2]string{id.Kind, ""}] }, func(other *Summary) bool { return !other.IsSureOf(Whole) }) {
+		return true
+	}
+	return false
 }
 
 // Like yields the objects that an ID could name, were its name another.

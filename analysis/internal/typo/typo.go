@@ -1,4 +1,4 @@
-// Package typo tells a misspelt name of a chart's value from another name.
+// Package typo tells a misspelt name, such as that of a chart's value, from another name.
 package typo
 
 import (
@@ -11,13 +11,13 @@ import (
 // Nearest returns the known name that a name misspells.
 func Nearest(name string, known []string) (string, bool) {
 	near, found := spell.Nearest(name, known)
-	return near, found && isTypoOf(name, near)
+	return near, found && Is(name, near)
 }
 
-// isTypoOf reports whether a name may be a misspelling of a known one. Charts
+// Is reports whether a name may be a misspelling of a known one. Charts
 // leave many values undeclared, and name them alike, so it takes more than being
 // near: minReplicas is no typo of maxReplicas, nor podLabels of labels.
-func isTypoOf(name, known string) bool {
+func Is(name, known string) bool {
 	words, knownWords := wordsOf(name), wordsOf(known)
 	if len(words) != len(knownWords) {
 		return isOneEdit(strings.Join(words, ""), strings.Join(knownWords, ""))

@@ -13,8 +13,8 @@ func TestTyposInValueNames(t *testing.T) {
 		"internalPort/externalPort udpPort/tcpPort egress/ingress maxAvailable/maxUnavailable":     false,
 	} {
 		for pair := range strings.FieldsSeq(pairs) {
-			if name, known, _ := strings.Cut(pair, "/"); isTypoOf(name, known) != want {
-				t.Errorf("isTypoOf(%q, %q) is not %v", name, known, want)
+			if name, known, _ := strings.Cut(pair, "/"); Is(name, known) != want {
+				t.Errorf("Is(%q, %q) is not %v", name, known, want)
 			}
 		}
 	}

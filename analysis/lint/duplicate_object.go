@@ -1,0 +1,57 @@
+package lint
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/internal/objects"
+)
+
+var duplicateObjectRule = Rule{
+	Name:     "duplicate-object",
+	Severity: Warning,
+	Summary:  "Two objects have the same kind, namespace and name.",
+	Doc: "The one that is applied last replaces the other without a word. Files in one folder are often alternatives, of which\n" +
+		"one is applied, so an object in two files gets only information. It gets nothing in a folder of examples or tests,\n" +
+		"or if it is in more than two files.",
+	Bad:     "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n---\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n",
+	Good:    "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n---\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: till\n",
+	project: checkDuplicateObjects,
+}
+
+func checkDuplicateObjects(p *projectPass) {
+	for _, own := range objects.Summaries(p.doc) {
+		if own.Made || own.Name == "" || own.Group == "" || !own.IsSureOf(objects.Whole) {
+			continue
+		}
+		var copies []objects.Entry // the file's own first
+		for e := range p.set.Named(own.ID) {
+			if e.ID == own.ID && !e.Made {
+				if copies = append(copies, e); len(copies) > 2 {
+					break
+				}
+			}
+		}
+		if len(copies) < 2 || copies[0].Path != p.file.Path {
+			continue
+		}
+		obj := objects.In(p.doc)[own.Ordinal]
+		f := Finding{Span: head(obj.NameNode), Message: "This " + titleOf(own.ID) + " replaces an earlier one"}
+		switch other := copies[1]; {
+		case other.Path == p.file.Path:
+			p.report(projectFinding{Finding: f, other: copies[0], note: "the earlier one", self: obj.Node})
+		case len(copies) == 2 && other.Path < p.file.Path && !p.isAmongExamples():
+			f.Message = "This " + titleOf(own.ID) + " replaces the one in " + filepath.Base(other.Path) + " when the folder is applied"
+			f.Severity = Information
+			p.report(projectFinding{Finding: f, other: other, note: "the other one"})
+		}
+	}
+}
+
+var examplesFolder = regexp.MustCompile(`(?i)(^|[^a-z])(examples?|samples?|demos?|docs?|tests?|testdata|e2e|fixtures|tutorials?|lessons?|patches)([^a-z]|$)`)
+
+func (p *projectPass) isAmongExamples() bool {
+	top := objects.Repository(p.file.ProjectReads(), p.file.Path)
+	return examplesFolder.MatchString(strings.TrimPrefix(filepath.Dir(p.file.Path), top))
+}
