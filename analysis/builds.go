@@ -149,7 +149,7 @@ func runBuild(r *store.Reader, ws *workspace.Workspace, target build.Target, onl
 	out, faults := target.Builder.Objects(r, target)
 	b := &Build{Name: builders.Name(r, target)}
 	for _, fault := range faults {
-		b.Faults = append(b.Faults, BuildFault{Location{ws.Load(fault.Path), fault.Span}, fault.Message})
+		b.Faults = append(b.Faults, BuildFault{Location{File: ws.Load(fault.Path), Span: fault.Span}, fault.Message})
 	}
 	if out.Origin == nil {
 		return b

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kyaml/kyaml/analysis/helm"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
@@ -29,7 +30,7 @@ func FuzzHelmFeatures(f *testing.F) {
 			end = token.Span.End
 		}
 		for at := range file.Len() + 1 {
-			if statementAt(cursorAt(file, at)) == nil {
+			if helm.Read(file.File).At(at) == nil {
 				continue
 			}
 			for _, item := range Complete(file, at) {

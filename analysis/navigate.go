@@ -6,49 +6,22 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/kyaml/kyaml/analysis/internal/feature"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
-// A Location is a span of a file, which need not be open.
-type Location struct {
-	File *workspace.File
-	Span syntax.Span
-}
-
-// An Occurrence is a place where a name is written.
-type Occurrence struct {
-	Location
-	Declaration bool
-}
-
-// A name is something that is declared in one place and used in others: an
-// anchor, a parameter, a Kubernetes object.
-type name struct {
-	span syntax.Span // of the name under the cursor, without sigils or quotes
-	// occurrences finds the declarations and uses, in any order, with spans as
-	// above. It need not look outside the cursor's file unless everywhere is set.
-	occurrences func(everywhere bool) []Occurrence
-	// definitions may be nil: it then means the declarations among the occurrences.
-	definitions func() []Location
-	// rename returns the edits that give the name a new spelling, or why it
-	// cannot have that one. It is nil for what cannot be renamed.
-	rename func(to string) ([]syntax.Edit, error)
-	// renameEverywhere takes the place of rename for a name that other files may use.
-	renameEverywhere func(to string) (Renaming, error)
-}
-
-func nameAt(ctx context.Context, file *workspace.File, offset int) (name, bool) {
-	c := cursorAt(file, offset)
+func nameAt(ctx context.Context, file *workspace.File, offset int) (feature.Name, bool) {
+	c := feature.CursorAt(file, offset)
 	for _, s := range sources() {
-		if s.name == nil {
+		if s.Name == nil {
 			continue
 		}
-		if n, found := s.name(ctx, c); found {
+		if n, found := s.Name(ctx, c); found {
 			return n, true
 		}
 	}
-	return name{}, false
+	return feature.Name{}, false
 }
 
 // Definition returns where the name at offset is declared, likeliest first.
@@ -57,11 +30,11 @@ func Definition(ctx context.Context, file *workspace.File, offset int) []Locatio
 	if !found {
 		return nil
 	}
-	if n.definitions != nil {
-		return n.definitions()
+	if n.Definitions != nil {
+		return n.Definitions()
 	}
 	var declarations []Location
-	for _, o := range n.occurrences(true) {
+	for _, o := range n.Occurrences(true) {
 		if o.Declaration {
 			declarations = append(declarations, o.Location)
 		}
@@ -76,7 +49,7 @@ func References(ctx context.Context, file *workspace.File, offset int) []Occurre
 	if !found {
 		return nil
 	}
-	return sortOccurrences(n.occurrences(true))
+	return sortOccurrences(n.Occurrences(true))
 }
 
 // Highlights is [References] within the file.
@@ -85,7 +58,7 @@ func Highlights(ctx context.Context, file *workspace.File, offset int) []Occurre
 	if !found {
 		return nil
 	}
-	return sortOccurrences(slices.DeleteFunc(n.occurrences(false), func(o Occurrence) bool { return o.File.Path != file.Path }))
+	return sortOccurrences(slices.DeleteFunc(n.Occurrences(false), func(o Occurrence) bool { return o.File.Path != file.Path }))
 }
 
 func sortOccurrences(all []Occurrence) []Occurrence {
@@ -97,34 +70,21 @@ func sortOccurrences(all []Occurrence) []Occurrence {
 
 // PrepareRename returns the span of the name at offset, if it can be renamed.
 func PrepareRename(ctx context.Context, file *workspace.File, offset int) (syntax.Span, bool) {
-	if n, found := nameAt(ctx, file, offset); found && (n.rename != nil || n.renameEverywhere != nil) {
-		return n.span, true
+	if n, found := nameAt(ctx, file, offset); found && (n.Rename != nil || n.RenameEverywhere != nil) {
+		return n.Span, true
 	}
 	return syntax.Span{}, false
-}
-
-// FileEdits are the edits of one file, which need not be open.
-type FileEdits struct {
-	File  *workspace.File
-	Edits []syntax.Edit
-}
-
-// A Renaming is the outcome of [RenameEverywhere].
-type Renaming struct {
-	Files []FileEdits // by path
-	// Guessed means that only the name ties some of the files to the declaration, so the user should look first.
-	Guessed bool
 }
 
 // RenameEverywhere returns the edits that rename the anchor, parameter, object,
 // key, port or volume at offset. An error is meant for the user.
 func RenameEverywhere(ctx context.Context, file *workspace.File, offset int, to string) (Renaming, error) {
 	switch n, _ := nameAt(ctx, file, offset); {
-	case n.renameEverywhere != nil:
-		return n.renameEverywhere(to)
-	case n.rename != nil:
-		edits, err := n.rename(to)
-		return Renaming{Files: []FileEdits{{file, edits}}}, err
+	case n.RenameEverywhere != nil:
+		return n.RenameEverywhere(to)
+	case n.Rename != nil:
+		edits, err := n.Rename(to)
+		return Renaming{Files: []FileEdits{{File: file, Edits: edits}}}, err
 	}
 	return Renaming{}, errors.New("only an anchor, a template parameter or the name of an object, a key, a port or a volume can be renamed")
 }

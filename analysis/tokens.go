@@ -6,47 +6,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/internal/feature"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
-
-// A TokenKind says how a [Token] is coloured.
-type TokenKind uint8
-
-// The kinds of token. A scalar has the kind of what the file's reader gets.
-const (
-	TokenKey TokenKind = iota
-	TokenString
-	TokenNumber
-	TokenBoolean
-	TokenNull
-	TokenTimestamp
-	TokenAnchor // or an alias
-	TokenTag
-	TokenParameter // a placeholder, or a parameter's name
-	TokenKeyword   // a merge key, or a Helm keyword
-	TokenFunction  // in a Helm action
-	TokenVariable  // in a Helm action
-	TokenOperator  // in a Helm action
-	TokenComment   // a Helm comment
-)
-
-// A Token is a span to colour. It lies on one line.
-type Token struct {
-	Span        syntax.Span
-	Kind        TokenKind
-	Declaration bool
-}
 
 // Tokens yields, in order and without overlap, the tokens that touch span.
 func Tokens(file *workspace.File, span syntax.Span) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		for doc := range file.DocumentsIn(span) {
-			part := partOf(file, doc, span)
+			part := feature.PartOf(file, doc, span)
 			var tokens []Token
 			for _, s := range sources() {
-				if s.tokens != nil {
-					tokens = overlay(tokens, s.tokens(part))
+				if s.Tokens != nil {
+					tokens = overlay(tokens, s.Tokens(part))
 				}
 			}
 			for _, token := range tokens {

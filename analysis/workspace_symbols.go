@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/kyaml/kyaml/analysis/internal/feature"
 	"github.com/kyaml/kyaml/analysis/internal/objects"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
@@ -37,7 +38,7 @@ func WorkspaceSymbols(ctx context.Context, ws *workspace.Workspace, query string
 	for _, m := range matches[:max(min(len(matches), limit), 0)] {
 		if file := ws.Load(m.Path); file != nil {
 			if obj, doc := m.Object(file.File); obj.Exists() {
-				symbols = append(symbols, WorkspaceSymbol{titleOf(obj.ID), obj.Namespace, Location{file, unquotedSpan(obj.Label()).Shift(doc.Offset)}})
+				symbols = append(symbols, WorkspaceSymbol{feature.TitleOf(obj.ID), obj.Namespace, Location{File: file, Span: feature.UnquotedSpan(obj.Label()).Shift(doc.Offset)}})
 			}
 		}
 	}
@@ -46,7 +47,7 @@ func WorkspaceSymbols(ctx context.Context, ws *workspace.Workspace, query string
 
 // rankMatch says how well an object matches a lower-case query: 0 is best.
 func rankMatch(id objects.ID, query string) (rank int, found bool) {
-	title, name := strings.ToLower(titleOf(id)), strings.ToLower(id.Name)
+	title, name := strings.ToLower(feature.TitleOf(id)), strings.ToLower(id.Name)
 	switch {
 	case name == query && name != "", title == query:
 		return 0, true

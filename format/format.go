@@ -25,10 +25,10 @@ const (
 )
 
 // formatted has an entry for every document, so its key and value are one word each.
-var formatted syntax.Cache[unique.Handle[job], *draft]
+var formatted syntax.Cache[unique.Handle[job], *formattedDocument]
 
-// A draft is what becomes of a document that starts with formatting on.
-type draft struct {
+// A formattedDocument is what becomes of a document that starts with formatting on.
+type formattedDocument struct {
 	outcome
 	toggles []toggle
 }
@@ -41,42 +41,42 @@ func Format(ctx context.Context, f *workspace.File, style Style) (Result, error)
 	}
 	j := newJob(f, cmp.Or(style, Style(f.Settings.Style)))
 	key := unique.Make(j)
-	drafts, err := formatted.Collect(ctx, f.File, key, j.draft)
+	documents, err := formatted.Collect(ctx, f.File, key, j.formatDocument)
 	if err != nil {
 		return Result{}, err
 	}
 	result, off, done := Result{file: f.File}, false, 0
-	add := func(d syntax.Placed, draft *draft) error {
-		o := draft.outcome
+	add := func(d syntax.Placed, document *formattedDocument) error {
+		o := document.outcome
 		if off {
-			o = j.format(d.Document, draft.toggles, true)
+			o = j.format(d.Document, document.toggles, true)
 		}
-		off, done = endsOff(draft.toggles, off), d.Index+1
+		off, done = endsOff(document.toggles, off), d.Index+1
 		return result.add(d, o)
 	}
-	for d, draft := range drafts {
-		if err := add(d, draft); err != nil {
+	for d, document := range documents {
+		if err := add(d, document); err != nil {
 			return Result{}, err
 		}
 	}
 	if done < f.NumDocuments() { // a blank line that may end any other document must not end the file
 		last := f.Document(f.NumDocuments() - 1)
-		if draft, _ := formatted.Get(last.Document, key, j.draft); draft != nil {
-			err = add(last, draft)
+		if document, _ := formatted.Get(last.Document, key, j.formatDocument); document != nil {
+			err = add(last, document)
 		}
 	}
 	return result, err
 }
 
-// draft also reports whether there is anything to tell of the document.
-func (j job) draft(doc *syntax.Document) (*draft, bool) {
+// formatDocument also reports whether there is anything to tell of the document.
+func (j job) formatDocument(doc *syntax.Document) (*formattedDocument, bool) {
 	toggles := togglesOf(doc)
 	o := j.format(doc, toggles, false)
 	tells := o.text != doc.Text() || o.notices != nil || o.refusal != nil || toggles != nil
 	if !tells && o.blankTail == 0 {
 		return nil, false
 	}
-	return &draft{o, toggles}, tells
+	return &formattedDocument{o, toggles}, tells
 }
 
 func helmResult(f *workspace.File) Result {

@@ -26,7 +26,7 @@ func OnType(f *workspace.File, offset int, typed string) []syntax.Edit {
 	if d.Dialect() == syntax.Helm || d.IsTemplateText() || offset < d.Offset || offset > d.Span().End {
 		return nil
 	}
-	t := typist{job: newJob(f, Keep), file: f, start: d.Offset, doc: d.Document, text: d.Text(), cursor: offset - d.Offset}
+	t := keystroke{job: newJob(f, Keep), file: f, start: d.Offset, doc: d.Document, text: d.Text(), cursor: offset - d.Offset}
 	t.line = d.Line(t.cursor)
 	if off := offStretches(t.doc, false); len(off) > 0 && inAny(off, t.cursor) {
 		return nil
@@ -57,8 +57,8 @@ func inAny(spans []syntax.Span, offset int) bool {
 	return false
 }
 
-// A typist collects the edits for one keystroke.
-type typist struct {
+// A keystroke collects the edits for one keystroke.
+type keystroke struct {
 	job
 	file   *workspace.File
 	start  int // of the document in the file
@@ -70,33 +70,33 @@ type typist struct {
 }
 
 // indentation returns the blanks that start offset's line.
-func (t *typist) indentation(offset int) syntax.Span {
+func (t *keystroke) indentation(offset int) syntax.Span {
 	start := t.doc.Line(offset).Start
 	return syntax.Span{Start: start, End: start + len(t.doc.Margin(offset))}
 }
 
-func (t *typist) replace(span syntax.Span, text string) {
+func (t *keystroke) replace(span syntax.Span, text string) {
 	if span.In(t.text) != text {
 		t.edits = append(t.edits, syntax.Edit{Span: span, Text: text})
 	}
 }
 
-func (t *typist) insert(offset int, text string) {
+func (t *keystroke) insert(offset int, text string) {
 	t.edits = append(t.edits, syntax.Insert(offset, text))
 }
 
-// with returns the typist of the document as an edit would leave it.
-func (t *typist) with(edit syntax.Edit, cursor int) *typist {
+// with returns the keystroke of the document as an edit would leave it.
+func (t *keystroke) with(edit syntax.Edit, cursor int) *keystroke {
 	edit.Span = edit.Shift(t.start)
 	file := t.file.Edit(edit)
 	d := file.DocumentAt(t.start)
 	if d.Offset != t.start || cursor > len(d.Text()) {
 		return nil
 	}
-	return &typist{job: t.job, file: file, start: t.start, doc: d.Document, text: d.Text(), cursor: cursor, line: d.Line(cursor)}
+	return &keystroke{job: t.job, file: file, start: t.start, doc: d.Document, text: d.Text(), cursor: cursor, line: d.Line(cursor)}
 }
 
-func (t *typist) newLine() {
+func (t *keystroke) newLine() {
 	lead := t.indentation(t.cursor)
 	if lead.Start == 0 || t.cursor > lead.End {
 		return
@@ -109,7 +109,7 @@ func (t *typist) newLine() {
 
 // stepOut handles an Enter just before the closing quote or the comma that
 // completion or the editor wrote. They go back to the line above.
-func (t *typist) stepOut(above, lead syntax.Span) bool {
+func (t *keystroke) stepOut(above, lead syntax.Span) bool {
 	rest := t.text[lead.End:t.line.End]
 	tail := valueEnd.FindString(rest)
 	if tail == "" || strings.HasSuffix(above.In(t.text), `\`) || tail != "," && !endsEntry(rest[len(tail):]) {
@@ -162,7 +162,7 @@ func isQuoted(n syntax.Node) bool {
 }
 
 // inText reports whether the byte at offset belongs to a scalar or a comment.
-func (t *typist) inText(offset int) bool {
+func (t *keystroke) inText(offset int) bool {
 	n := t.doc.NodeBefore(offset)
 	from := t.doc.Line(offset).Start
 	if !n.IsCollection() && n.Exists() {
@@ -172,7 +172,7 @@ func (t *typist) inText(offset int) bool {
 }
 
 // closingQuote types over the quote that completion wrote.
-func (t *typist) closingQuote() {
+func (t *keystroke) closingQuote() {
 	rest, doubled := strings.CutPrefix(t.text[t.cursor:t.line.End], `"`)
 	if !doubled || t.cursor == 0 || !endsEntry(rest) {
 		return
@@ -186,7 +186,7 @@ func (t *typist) closingQuote() {
 	}
 }
 
-func (t *typist) indentLine(above, lead syntax.Span) {
+func (t *keystroke) indentLine(above, lead syntax.Span) {
 	if t.doc.StartMarker() == above.Start && strings.TrimSpace(above.In(t.text)) == "---" {
 		t.replace(lead, "") // VS Code takes the marker for a dash, and indents
 		return

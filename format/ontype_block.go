@@ -7,7 +7,7 @@ import (
 )
 
 // newBlockLine handles an empty line below the one where the node last starts.
-func (t *typist) newBlockLine(last syntax.Node, above, lead syntax.Span) {
+func (t *keystroke) newBlockLine(last syntax.Node, above, lead syntax.Span) {
 	parent := last.Parent()
 	if parent.Style() != syntax.Block || !above.Holds(last.Span().Start) || last.Kind() == syntax.Bad {
 		return
@@ -34,7 +34,7 @@ func (t *typist) newBlockLine(last syntax.Node, above, lead syntax.Span) {
 }
 
 // nodeAbove returns the last node that starts before a line.
-func (t *typist) nodeAbove(line syntax.Span) syntax.Node {
+func (t *keystroke) nodeAbove(line syntax.Span) syntax.Node {
 	if line.Start == 0 {
 		return syntax.Node{}
 	}
@@ -42,7 +42,7 @@ func (t *typist) nodeAbove(line syntax.Span) syntax.Node {
 }
 
 // followsScalarItem reports whether Enter would have written the dash that opens a line.
-func (t *typist) followsScalarItem(line syntax.Span) bool {
+func (t *keystroke) followsScalarItem(line syntax.Span) bool {
 	last := t.nodeAbove(line)
 	list := last.Parent()
 	return list.Kind() == syntax.Seq && list.Style() == syntax.Block && list.Indent() == t.indentation(line.Start).Len() &&
@@ -51,7 +51,7 @@ func (t *typist) followsScalarItem(line syntax.Span) bool {
 
 // dash handles the space after a dash. Enter has either written a dash already, or
 // has indented the line for another key of the item above.
-func (t *typist) dash() {
+func (t *keystroke) dash() {
 	lead := t.indentation(t.cursor)
 	if t.cursor != t.line.End || t.doc.Root().Style() == syntax.Flow {
 		return
@@ -61,7 +61,7 @@ func (t *typist) dash() {
 		if t.followsScalarItem(t.line) {
 			t.replace(syntax.Span{Start: lead.End, End: lead.End + len("- ")}, "")
 		}
-	case strings.HasPrefix(typed, "- "): // also at a later space, as an editor drops edits that a fast typist overtakes
+	case strings.HasPrefix(typed, "- "): // also at a later space, as an editor drops edits that a fast keystroke overtakes
 		n := t.nodeAbove(t.line)
 		for n.InFlow() {
 			n = n.Parent()
@@ -79,12 +79,12 @@ func (t *typist) dash() {
 }
 
 // endsAbove reports whether n is a written value that ends before the cursor's line.
-func (t *typist) endsAbove(n syntax.Node) bool {
+func (t *keystroke) endsAbove(n syntax.Node) bool {
 	return n.Exists() && !n.IsEmpty() && !n.IsKey() && !n.Unclosed() && n.Span().End <= t.line.Start
 }
 
 // startMarker moves a --- from where Enter left the cursor to the first column.
-func (t *typist) startMarker() {
+func (t *keystroke) startMarker() {
 	lead := t.indentation(t.cursor)
 	if t.cursor == t.line.End && t.text[lead.End:t.cursor] == "---" && t.doc.Root().Style() == syntax.Block && t.endsAbove(t.nodeAbove(t.line)) {
 		t.replace(lead, "")

@@ -8,7 +8,7 @@ import (
 )
 
 // newFlowLine handles a line inside the collection open, after the node last.
-func (t *typist) newFlowLine(open, last syntax.Node, above, lead syntax.Span) {
+func (t *keystroke) newFlowLine(open, last syntax.Node, above, lead syntax.Span) {
 	for last != open && last.Parent() != open {
 		last = last.Parent()
 	}
@@ -40,7 +40,7 @@ func (t *typist) newFlowLine(open, last syntax.Node, above, lead syntax.Span) {
 }
 
 // finishPair adds the comma after a closing bracket that the editor has put below the cursor.
-func (t *typist) finishPair(open syntax.Node) {
+func (t *keystroke) finishPair(open syntax.Node) {
 	if open.Size() > 1 || open.Unclosed() {
 		return
 	}
@@ -52,7 +52,7 @@ func (t *typist) finishPair(open syntax.Node) {
 }
 
 // comma drops a comma that doubles one which an earlier key brought.
-func (t *typist) comma() {
+func (t *keystroke) comma() {
 	at := t.cursor - 1
 	if at < 1 || t.text[at] != ',' || t.doc.Root().Style() != syntax.Flow || t.inText(at) {
 		return
@@ -65,7 +65,7 @@ func (t *typist) comma() {
 }
 
 // typeOver drops the next closing bracket, if the one just typed has made it one too many.
-func (t *typist) typeOver(typed string) bool {
+func (t *keystroke) typeOver(typed string) bool {
 	after := strings.TrimLeft(t.text[t.cursor:], " \t\r\n")
 	if len(t.doc.Problems()) == 0 || !strings.HasSuffix(t.text[:t.cursor], typed) || !strings.HasPrefix(after, typed) {
 		return false
@@ -82,16 +82,18 @@ func (t *typist) typeOver(typed string) bool {
 	return true
 }
 
-func (t *typist) inKYAML() bool { return t.layout(t.doc) == printer.KYAML && !t.writer().IsJSON(t.doc) }
+func (t *keystroke) inKYAML() bool {
+	return t.layout(t.doc) == printer.KYAML && !t.writer().IsJSON(t.doc)
+}
 
 // lacksComma reports whether at most a comment follows offset on its line.
-func (t *typist) lacksComma(offset int) bool {
+func (t *keystroke) lacksComma(offset int) bool {
 	rest := strings.TrimLeft(t.text[offset:t.doc.Line(offset).End], " \t")
 	return rest == "" || rest[0] == '#'
 }
 
 // commaAfter returns the comma that KYAML wants after closers, which end n.
-func (t *typist) commaAfter(n syntax.Node, closers string) string {
+func (t *keystroke) commaAfter(n syntax.Node, closers string) string {
 	if strings.Trim(closers, "}]") != "" {
 		return ""
 	}
@@ -106,13 +108,13 @@ func (t *typist) commaAfter(n syntax.Node, closers string) string {
 
 // isCuddled reports whether n is an item that opens beside its list's bracket, or
 // beside the end of the item before it.
-func (t *typist) isCuddled(n syntax.Node) bool {
+func (t *keystroke) isCuddled(n syntax.Node) bool {
 	return n.Parent().Kind() == syntax.Seq && t.indentation(n.Span().Start).End < n.Span().Start
 }
 
 // needsCloser reports whether a bracket was just opened without its partner. It
 // may have taken that of an outer collection, so the next line's depth decides.
-func (t *typist) needsCloser(open syntax.Node, margin string) bool {
+func (t *keystroke) needsCloser(open syntax.Node, margin string) bool {
 	next := len(t.text) - len(strings.TrimLeft(t.text[t.line.End:], " \t\r\n"))
 	if next == len(t.text) {
 		return true
@@ -126,7 +128,7 @@ func (t *typist) needsCloser(open syntax.Node, margin string) bool {
 }
 
 // closers returns the line that closes the brackets opened on the line of open.
-func (t *typist) closers(open syntax.Node, margin string) string {
+func (t *keystroke) closers(open syntax.Node, margin string) string {
 	line, closers := t.doc.Line(open.Content().Start), ""
 	for n := open; n.Style() == syntax.Flow && line.Holds(n.Content().Start); n = n.Parent() {
 		if n.Kind() == syntax.Seq {
@@ -140,7 +142,7 @@ func (t *typist) closers(open syntax.Node, margin string) string {
 
 // addLine adds a line below the cursor's. An insertion at the cursor would push it
 // along, so the line goes in at the start of the next, where there is one.
-func (t *typist) addLine(text string) {
+func (t *keystroke) addLine(text string) {
 	switch rest := t.text[t.line.End:]; {
 	case strings.HasPrefix(rest, "\r\n"):
 		t.insert(t.line.End+len("\r\n"), text+"\r\n")
@@ -153,7 +155,7 @@ func (t *typist) addLine(text string) {
 	}
 }
 
-func (t *typist) closingBracket(typed string) {
+func (t *keystroke) closingBracket(typed string) {
 	if t.typeOver(typed) {
 		return
 	}

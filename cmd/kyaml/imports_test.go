@@ -28,7 +28,27 @@ var forbidden = map[string][]string{
 	"editors":         {module},
 }
 
+// featureImports holds the packages of the editor features, each with those among them
+// that it may import. Any other package but analysis itself may import none.
+var featureImports = map[string][]string{
+	"markdown":         nil,
+	"feature":          {"markdown"},
+	"completion":       {"markdown", "feature"},
+	"outline":          {"markdown", "feature"},
+	"yamlfeatures":     {"markdown", "feature", "completion"},
+	"helmfeatures":     {"markdown", "feature", "completion"},
+	"templatefeatures": {"markdown", "feature"},
+}
+
 func mayImport(dir, imported string) bool {
+	const internal = "analysis/internal/"
+	feature := strings.TrimPrefix(imported, module+internal)
+	if _, is := featureImports[feature]; is && dir != "analysis" && !slices.Contains(featureImports[strings.TrimPrefix(dir, internal)], feature) {
+		return false
+	}
+	if name, isOwn := strings.CutPrefix(imported, module+"analysis/"); isOwn && dir == internal+"fragment" {
+		return slices.Contains([]string{"syntax", "scalar", "decode"}, name)
+	}
 	for above := dir; above != "."; above = path.Dir(above) {
 		if prefixes, found := forbidden[above]; found {
 			if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(imported, prefix) }) {
@@ -46,6 +66,9 @@ func mayImport(dir, imported string) bool {
 func TestImportsRunOneWay(t *testing.T) {
 	if mayImport("analysis/lint", module+"format") || mayImport("format", module+"schema") || mayImport("schema", "go.lsp.dev/protocol") {
 		t.Fatal("the test allows what it is meant to forbid")
+	}
+	if mayImport("analysis/lint", module+"analysis/internal/feature") || mayImport("analysis/internal/outline", module+"analysis/internal/completion") {
+		t.Fatal("the test lets a feature be imported from below")
 	}
 	root := os.DirFS("../..")
 	for _, top := range append([]string{"editors"}, layers...) {

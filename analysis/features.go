@@ -1,0 +1,68 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kyaml/kyaml/analysis/internal/feature"
+	"github.com/kyaml/kyaml/analysis/internal/helmfeatures"
+	"github.com/kyaml/kyaml/analysis/internal/templatefeatures"
+	"github.com/kyaml/kyaml/analysis/internal/yamlfeatures"
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
+)
+
+// Complete returns what may be written at offset, best first. The editor
+// narrows the list by what is typed.
+func Complete(file *workspace.File, offset int) []Completion {
+	c := feature.CursorAt(file, offset)
+	for _, s := range sources() {
+		if s.Complete == nil {
+			continue
+		}
+		if items, claimed := s.Complete(c); claimed {
+			return items
+		}
+	}
+	return nil
+}
+
+// maxHints bounds the answer to an editor that asks about a whole large file.
+const maxHints = 5000
+
+// InlayHints returns the hints within span, in order.
+func InlayHints(file *workspace.File, span syntax.Span, options HintOptions) []InlayHint {
+	var hints []InlayHint
+	for doc := range file.DocumentsIn(span) {
+		for _, s := range sources() {
+			if s.Hints != nil {
+				hints = append(hints, s.Hints(feature.PartOf(file, doc, span), options)...)
+			}
+		}
+		if len(hints) > maxHints {
+			break
+		}
+	}
+	hints = slices.DeleteFunc(hints, func(h InlayHint) bool { return !span.Holds(h.Offset) })
+	slices.SortStableFunc(hints, func(a, b InlayHint) int { return cmp.Compare(a.Offset, b.Offset) })
+	return hints[:min(len(hints), maxHints)]
+}
+
+// Hover explains what stands at offset.
+func Hover(file *workspace.File, offset int) (Tooltip, bool) {
+	c := feature.CursorAt(file, offset)
+	for _, s := range sources() {
+		if s.Hover == nil {
+			continue
+		}
+		if tooltip, found := s.Hover(c); found {
+			return tooltip, true
+		}
+	}
+	return Tooltip{}, false
+}
+
+// sources lists the sources in the order in which they are asked.
+func sources() [4]*feature.Source {
+	return [...]*feature.Source{&yamlfeatures.Rules, &helmfeatures.Source, &templatefeatures.Source, &yamlfeatures.Source}
+}
