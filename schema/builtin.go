@@ -15,15 +15,23 @@ import (
 	"github.com/kyaml/kyaml/schema/internal/kube/apiextensions"
 )
 
-// structs holds the *Schema of each reflect.Type that has been asked for.
+// structs holds the *Schema of each reflect.Type and *kube.Kind that has been asked for.
 var structs sync.Map
 
 // Builtin returns the schema of a kind that Kubernetes itself defines, or nil.
 func Builtin(kind Kind) *Schema {
-	if at := indexOf(kind); at >= 0 {
-		return ofStruct(reflect.TypeOf(kube.Kinds()[at].Type).Elem())
+	at := indexOf(kind)
+	if at < 0 {
+		return nil
 	}
-	return nil
+	k := &kube.Kinds()[at]
+	held, found := structs.Load(k)
+	if !found {
+		s := *ofStruct(reflect.TypeOf(k.Type).Elem())
+		s.builtin = k
+		held, _ = structs.LoadOrStore(k, &s)
+	}
+	return held.(*Schema)
 }
 
 // Envelope returns the schema of a List or an OpenShift Template, or nil, and the

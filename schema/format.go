@@ -4,6 +4,8 @@ import (
 	"math"
 	"strings"
 	"time"
+
+	"k8s.io/kube-openapi/pkg/validation/strfmt"
 )
 
 // The formats that the API server enforces. A JSON Schema's are only annotations.
@@ -16,8 +18,11 @@ const (
 	formatTime        = "date-time"
 )
 
-func stringFault(format, text string) string {
-	switch format {
+func (s *Schema) stringFault(text string) string {
+	if s.ofCRD && s.title != "Quantity" {
+		return openAPIFault(s.format, text)
+	}
+	switch s.format {
 	case formatQuantity:
 		if !IsQuantity(text) {
 			return "is not a quantity, such as 250m, 1.5, 512Mi or 2G"
@@ -32,6 +37,38 @@ func stringFault(format, text string) string {
 		}
 	}
 	return ""
+}
+
+// openAPIFault checks the formats that the server knows in a CRD. It ignores any other.
+func openAPIFault(format, text string) string {
+	var noun string
+	switch name := strings.ReplaceAll(format, "-", ""); name {
+	case "byte":
+		noun = "base64"
+	case "datetime":
+		noun = "a time, such as 2030-01-31T12:00:00Z"
+	case "date":
+		noun = "a date, such as 2030-01-31"
+	case "duration":
+		noun = "a duration, such as 90s or 1h30m"
+	case "uri":
+		noun = "a URL with a scheme, or a path that starts with /"
+	case "email":
+		noun = "an email address"
+	case "hostname":
+		noun = "a host name"
+	case "ipv4", "ipv6":
+		noun = "an IP" + name[2:] + " address"
+	case "cidr":
+		noun = "a range of addresses, such as 192.0.2.0/24"
+	case "uuid", "uuid3", "uuid4", "uuid5", "mac", "isbn", "isbn10", "isbn13", "bsonobjectid", "creditcard", "ssn", "hexcolor", "rgbcolor",
+		"k8sshortname", "k8slongname":
+		noun = "of the format " + format
+	}
+	if noun == "" || strfmt.Default.Validates(format, text) {
+		return ""
+	}
+	return "is not " + noun
 }
 
 func numberFault(format string, number float64) string {

@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-type verdict uint8
+type outcome uint8
 
 const (
-	fails verdict = iota
+	fails outcome = iota
 	passes
 	mayPass
 )
@@ -20,7 +20,7 @@ type probe struct {
 
 // try finds whether a value fits, and reports nothing. What a fitting schema
 // evaluates is added to evaluated.
-func (v *validator) try(s *Schema, n Node, evaluated marks) verdict {
+func (v *validator) try(s *Schema, n Node, evaluated marks) outcome {
 	// Without this memory, recursive alternatives take exponential time.
 	remember := evaluated == nil && len(v.scopes) == 0 && v.levels < 0 && !v.dropped && v.tree.Type(n).Has(Object|Array)
 	if known, found := v.probes[probe{s, n}]; found && remember {
@@ -50,7 +50,7 @@ func (v *validator) try(s *Schema, n Node, evaluated marks) verdict {
 	}
 	if remember {
 		if v.probes == nil {
-			v.probes = map[probe]verdict{}
+			v.probes = map[probe]outcome{}
 		}
 		v.probes[probe{s, n}] = result
 	}

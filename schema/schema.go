@@ -10,6 +10,9 @@ package schema
 import (
 	"reflect"
 	"sync"
+
+	"github.com/kyaml/kyaml/schema/internal/custom"
+	"github.com/kyaml/kyaml/schema/internal/kube"
 )
 
 // A Schema describes one place. It never changes and is safe for concurrent use.
@@ -20,6 +23,7 @@ type Schema struct {
 	// kubernetes brings the API server's ways: null stands for an absent field,
 	// and format is checked.
 	kubernetes    bool
+	ofCRD         bool // so a format is checked as in OpenAPI
 	nullable      bool // null counts as present
 	emptyIsAbsent bool // "" passes the enum, being the Go zero value
 	dropped       bool // the server decodes the value and then discards it, as with status
@@ -30,6 +34,9 @@ type Schema struct {
 	limits        *limits
 	logic         *logic
 	scope         *scope // where dynamic references are in use
+	// The schema of a whole object may have one of these.
+	builtin *kube.Kind
+	custom  *custom.Kind
 	notes
 }
 

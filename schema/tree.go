@@ -31,7 +31,8 @@ type Tree interface {
 // A Fault is a kind of [Problem].
 type Fault uint8
 
-// The faults. Those from Swallowed on do not make a value invalid.
+// The faults. Swallowed, Deprecated and TooComplex do not make a value invalid.
+// Only [Schema.Judge] finds those after them.
 const (
 	WrongType    Fault = iota // Schema is the value's
 	InvalidValue              // Schema is the value's
@@ -40,7 +41,10 @@ const (
 	MissingField              // Node and Schema are the map's
 	Swallowed                 // Node is a key of a free-form map that is also a field of the map around it
 	Deprecated                // Detail is the schema's notice
-	TooComplex                // validation ran out of its allowance and stopped
+	TooComplex                // validation ran out of its allowance and stopped; Detail is set if a CRD's rule did
+	Conflict                  // the field or item must go, as a rule because of the first of Grounds
+	Duplicate                 // the value repeats the first of Grounds
+	FailedRule                // a CRD's rule in CEL does not hold
 )
 
 // A Problem is one way in which a value does not fit its schema.
@@ -50,6 +54,17 @@ type Problem struct {
 	Schema *Schema
 	// Names has the unknown field, or the missing one, or several of which one is needed.
 	Names []string
-	// Detail ends a sentence about an invalid value: "must be at most 5".
+	// Detail ends a sentence about an invalid value: "must be at most 5". For
+	// NotListed and MissingField it is "" or a reason: "in a Job".
 	Detail string
+
+	// The rest is set only by the rules that [Schema.Judge] adds.
+
+	// Meant is a string or a float64 to write instead, where one is evident.
+	Meant any
+	// Grounds has the other values that the problem rests on.
+	Grounds []Node
+	// Incomplete says that the problem rests on something absent, so that a patch
+	// does not have it. That is always so for MissingField.
+	Incomplete bool
 }

@@ -28,7 +28,7 @@ type validator struct {
 	quiet   bool // only the verdict is wanted
 	dropped bool // see Schema.dropped
 	levels  int  // how much deeper to look; negative for no limit
-	probes  map[probe]verdict
+	probes  map[probe]outcome
 }
 
 var validators = sync.Pool{New: func() any { return new(validator) }}

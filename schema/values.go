@@ -126,7 +126,7 @@ func (v *validator) checkScalar(s *Schema, n Node, t Types) bool {
 func (v *validator) checkString(s *Schema, n Node, text string) bool {
 	v.steps -= len(text) / 1024
 	if s.kubernetes {
-		if fault := stringFault(s.format, text); fault != "" {
+		if fault := s.stringFault(text); fault != "" {
 			return v.invalid(s, n, "%s", fault)
 		}
 	}

@@ -55,7 +55,7 @@ func StartCluster(t testing.TB) *Cluster {
 	flags := []string{
 		"--etcd-servers", store,
 		"--bind-address", "127.0.0.1", "--advertise-address", "127.0.0.1", "--secure-port", port,
-		"--cert-dir", c.dir, "--authorization-mode", "RBAC",
+		"--cert-dir", c.dir, "--authorization-mode", "RBAC", "--allow-privileged",
 		"--token-auth-file", c.write(t, "tokens.csv", c.token+",admin,1,system:masters\n"),
 		"--service-account-issuer", c.URL, "--service-account-key-file", key, "--service-account-signing-key-file", key,
 		"--endpoint-reconciler-type", "none", "--service-cluster-ip-range", "10.0.0.0/24",

@@ -24,6 +24,10 @@ type inspection struct {
 	explained []fieldOf
 	scrambled bool
 	partial   *bool // once known
+	problems  []schema.Problem
+	// needs is what the problem at hand adds to its rule's needs.
+	needs   facts
+	repeats map[syntax.Node]bool // the items that have been reported as copies
 }
 
 type fieldOf struct {
@@ -36,19 +40,47 @@ func inspectSubjects(p *pass) {
 	subjects := typing.Subjects(p.file, p.doc)
 	for i := range subjects {
 		in := inspection{pass: p, subject: &subjects[i], searches: mostSearches}
-		for _, problem := range distinct(in.subject.Problems()) {
+		in.problems = distinct(in.subject.Problems())
+		for _, problem := range in.problems {
+			if in.needs = 0; problem.Incomplete {
+				in.needs = allFields
+			}
+			if problem.Incomplete && in.scrambled || in.spansBranches(problem) {
+				continue
+			}
 			for _, rule := range registry {
 				if hook := rule.problems[problem.Fault]; hook != nil && p.enter(rule) {
 					hook(&in, p.doc.Node(int(problem.Node)), problem)
 				}
 			}
 		}
+		in.needs = 0
 		for _, rule := range registry {
 			if rule.object != nil && p.enter(rule) {
 				rule.object(&in)
 			}
 		}
 	}
+}
+
+// spansBranches reports whether a problem rests on values that Helm may never print together.
+func (in *inspection) spansBranches(problem schema.Problem) bool {
+	n := in.doc.Node(int(problem.Node))
+	return slices.ContainsFunc(problem.Grounds, func(id schema.Node) bool {
+		ground := in.doc.Node(int(id))
+		return !ground.SameBranch(n) && !encloses(ground, n)
+	})
+}
+
+// hasProblemIn reports whether validation found fault with a value or a part of it.
+func (in *inspection) hasProblemIn(n syntax.Node) bool {
+	return n.Exists() && slices.ContainsFunc(in.problems, func(p schema.Problem) bool {
+		return p.Fault != schema.Deprecated && p.Fault != schema.Swallowed && encloses(n, in.doc.Node(int(p.Node)))
+	})
+}
+
+func encloses(outer, n syntax.Node) bool {
+	return outer.ID() <= n.ID() && n.ID() < outer.ID()+outer.Size()
 }
 
 // distinct drops the repeats that aliases and allOf bring. It puts missing fields
@@ -74,6 +106,7 @@ func distinct(problems []schema.Problem) []schema.Problem {
 
 // report adds a finding, unless it needs a fact that the subject's role leaves open.
 func (in *inspection) report(f Finding) {
+	f.needs |= in.needs
 	if needs := f.needs | in.ruleOf(f).needs; needs&allFields == 0 || !in.isPartial() {
 		in.pass.report(f)
 	}

@@ -46,6 +46,9 @@ func (in *inspection) checkSelector() {
 	if in.subject.Kind.Name == "ReplicationController" {
 		pairs = selector
 	}
+	if in.hasProblemIn(selector) || in.hasProblemIn(labels) {
+		return
+	}
 	const mostLabels = 1000 // each is looked up among the others
 	if template.Kind() != syntax.Map || labels.Size() > mostLabels || labels.Kind() == syntax.Scalar && in.subject.TypeOf(labels) != schema.Null {
 		return

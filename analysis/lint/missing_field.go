@@ -1,10 +1,12 @@
 package lint
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/edit"
+	"github.com/kyaml/kyaml/analysis/internal/filekind"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/schema"
@@ -13,12 +15,12 @@ import (
 var missingFieldRule = Rule{
 	Name:     "missing-field",
 	Severity: Error,
-	Summary:  "A map lacks a field that its schema requires.",
+	Summary:  "A map lacks a field that its schema or the API server requires.",
 	Doc: "The fix adds the field for you to fill in, or gives a workload the selector of its pod template's labels.\n" +
 		"Where a dash too many or a lack of braces parts a list item from the field, it joins them.\n" +
 		"Kustomize patches, a chart's extra values files and maps that a Helm action adds to are not asked for required\n" +
-		"fields, and a CRD's field with a default is never missing. An object with no name, `apiVersion` or `kind`\n" +
-		"gets a warning.",
+		"fields, and a CRD's field with a default is never missing. An object with no `apiVersion` or `kind` gets a\n" +
+		"warning. A custom kind with no `metadata` at all may be a program's configuration file, and gets information.",
 	Bad:      "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: http\n",
 	Good:     "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: http\n      port: 80\n",
 	needs:    knownParent | allFields,
@@ -28,18 +30,28 @@ var missingFieldRule = Rule{
 
 func (in *inspection) reportMissing(n syntax.Node, problem schema.Problem) {
 	holder, name := n.Resolve(), problem.Names[0]
-	if in.isExplained(holder, problem.Names) || name == "selector" && in.subject.Kind.Name != "" && in.file.KustomizeAddsSelectors() {
+	if in.isExplained(holder, problem.Names) || (name == "selector" || name == "matchLabels") && in.subject.Kind.Name != "" && in.file.KustomizeAddsSelectors() {
 		return
 	}
-	names := make([]string, len(problem.Names))
-	for i, name := range problem.Names {
-		names[i] = code(name)
+	const mostNamed = 6
+	var names []string
+	for _, name := range problem.Names[:min(len(problem.Names), mostNamed)] {
+		names = append(names, code(name))
 	}
-	f := Finding{Span: mark(n), Message: in.describe(n) + " needs the field " + strings.Join(names, " or ")}
+	if more := len(problem.Names) - mostNamed; more > 0 {
+		names = append(names, fmt.Sprintf("one of %d more", more))
+	}
+	f := Finding{Span: mark(n), Message: in.describe(n) + " needs the field " + strings.Join(names, " or ") + reason(problem)}
 	if key, _ := holder.Entry(name); key.Exists() {
 		f.Span, f.Message = head(key), code(name)+" is required, and must have a value"
 	} else if n == holder && !n.IsBarePair() && !hasActions(in.doc) {
 		f.Fixes = []Fix{in.addFieldFix(holder, name, problem.Schema.Field(name))}
+		if meant, found := problem.Meant.(string); found {
+			writer := in.writer
+			f.Fixes[0] = newFix("Add "+code(name+": "+meant), func() []syntax.Edit {
+				return writer.Set(holder, edit.Entry{Key: name, Value: edit.String(meant)})
+			})
+		}
 	}
 	if n.Parent().Kind() == syntax.Seq && !hasActions(in.doc) && in.maySearch() {
 		in.blameDash(&f, n, name)
@@ -119,17 +131,25 @@ func (in *inspection) checkName() {
 		return
 	}
 	metadata := s.Node.Lookup("metadata")
-	if s.Schema == nil || in.scrambled || metadata.Lookup("name").Exists() || metadata.Lookup("generateName").Exists() {
+	if s.Schema == nil || in.scrambled || in.isNamedBy(metadata.Lookup("name")) || in.isNamedBy(metadata.Lookup("generateName")) {
 		return
 	}
 	isRequest := strings.HasSuffix(s.Kind.Name, "Review") || s.Kind.Name == "TokenRequest"
 	if in.isEnvelope() || isRequest || s.Choice.Schema != nil || typing.IsVague(s.Node) || typing.IsVague(metadata) {
 		return
 	}
-	// Only a warning: the object may be an excerpt, or get its name from a tool.
-	f := Finding{Severity: Warning, Span: mark(s.Node), Message: "This " + s.Kind.Name + " needs the field `metadata.name`"}
+	f := Finding{Span: mark(s.Node), Message: "This " + s.Kind.Name + " needs the field `metadata.name`"}
 	holder, entry := metadata, edit.Entry{Key: "name", Value: edit.String("")}
-	switch {
+	if s.Definition != nil && !metadata.Exists() && !filekind.IsBuilt(in.file.Kind) {
+		f.Severity, f.Message = Information, f.Message+", if it is meant for a cluster"
+	}
+	if s.Kind.Name == "LimitRange" {
+		f.Severity = Warning // the server makes one up, though kubectl apply needs one
+	}
+	switch key, _ := metadata.Entry("name"); {
+	case key.Exists():
+		in.report(Finding{Severity: f.Severity, Span: head(key), Message: "`name` is required, and must have a value"})
+		return
 	case metadata.Kind() == syntax.Map:
 		f.Span = mark(metadata)
 	case !metadata.Exists() || metadata.IsEmpty():
@@ -141,4 +161,12 @@ func (in *inspection) checkName() {
 		f.Fixes = []Fix{in.setFix("Add `name`", holder, entry)}
 	}
 	in.report(f)
+}
+
+func (in *inspection) isNamedBy(name syntax.Node) bool {
+	if !name.Exists() {
+		return false
+	}
+	has := in.subject.TypeOf(name)
+	return typing.IsVague(name) || has != schema.Null && (has != schema.String || name.Value() != "")
 }

@@ -78,7 +78,8 @@ func coreRules() []*Rule {
 
 func schemaRules() []*Rule {
 	return []*Rule{
-		&unknownFieldRule, &misplacedFieldRule, &wrongTypeRule, &invalidValueRule, &missingFieldRule, &deprecatedFieldRule,
+		&unknownFieldRule, &misplacedFieldRule, &wrongTypeRule, &invalidValueRule, &missingFieldRule,
+		&conflictingFieldRule, &duplicateItemRule, &failedCRDRule, &deprecatedFieldRule,
 		&removedAPIRule, &deprecatedAPIRule, &unreleasedAPIRule, &unknownKindRule,
 		&mismatchedSelectorRule, &undefinedVolumeRule, &unavailableSchemaRule,
 	}

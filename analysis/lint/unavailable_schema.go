@@ -16,7 +16,8 @@ var unavailableSchemaRule = Rule{
 	Severity: Warning,
 	Summary:  "The schema for a document cannot be loaded or applied, so the document is not checked against it.",
 	Doc: "The finding says why: the file is absent, the server refused, the text is no schema, a reference leads nowhere, or\n" +
-		"validation would take too long. It is only information when kyaml is offline and the URL is not in its cache.",
+		"validation would take too long. It is only information when kyaml is offline and the URL is not in its cache,\n" +
+		"or when a CRD's rule costs too much to run.",
 	Bad:      "# yaml-language-server: $schema=absent.json\nname: shop\n",
 	Good:     "name: shop\n",
 	problems: problemHooks{schema.TooComplex: (*inspection).reportTooComplex},
@@ -47,6 +48,10 @@ func (in *inspection) reportUnavailable(span syntax.Span, message string, cause 
 	in.report(f)
 }
 
-func (in *inspection) reportTooComplex(syntax.Node, schema.Problem) {
+func (in *inspection) reportTooComplex(n syntax.Node, problem schema.Problem) {
+	if problem.Detail != "" {
+		in.report(Finding{Severity: Information, Span: mark(n), Message: in.describe(n) + " " + problem.Detail})
+		return
+	}
 	in.reportUnavailable(mark(in.subject.Node), "Validation stopped early: the document's aliases or the schema's references multiply too far", nil)
 }

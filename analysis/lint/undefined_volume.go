@@ -71,6 +71,14 @@ func volumeNames(pod, workload syntax.Node) map[string]bool {
 }
 
 func (in *inspection) reportUndefinedVolume(pod, name syntax.Node, volumes map[string]bool) {
+	if in.hasProblemIn(name) {
+		return
+	}
+	for volume := range pod.Lookup("volumes").Items() {
+		if in.hasProblemIn(volume.Lookup("name")) {
+			return // it may be the one that is meant
+		}
+	}
 	f := Finding{Span: head(name), Message: "The pod has no volume named " + code(name.Value())}
 	if in.maySearchAmong(len(volumes)) {
 		if near, found := spell.Nearest(name.Value(), slices.Sorted(maps.Keys(volumes))); found {

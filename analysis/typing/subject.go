@@ -37,6 +37,7 @@ type Subject struct {
 // Subjects lists the subjects of a document in the order of the text.
 func Subjects(f *workspace.File, d *syntax.Document) []Subject {
 	root := Subject{Node: d.Root(), tree: newTree(d, f.Reader)}
+	root.tree.release = Release(f)
 	root.identify(f)
 	root.Choice = f.SchemaFor(d, root.Schema != nil)
 	root.tree.hidden[0] = root.Choice.Key
@@ -110,12 +111,13 @@ func isParameterList(f *workspace.File, value syntax.Node) bool {
 	return t != nil && t.Certain && t.InList(value)
 }
 
-// Problems validates the subject. A problem's Node is the ID of a syntax node.
+// Problems judges the subject as the API server would, or else validates it.
+// A problem's Node is the ID of a syntax node.
 func (s *Subject) Problems() []schema.Problem {
 	if s.Schema == nil || s.Guessed || !s.Node.Exists() || s.Node.IsEmpty() {
 		return nil
 	}
-	return s.Schema.Validate(s.tree, idOf(s.Node))
+	return s.Schema.Judge(s.tree, idOf(s.Node), s.tree.release)
 }
 
 // Try returns the problems that a node of the subject would have in another place.

@@ -13,6 +13,7 @@ import (
 // A tree shows a document to the validator as its reader gets it, without copying
 // it. What another tool will fill in has no type yet.
 type tree struct {
+	release schema.Release
 	doc     *syntax.Document
 	decoder decode.Decoder
 	// hidden holds the top-level keys that are not part of the value.

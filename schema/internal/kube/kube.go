@@ -1,6 +1,6 @@
 // Package kube holds the facts about Kubernetes' API that its Go types do not
-// carry: which kinds exist and when, which fields are required, and which values
-// a string type takes. To move to another release, require that version of
+// carry: which kinds exist and when, which fields are required or limited, and
+// which values a string type takes. To move to another release, require that version of
 // k8s.io/api and run go generate.
 package kube
 
@@ -18,6 +18,7 @@ type Kind struct {
 	APIVersion, Name                string
 	Type                            any // a nil pointer to its struct
 	Introduced, Deprecated, Removed int
+	ClusterWide                     bool // it is in no namespace
 }
 
 // A Field holds the facts of a struct's field.
@@ -26,6 +27,8 @@ type Field struct {
 	Required bool
 	Default  string // JSON
 }
+
+type limit struct{ key, tags string }
 
 // An Enum holds the constants of a string type.
 type Enum struct {
@@ -45,6 +48,15 @@ func FieldOf(owner reflect.Type, name string) Field {
 		return Field{}
 	}
 	return fields[at]
+}
+
+// LimitsOf returns the validation tags of a struct's field, such as "maxItems=8".
+func LimitsOf(owner reflect.Type, name string) []string {
+	at, found := slices.BinarySearchFunc(limits[:], keyOf(owner)+"."+name, func(l limit, key string) int { return strings.Compare(l.key, key) })
+	if !found {
+		return nil
+	}
+	return strings.Fields(limits[at].tags)
 }
 
 // EnumOf returns the constants of a string type.

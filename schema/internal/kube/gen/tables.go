@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,10 +17,11 @@ import (
 // mayBeAbsent lists fields that the source calls required, though the API server
 // takes their zero value.
 var mayBeAbsent = []string{
-	"CSIDriver.spec", "CSINode.spec", "CSINodeSpec.drivers", "Event.involvedObject", "HTTPHeader.value",
+	"CSIDriver.spec", "CSINode.spec", "CSINodeSpec.drivers", "Event.involvedObject", "ForZone.name", "HTTPHeader.value",
 	"ISCSIPersistentVolumeSource.lun", "ISCSIVolumeSource.lun", "LimitRangeSpec.limits", "ManagedFieldsEntry.operation",
 	"PodFailurePolicy.rules", "PreferredSchedulingTerm.preference", "ResourcePool.generation",
 	"ScaleIOPersistentVolumeSource.secretRef", "ScaleIOVolumeSource.secretRef", "SleepAction.seconds", "Sysctl.value", "TokenRequest.audience",
+	"TypedLocalObjectReference.kind", "TypedLocalObjectReference.name",
 }
 
 // unmarkedEnums lists types that lack the marker, though the API server takes
@@ -34,7 +36,7 @@ func (s *source) key() string { return path.Base(path.Dir(s.path)) + "/" + path.
 func (s *source) importName() string { return strings.ReplaceAll(s.key(), "/", "") }
 
 func (set sourceSet) tables(release string) string {
-	var imports, kinds, fields, enums []string
+	var imports, kinds, fields, limits, enums []string
 	for _, s := range set {
 		own := set.kinds(s)
 		if len(own) > 0 {
@@ -44,6 +46,7 @@ func (set sourceSet) tables(release string) string {
 		for name, d := range s.types {
 			if body, isStruct := d.expr.(*ast.StructType); isStruct {
 				fields = append(fields, set.fields(s, name, body)...)
+				limits = append(limits, s.limits(name, body)...)
 			} else if row := set.enum(s, name); row != "" {
 				enums = append(enums, row)
 			}
@@ -67,10 +70,14 @@ var fields = [...]Field{
 %s
 }
 
+var limits = [...]limit{
+%s
+}
+
 var enums = [...]Enum{
 %s
 }
-`, sorted(imports), release, sorted(kinds), sorted(fields), sorted(enums))
+`, sorted(imports), release, sorted(kinds), sorted(fields), sorted(limits), sorted(enums))
 }
 
 func (set sourceSet) kinds(s *source) []string {
@@ -85,6 +92,9 @@ func (set sourceSet) kinds(s *source) []string {
 			if release := s.returned(name + ".APILifecycle" + stage); len(release) == 2 {
 				row += fmt.Sprintf(", %s: %s", stage, release[1])
 			}
+		}
+		if d.markers.has("genclient:nonNamespaced") {
+			row += ", ClusterWide: true"
 		}
 		rows = append(rows, row+"},")
 	}
@@ -117,6 +127,25 @@ func (set sourceSet) fields(s *source, owner string, body *ast.StructType) []str
 		required = required && value == "" && types.ExprString(field.Type) != "bool" && !slices.Contains(mayBeAbsent, owner+"."+name)
 		if required || value != "" {
 			rows = append(rows, fmt.Sprintf("{%q, %t, %q},", s.key()+"."+owner+"."+name, required, value))
+		}
+	}
+	return rows
+}
+
+// limitTag matches the validation tags that hold whatever the feature gates are.
+var limitTag = regexp.MustCompile(`(?m)^\+k8s:(?:(?:alpha|beta)\([^)]*\)=\+k8s:)?((?:each(?:Val|Key)=\+k8s:)?` +
+	`(?:(?:minimum|maximum|maxItems|maxLength|maxBytes|format|unique|listMapKey)=\S+|listType=(?:set|map)|unionMember|zeroOrOneOfMember|customUnique))(?: .*)?$`)
+
+func (s *source) limits(owner string, body *ast.StructType) []string {
+	var rows []string
+	for _, field := range body.Fields.List {
+		var tags []string
+		for _, match := range limitTag.FindAllStringSubmatch(field.Doc.Text(), -1) {
+			tags = append(tags, strings.NewReplacer("+k8s:", "", `"`, "").Replace(match[1]))
+		}
+		tag, _ := jsonTag(field)
+		if name, _, _ := strings.Cut(tag, ","); name != "" && tags != nil && !strings.HasSuffix(owner, "Status") {
+			rows = append(rows, fmt.Sprintf("{%q, %q},", s.key()+"."+owner+"."+name, strings.Join(tags, " ")))
 		}
 	}
 	return rows
