@@ -40,8 +40,19 @@ var featureImports = map[string][]string{
 	"templatefeatures": {"markdown", "feature"},
 }
 
+// projectLayers lists what a workspace is made of, from the bottom. One may import
+// only those before it, and the packages that know nothing of a project.
+var (
+	projectLayers = []string{"store", "disk", "glob", "settings", "filekind", "discover", "schemas"}
+	projectless   = []string{"analysis/syntax", "analysis/scalar", "analysis/decode", "analysis/spell", "schema"}
+)
+
 func mayImport(dir, imported string) bool {
 	const internal = "analysis/internal/"
+	if level := slices.Index(projectLayers, strings.TrimPrefix(dir, internal)); level >= 0 && strings.HasPrefix(imported, module) {
+		return slices.Contains(projectLayers[:level], strings.TrimPrefix(imported, module+internal)) ||
+			level > 0 && slices.Contains(projectless, strings.TrimPrefix(imported, module))
+	}
 	feature := strings.TrimPrefix(imported, module+internal)
 	if _, is := featureImports[feature]; is && dir != "analysis" && !slices.Contains(featureImports[strings.TrimPrefix(dir, internal)], feature) {
 		return false
@@ -69,6 +80,9 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 	if mayImport("analysis/lint", module+"analysis/internal/feature") || mayImport("analysis/internal/outline", module+"analysis/internal/completion") {
 		t.Fatal("the test lets a feature be imported from below")
+	}
+	if mayImport("analysis/internal/disk", module+"analysis/internal/settings") || mayImport("analysis/internal/schemas", module+"analysis/workspace") {
+		t.Fatal("the test lets a part of the workspace import what stands above it")
 	}
 	root := os.DirFS("../..")
 	for _, top := range append([]string{"editors"}, layers...) {
