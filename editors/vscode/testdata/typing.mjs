@@ -16,7 +16,7 @@ const marked = () =>
     return `${text.slice(0, at)}‸${text.slice(at)}`;
   });
 
-await withPage({ viewport: { width: 1000, height: 900 } }, async (page) => {
+await withPage({ viewport: { width: 800, height: 600 } }, async (page) => {
   const menu = page.locator(".suggest-widget.visible");
   const focused = menu.locator(".monaco-list-row.focused .label-name");
   const offers = (label) => shows(menu.locator(".label-name"), new RegExp(`^${label}$`, "m"));
@@ -50,7 +50,7 @@ await withPage({ viewport: { width: 1000, height: 900 } }, async (page) => {
   };
 
   await start(page, project);
-  for (const style of ["block", "kyaml"]) {
+  for (const style of ["kyaml", "block"]) {
     const file = path.join(project, `${style}.yaml`);
     writeFileSync(file, "");
     await open(file);
