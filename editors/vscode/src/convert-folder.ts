@@ -32,7 +32,7 @@ async function choose(folder: vscode.Uri, { files, left }: FolderConversion, log
   const [all, some] = ["Convert All", "Choose Files"];
   const detail = [...lists, "The converted files are saved."].join("\n\n");
   const answer = await vscode.window.showInformationMessage(`Convert ${counted(files)} in ${nameOf(folder)} to KYAML?`, { modal: true, detail }, all, some);
-  if (answer !== some) return answer && files;
+  if (answer !== some) return answer ? files : undefined;
   const items = files.map((file) => ({
     file,
     label: vscode.Uri.parse(file.uri).path.slice(folder.path.length + 1),
