@@ -8,8 +8,13 @@ import (
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
-// OnTypeTriggers holds the characters that [OnType] acts on.
-const OnTypeTriggers = "\n}],\"- "
+// The characters that [OnType] acts on.
+const (
+	// OnTypeTriggers holds those that lay out a line.
+	OnTypeTriggers = "\n}]"
+	// AllOnTypeTriggers adds those that may double or misplace punctuation.
+	AllOnTypeTriggers = OnTypeTriggers + `,"- `
+)
 
 // OnType returns the edits that follow a typed character. The file already
 // holds the character, and offset is the cursor after it.

@@ -32,7 +32,7 @@ func TestAnyKeyAnywhereGivesEditsInOrder(t *testing.T) {
 		"---\n{\n  a: [{\n    b: \"c\", # d\n  }],\n  e: {},\n}\n", "a:\r\n  - b: 'c'\r\n    d: [e]\r\n  - f\r\n---\r\n\"g\"", "\",", "",
 	} {
 		for at := range len(text) + 1 {
-			for _, typed := range OnTypeTriggers {
+			for _, typed := range AllOnTypeTriggers {
 				next, end := text[:at]+string(typed)+text[at:], 0
 				edits := OnType(open(next), at+1, string(typed))
 				for _, edit := range append(edits, syntax.Insert(len(next), "")) {

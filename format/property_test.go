@@ -288,7 +288,7 @@ func FuzzEditor(f *testing.F) {
 		file := open(text)
 		span := syntax.Span{Start: int(start) % (len(text) + 1)}
 		span.End = min(span.Start+int(length), len(text))
-		for _, typed := range OnTypeTriggers {
+		for _, typed := range AllOnTypeTriggers {
 			syntax.Apply(text, OnType(file, span.Start, string(typed)))
 		}
 		if result, err := Range(background, file, span); err == nil {

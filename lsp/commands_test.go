@@ -117,6 +117,17 @@ func TestAConvertingActionTellsOfChangedMeanings(t *testing.T) {
 	}
 }
 
+func TestAFolderIsConvertedAsItIsNow(t *testing.T) {
+	e := start(t)
+	count := func(folder string) int {
+		return len(call[folderConversion](e, execute, commandOf("kyaml.convertFolder", object{"uri": e.uri(folder), "dryRun": true})).Files)
+	}
+	e.write("app/a.yaml", "a: 1\n")
+	want(t, "files at first", count(""), 1)
+	e.write("app/b.yaml", "a: 1\n")
+	want(t, "files in a folder that was listed before", count("app"), 2)
+}
+
 func TestCancellingProgressStopsAFolder(t *testing.T) {
 	e := newEditor(t).initialize(object{"rootUri": nil}, "workspace.applyEdit", "window.workDoneProgress")
 	e.write("a.yaml", "a: b\n")

@@ -107,7 +107,7 @@ func (s *server) initialized() {
 
 func (s *server) capabilities() protocol.ServerCapabilities {
 	const yes = protocol.Boolean(true)
-	onType := strings.Split(format.OnTypeTriggers, "")
+	onType := strings.Split(format.AllOnTypeTriggers, "")
 	offered := protocol.ServerCapabilities{
 		PositionEncoding: s.client.encoding,
 		TextDocumentSync: &protocol.TextDocumentSyncOptions{

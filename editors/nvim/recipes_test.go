@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/kyaml/kyaml/.ci/testenv"
-	"github.com/kyaml/kyaml/editors/internal/typingtest"
 )
 
 // recipe returns the first Lua block of docs/editors.md that holds a text.
@@ -50,7 +49,7 @@ func TestTypingKeyByKey(t *testing.T) {
 	testenv.Program(t, "nvim")
 	cluster, kyaml, plain := testenv.StartCluster(t), testenv.Binary(t), recipe(t, "runtimepath")
 	for name, config := range map[string]string{"no settings": plain, "with the menu": plain + recipe(t, "completeopt")} {
-		t.Run(name, func(t *testing.T) { typingtest.Check(t, cluster, kyaml, useRecipe(t, kyaml, config, "typing")) })
+		t.Run(name, func(t *testing.T) { testenv.CheckTyped(t, cluster, kyaml, useRecipe(t, kyaml, config, "typing")) })
 	}
 }
 

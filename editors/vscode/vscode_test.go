@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/kyaml/kyaml/.ci/testenv"
-	"github.com/kyaml/kyaml/editors/internal/typingtest"
 )
 
 func TestOffersEveryProjectSetting(t *testing.T) {
@@ -43,7 +42,7 @@ func TestPackagedExtension(t *testing.T) { useEditor(t, "testdata/editor.mjs") }
 
 func TestTypingKeyByKey(t *testing.T) {
 	cluster, kyaml, dir := useEditor(t, "testdata/typing.mjs")
-	typingtest.Check(t, cluster, kyaml, filepath.Join(dir, "project"))
+	testenv.CheckTyped(t, cluster, kyaml, filepath.Join(dir, "project"))
 }
 
 // useEditor installs the .vsix in real VS Code, and has a script use it in a copy of testdata.

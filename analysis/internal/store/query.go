@@ -26,6 +26,9 @@ func Same[V comparable](a, b V) bool { return a == b }
 // Get returns the value for a key.
 func (q *Query[K, V]) Get(r *Reader, key K) V {
 	if r.fresh {
+		if r.Live() && q.find(r.store, key) == nil {
+			q.read(r, key) // A new value may be made from old ones.
+		}
 		if c := q.find(r.store, key); c != nil {
 			r.store.pollReads(c)
 		}

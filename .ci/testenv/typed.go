@@ -1,5 +1,4 @@
-// Package typingtest judges the files that the editors' tests type from editors/testdata/typing.
-package typingtest
+package testenv
 
 import (
 	"os"
@@ -7,17 +6,15 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/kyaml/kyaml/.ci/testenv"
 )
 
-// Check compares the files that were saved in dir with the expected ones, and
-// has the cluster accept what they render.
-func Check(t *testing.T, cluster *testenv.Cluster, kyaml, dir string) {
+// CheckTyped compares the files that an editor saved in dir with those of
+// editors/testdata/typing, and has the cluster accept what they render.
+func CheckTyped(t *testing.T, cluster *Cluster, kyaml, dir string) {
 	t.Helper()
 	for _, name := range []string{"block.yaml", "kyaml.yaml"} {
 		saved := filepath.Join(dir, name)
-		if got, want := read(t, saved), read(t, filepath.Join(testenv.Root(t), "editors", "testdata", "typing", name)); got != want {
+		if got, want := readText(t, saved), readText(t, filepath.Join(Root(t), "editors", "testdata", "typing", name)); got != want {
 			t.Errorf("saved:\n%s\nwant:\n%s", got, want)
 		}
 		render := exec.CommandContext(t.Context(), kyaml, "render", saved)
@@ -38,7 +35,7 @@ func Check(t *testing.T, cluster *testenv.Cluster, kyaml, dir string) {
 	}
 }
 
-func read(t *testing.T, path string) string {
+func readText(t *testing.T, path string) string {
 	t.Helper()
 	text, err := os.ReadFile(path)
 	if err != nil {
