@@ -27,8 +27,8 @@ await withPage({ viewport: { width: 800, height: 600 } }, async (page) => {
     Down: () => page.keyboard.press("ArrowDown"),
     End: () => page.keyboard.press("End"),
     Menu: offers,
-    // In block YAML the menu stays, and Enter has to pass it.
-    Full: (_, style) => style === "kyaml" && menu.waitFor({ state: "hidden" }),
+    // The menu stays, and Enter has to pass it, unless its items would bring a comma.
+    Full: async (_, style) => style === "kyaml" && !(await marked()).includes('‸",') && menu.waitFor({ state: "hidden" }),
     Pick: async (label) => {
       await offers(label);
       await eventually(async () => {
