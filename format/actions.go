@@ -43,7 +43,7 @@ type Action struct {
 // are those of the whole file. The same arguments give the same list.
 func Actions(f *workspace.File, span syntax.Span, findings []lint.Finding) []Action {
 	actions := append(pastedFixes(f, span, findings), quickFixes(f, span, findings)...)
-	if d := f.DocumentAt(span.Start); canRewrite(d.Document) {
+	if d := f.DocumentAt(span.Start); canRewrite(f, d.Document) {
 		actions = append(actions, inlining(f, d, within(d, span))...)
 		actions = append(actions, conversions(f, d, span)...)
 	}
@@ -61,8 +61,8 @@ func hasSafeFix(finding lint.Finding) bool {
 	return found && fix.Safe
 }
 
-func canRewrite(doc *syntax.Document) bool {
-	return doc.Dialect() == syntax.YAML && doc.Sound() && len(doc.Unfinished()) == 0 && doc.Root().Span().Len() > 0
+func canRewrite(f *workspace.File, doc *syntax.Document) bool {
+	return !f.Role().In(doc).IsFrozen() && doc.Dialect() == syntax.YAML && doc.Sound() && len(doc.Unfinished()) == 0 && doc.Root().Span().Len() > 0
 }
 
 // maxFixedFindings keeps the list of a large selection short enough to read.
@@ -130,7 +130,7 @@ func sameIgnore(f *workspace.File, finding *lint.Finding) func(Action) bool {
 // settling offers to cure an ambiguous scalar with all the others in its document.
 func settling(f *workspace.File, finding *lint.Finding) []Action {
 	d := f.DocumentAt(finding.Start)
-	if !canRewrite(d.Document) || len(offStretches(d.Document, false)) > 0 {
+	if !canRewrite(f, d.Document) || len(offStretches(d.Document, false)) > 0 {
 		return nil
 	}
 	count := 0

@@ -32,9 +32,10 @@ type ConvertOptions struct {
 // parser, sigs.k8s.io/yaml checks the result. The error is a [*Refusal] or the
 // context's.
 func Convert(ctx context.Context, f *workspace.File, options ConvertOptions) (Result, error) {
-	if f.Dialect() == syntax.Helm {
-		return helmResult(f), nil
-	}
+	return unlessFrozen(f, func() (Result, error) { return convertFile(ctx, f, options) })
+}
+
+func convertFile(ctx context.Context, f *workspace.File, options ConvertOptions) (Result, error) {
 	c := converter{job: newJob(f, cmp.Or(options.To, KYAML)), ConvertOptions: options, file: f}
 	span := syntax.Span{End: f.Len()}
 	if options.Within != nil {

@@ -62,10 +62,8 @@ func refused(span syntax.Span, message string) outcome {
 
 // obstacle returns the outcome of a document that cannot be printed in this style.
 func (j job) obstacle(doc *syntax.Document) (outcome, bool) {
-	for _, problem := range doc.Problems() {
-		if problem.Class == syntax.TemplateText {
-			return leftAlone(doc, Skipped, problem.Span, "it holds template text, which is not YAML until it is rendered"), true
-		}
+	if text, found := workspace.TemplateTextIn(doc); found {
+		return leftAlone(doc, Skipped, text.Span, "it holds "+text.What+", which is not YAML until it is rendered"), true
 	}
 	for _, problem := range doc.Problems() {
 		if problem.Class != syntax.Nonstandard {

@@ -30,12 +30,5 @@ func (j job) foreign(doc *syntax.Document) (outcome, bool) {
 			}
 		}
 	}
-	if strings.Contains(doc.Text(), "<%") {
-		for n := range doc.Nodes() {
-			if n.IsPlain() && strings.Contains(n.Text(), "<%") && strings.Contains(n.Text(), "%>") {
-				return leftAlone(doc, Skipped, n.Content(), "it holds an unquoted `<% … %>`, whose result quotes would change"), true
-			}
-		}
-	}
 	return outcome{}, false
 }

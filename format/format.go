@@ -36,9 +36,10 @@ type formattedDocument struct {
 // Format formats a whole file. After an edit it works only on the documents that
 // changed. The error is a [*Refusal] or the context's.
 func Format(ctx context.Context, f *workspace.File, style Style) (Result, error) {
-	if f.Dialect() == syntax.Helm {
-		return helmResult(f), nil
-	}
+	return unlessFrozen(f, func() (Result, error) { return formatFile(ctx, f, style) })
+}
+
+func formatFile(ctx context.Context, f *workspace.File, style Style) (Result, error) {
 	j := newJob(f, cmp.Or(style, Style(f.Settings.Style)))
 	key := unique.Make(j)
 	documents, err := formatted.Collect(ctx, f.File, key, j.formatDocument)
@@ -77,11 +78,4 @@ func (j job) formatDocument(doc *syntax.Document) (*formattedDocument, bool) {
 		return nil, false
 	}
 	return &formattedDocument{o, toggles}, tells
-}
-
-func helmResult(f *workspace.File) Result {
-	return Result{file: f.File, Notices: []Notice{{
-		Kind:    Skipped,
-		Message: "left as it is: this is a Helm template, and what its actions print depends on the text around them",
-	}}}
 }

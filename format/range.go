@@ -13,9 +13,10 @@ import (
 // Range formats the lines that span touches, in the style that they have. Only
 // their own documents need be free of errors.
 func Range(ctx context.Context, f *workspace.File, span syntax.Span) (Result, error) {
-	if f.Dialect() == syntax.Helm {
-		return helmResult(f), nil
-	}
+	return unlessFrozen(f, func() (Result, error) { return formatRange(ctx, f, span) })
+}
+
+func formatRange(ctx context.Context, f *workspace.File, span syntax.Span) (Result, error) {
 	off, err := documentsStartingOff(ctx, f.File)
 	if err != nil {
 		return Result{}, err

@@ -8,6 +8,7 @@ import (
 	"sort"
 
 	"github.com/kyaml/kyaml/analysis/internal/helmbuild"
+	"github.com/kyaml/kyaml/analysis/internal/role"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -19,6 +20,7 @@ type cacheKey struct {
 	settings *workspace.Settings
 	reader   scalar.Reader
 	kind     workspace.Kind
+	role     role.Role
 	revision uint64
 	context  string
 }
@@ -26,7 +28,7 @@ type cacheKey struct {
 var findingsCache syntax.Cache[cacheKey, []Finding]
 
 func keyOf(f *workspace.File) cacheKey {
-	key := cacheKey{f.Path, f.Settings, f.Reader, f.Kind, f.Revision(), ""}
+	key := cacheKey{f.Path, f.Settings, f.Reader, f.Kind, f.Role(), f.Revision(), ""}
 	for _, rule := range registry {
 		if rule.context != nil {
 			key.context += rule.context(f) + "\x00"
@@ -49,29 +51,35 @@ func Findings(ctx context.Context, f *workspace.File) (iter.Seq[Finding], error)
 		return none, nil
 	}
 	key := keyOf(f)
+	if key.role.Name == role.Foreign { // Only the setting says so of a whole file.
+		return none, nil
+	}
 	documents, err := findingsCache.Collect(ctx, f.File, key, func(doc *syntax.Document) ([]Finding, bool) {
-		findings := checkDocument(f, doc)
+		findings := withoutBulkFixes(checkDocument(f, key.role, doc), key.role)
 		return findings, len(findings) > 0
 	})
 	if err != nil {
 		return none, err
 	}
-	whole := onePerMistake(append(checkFile(ctx, f), checkProject(ctx, f, key)...))
+	var whole []Finding
+	if key.role.Name != role.Payload {
+		whole = withoutBulkFixes(onePerMistake(append(checkFile(ctx, f), checkProject(ctx, f, key)...)), key.role)
+	}
 	if err := ctx.Err(); err != nil {
 		return none, err
 	}
 	return fileIgnoresOf(f.File).filter(withBuilds(f, withoutUnsureInHelm(f, firstTemplateTextOnly(merged(documents, whole))))), nil
 }
 
-func checkDocument(f *workspace.File, doc *syntax.Document) []Finding {
+func checkDocument(f *workspace.File, of role.Role, doc *syntax.Document) []Finding {
 	if isChartText(f) {
 		return unclosedActions(f, doc)
 	}
-	p := &pass{reporter: reporter{levels: f.Settings.Rules}, doc: doc, file: f, writer: f.Writer()}
+	p := &pass{reporter: reporter{levels: f.Settings.Rules}, doc: doc, file: f, role: of.In(doc), writer: f.Writer()}
 	defer func() { *p = pass{doc: doc, writer: p.writer} }()
-	if doc.IsTemplateText() {
+	if text, found := role.TemplateTextIn(doc); found {
 		p.current = &templateTextRule
-		reportTemplateText(p)
+		reportTemplateText(p, text)
 		return ignoresOf(doc).filter(p.findings)
 	}
 	w := walker{pass: p, rules: make([]*Rule, 0, 8)}
@@ -108,7 +116,8 @@ func checkFile(ctx context.Context, f *workspace.File) []Finding {
 	return slices.DeleteFunc(p.findings, func(finding Finding) bool {
 		doc := f.DocumentAt(finding.Start)
 		finding.Span = finding.Shift(-doc.Offset)
-		return doc.IsTemplateText() || followsFromProblem(doc.Document, finding) || ignoresOf(doc.Document).silences(finding)
+		_, isForeign := role.TemplateTextIn(doc.Document)
+		return isForeign || followsFromProblem(doc.Document, finding) || ignoresOf(doc.Document).silences(finding)
 	})
 }
 

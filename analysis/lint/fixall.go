@@ -39,13 +39,15 @@ func FixAll(ctx context.Context, f *workspace.File, boldness Boldness) (Fixed, e
 			return Fixed{File: f}, err
 		}
 		var edits []syntax.Edit
+		count := fixed.Count
 		for _, b := range batches {
 			if b.keepsDocumentSound() {
 				edits = append(edits, b.edits...)
 				fixed.Count += b.fixes
 			}
 		}
-		if len(edits) == 0 {
+		if len(edits) == 0 || f.RoleForRewrite().IsFrozen() {
+			fixed.Count = count
 			break
 		}
 		text := syntax.Apply(fixed.File.Text(), edits)

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,7 +22,6 @@ type inspection struct {
 	// or misplaced, and scrambled says that there may be any.
 	explained []fieldOf
 	scrambled bool
-	partial   *bool // once known
 	problems  []schema.Problem
 	// needs is what the problem at hand adds to its rule's needs.
 	needs   facts
@@ -104,14 +102,6 @@ func distinct(problems []schema.Problem) []schema.Problem {
 	return append(others, missing...)
 }
 
-// report adds a finding, unless it needs a fact that the subject's role leaves open.
-func (in *inspection) report(f Finding) {
-	f.needs |= in.needs
-	if needs := f.needs | in.ruleOf(f).needs; needs&allFields == 0 || !in.isPartial() {
-		in.pass.report(f)
-	}
-}
-
 // maySearch spends one of the subject's searches.
 func (in *inspection) maySearch() bool { return in.maySearchAmong(0) }
 
@@ -126,23 +116,6 @@ func (in *inspection) maySearchAmong(names int) bool {
 func (in *inspection) isEnvelope() bool {
 	envelope, _ := schema.Envelope(in.subject.Kind)
 	return envelope != nil && in.subject.Choice.Schema == nil
-}
-
-// isPartial reports whether the subject is merged into something else before it
-// is used. It may look at the disk.
-func (in *inspection) isPartial() bool {
-	if in.partial == nil {
-		in.partial = new(in.looksPartial())
-	}
-	return *in.partial
-}
-
-func (in *inspection) looksPartial() bool {
-	if in.subject.Choice.Overlay || in.subject.Node.Get("$patch").Exists() {
-		return true
-	}
-	words := strings.FieldsFunc(strings.ToLower(filepath.Base(in.file.Path)), func(r rune) bool { return r == '.' || r == '-' || r == '_' })
-	return in.subject.Kind.Name != "" && (slices.Contains(words, "patch") || in.file.IsKustomizePatch())
 }
 
 // label names a value in a message: `replicas`, or `ports[1]`.

@@ -18,9 +18,10 @@ var missingFieldRule = Rule{
 	Summary:  "A map lacks a field that its schema or the API server requires.",
 	Doc: "The fix adds the field for you to fill in, or gives a workload the selector of its pod template's labels.\n" +
 		"Where a dash too many or a lack of braces parts a list item from the field, it joins them.\n" +
-		"Kustomize patches, a chart's extra values files and maps that a Helm action adds to are not asked for required\n" +
-		"fields, and a CRD's field with a default is never missing. An object with no `apiVersion` or `kind` gets a\n" +
-		"warning. A custom kind with no `metadata` at all may be a program's configuration file, and gets information.",
+		"Patches, test assertions, a chart's extra values files and maps that a Helm action adds to are not asked for required\n" +
+		"fields, and a kustomization's resources only once they are built. A CRD's field with a default is never missing.\n" +
+		"An object with no `apiVersion` or `kind` gets a warning. A custom kind with no `metadata` at all may be a\n" +
+		"program's configuration file, and gets information.",
 	Bad:      "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: http\n",
 	Good:     "apiVersion: v1\nkind: Service\nmetadata:\n  name: shop\nspec:\n  ports:\n    - name: http\n      port: 80\n",
 	needs:    knownParent | allFields,
@@ -30,7 +31,7 @@ var missingFieldRule = Rule{
 
 func (in *inspection) reportMissing(n syntax.Node, problem schema.Problem) {
 	holder, name := n.Resolve(), problem.Names[0]
-	if in.isExplained(holder, problem.Names) || (name == "selector" || name == "matchLabels") && in.subject.Kind.Name != "" && in.file.KustomizeAddsSelectors() {
+	if in.isExplained(holder, problem.Names) {
 		return
 	}
 	const mostNamed = 6

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/edit"
+	"github.com/kyaml/kyaml/analysis/internal/role"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/schema"
@@ -20,7 +21,7 @@ func (in *inspection) checkIdentity() {
 	}
 	kinds := schema.Kinds(typing.Release(in.file))
 	at := slices.IndexFunc(kinds, func(k schema.Kind) bool { return k.APIVersion == version || k.Name == name })
-	if at < 0 || typing.IsVague(s.Node) || typing.IsVague(s.VersionNode) || typing.IsVague(s.KindNode) || in.file.IsKustomizePatch() {
+	if at < 0 || typing.IsVague(s.Node) || typing.IsVague(s.VersionNode) || typing.IsVague(s.KindNode) || in.role.Name == role.Patch || in.role.Name == role.Values {
 		return
 	}
 	absent, meant := "kind", ""
@@ -42,5 +43,5 @@ func (in *inspection) checkIdentity() {
 			return edit.Set(s.Node, edit.Entry{Key: absent, Value: edit.String(meant)})
 		})}
 	}
-	in.report(f)
+	in.pass.report(f) // Not even a build adds these two.
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/edit"
 	"github.com/kyaml/kyaml/analysis/internal/fragment"
+	"github.com/kyaml/kyaml/analysis/internal/role"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
@@ -56,6 +57,7 @@ type pass struct {
 	doc *syntax.Document
 	// file is nil once the pass ends, lest a cached fix keep old snapshots alive.
 	file *workspace.File
+	role role.Role // of the document
 
 	// guessed holds, by their starts, the stretches that a syntax error before them has put in the wrong place.
 	guessed []syntax.Span
@@ -70,7 +72,7 @@ type pass struct {
 // enter makes a rule the current one, and reports whether it applies to the document.
 func (p *pass) enter(rule *Rule) bool {
 	p.current = rule
-	return rule.applies == nil || rule.applies(p)
+	return (p.role.Name != role.Payload || judgesPayload(rule)) && (rule.applies == nil || rule.applies(p))
 }
 
 // isKYAML reports whether the document means to keep to KYAML.

@@ -2,9 +2,9 @@ package lint
 
 import (
 	"iter"
-	"slices"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/internal/role"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -12,24 +12,26 @@ import (
 
 var templateTextRule = Rule{
 	Name:     "template-text",
-	Severity: Warning,
-	Summary:  "An unquoted `{{ … }}` or `{% … %}` stands in a file that is not known as a Helm template.",
+	Severity: Information,
+	Summary:  "A document outside a Helm chart holds `{{ … }}`, `{% … %}`, ERB, or a placeholder that stands for whole lines.",
 	Doc: `The document is not YAML until a template engine has run, so it is neither checked nor formatted. A file gets
 this finding once.
 
 To have Go templates checked outside a chart's ` + "`templates`" + ` folder, set ` + "`helm: true`" + ` for them in
-` + "`.kyaml.yaml`" + `. For another engine, list the files under ` + "`exclude`" + `. If the braces are meant as text, the fix
+` + "`.kyaml.yaml`" + `. For another engine, ` + "`role: foreign`" + ` silences the finding. If the braces are meant as text, the fix
 quotes the value. Ansible needs those quotes, so there the finding is an error, in each document.`,
 	Bad:  "summary: {{ $labels.instance }} is down\n",
 	Good: "summary: \"{{ $labels.instance }} is down\"\n",
 }
 
-func reportTemplateText(p *pass) {
-	problems := p.doc.Problems()
-	span := problems[slices.IndexFunc(problems, func(p syntax.Problem) bool { return p.Class == syntax.TemplateText })].Span
-	f := Finding{Span: span, Message: "This is template text, so its document is not checked: set `helm: true` in " +
-		".kyaml.yaml if the file is a Go template, add it to `exclude` if it is another kind, or quote the value"}
-	fix, quotable := quoteRestOfLine(p.doc, span.Start)
+func reportTemplateText(p *pass, text role.Text) {
+	f := Finding{Span: text.Span, Message: "This is " + text.What + ", so its document is not checked"}
+	if !text.Braces || p.role.Name == role.Payload {
+		p.report(f)
+		return
+	}
+	f.Message += ": set `helm: true` in .kyaml.yaml if the file is a Go template, `role: foreign` if it is another kind, or quote the value"
+	fix, quotable := quoteRestOfLine(p.doc, text.Start)
 	if p.file.Kind == workspace.Ansible && quotable {
 		f.Severity, f.Message, fix = Error, "Ansible takes a value that starts with `{{` for a map: quote it", fix.preferred()
 	}

@@ -16,6 +16,6 @@ func Built(r *store.Reader, dir, text string, open bool) *File {
 	}
 	// What is set for the sources applies once a finding has been traced back to them.
 	f.Settings.Rules, f.Settings.Schemas, f.Settings.Validate = nil, nil, true
-	settings.InternalOf(f.Settings).Reader = nil
+	settings.InternalOf(f.Settings).Reader, settings.InternalOf(f.Settings).Role = nil, ""
 	return f.WithText(text)
 }

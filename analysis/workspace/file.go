@@ -9,6 +9,7 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/filekind"
+	"github.com/kyaml/kyaml/analysis/internal/role"
 	"github.com/kyaml/kyaml/analysis/internal/schemas"
 	"github.com/kyaml/kyaml/analysis/internal/settings"
 	"github.com/kyaml/kyaml/analysis/internal/store"
@@ -61,7 +62,7 @@ func locate(r *store.Reader, path, languageID string) *File {
 func (f *File) withTree(tree *syntax.File) *File {
 	next := *f
 	next.File, next.Kind = tree, filekind.ByContent(tree, f.placedKind)
-	next.Reader = filekind.Reader(next.Kind, f.Settings)
+	next.Reader = role.Reader(next.Kind, f.Settings)
 	next.ownCRDs = new(sync.OnceValue(func() schemas.Definitions { return schemas.Definitions{}.Add(schemas.DefinitionsIn(tree)) }))
 	return &next
 }

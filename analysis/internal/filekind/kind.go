@@ -9,7 +9,6 @@ import (
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/settings"
 	"github.com/kyaml/kyaml/analysis/internal/store"
-	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
@@ -50,22 +49,6 @@ func Dialect(k Kind) syntax.Dialect {
 	return syntax.YAML
 }
 
-// Reader returns who reads a file's unquoted scalars.
-func Reader(k Kind, s *settings.Settings) scalar.Reader {
-	if chosen := settings.InternalOf(s).Reader; chosen != nil {
-		return *chosen
-	}
-	switch k {
-	case Compose:
-		return scalar.GoYAML3
-	case Workflow, SettingsFile:
-		return scalar.YAML12
-	case Ansible:
-		return scalar.YAML11
-	}
-	return scalar.Kubernetes
-}
-
 // ByPlace goes by a file's name, folder, language and settings. It also returns the folder of its chart.
 func ByPlace(r *store.Reader, path, languageID string, s *settings.Settings) (Kind, string) {
 	dir, name := filepath.Dir(path), filepath.Base(path)
@@ -82,6 +65,9 @@ func ByPlace(r *store.Reader, path, languageID string, s *settings.Settings) (Ki
 		return ""
 	}
 
+	if settings.InternalOf(s).Role == "values" {
+		return HelmValues, nearestChart()
+	}
 	language, helm := kindByLanguage(languageID), settings.InternalOf(s).Helm
 	if path != "" && (helm == nil || *helm) {
 		if chart := chartOfTemplates(r, dir); chart != "" {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/filekind"
+	"github.com/kyaml/kyaml/analysis/internal/kustomization"
+	"github.com/kyaml/kyaml/analysis/internal/role"
 	"github.com/kyaml/kyaml/analysis/internal/settings"
 	"github.com/kyaml/kyaml/analysis/internal/store"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -16,7 +18,9 @@ import (
 
 // isPlain reports whether a file's objects reach the cluster as they are written.
 func isPlain(f *workspace.File) bool {
-	return f.Kind == workspace.Generic && !isKustomized(f.ProjectReads(), f.Path)
+	r := f.Role()
+	isWhole := r.Name == role.Object || r.Name == role.Encrypted && !r.Incomplete || r.UnknownReader && r.Name == role.Config
+	return f.Kind == workspace.Generic && isWhole && (f.Path == "" || kustomization.FileIn(f.ProjectReads(), filepath.Dir(f.Path)) == "")
 }
 
 // meetsFolder reports whether a plain file is applied with those beside it. A template is applied alone.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/internal/discover"
 	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/kustomization"
 	"github.com/kyaml/kyaml/analysis/internal/store"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
@@ -47,7 +48,7 @@ func FolderFile(ctx context.Context, f *workspace.File, folder string) *workspac
 	if _, inside := disk.Below(top, dir); top == "" || !inside {
 		return nil
 	}
-	if path := cmp.Or(kustomizationIn.Get(r, dir), cmp.Or(filesIn.Get(r, dir)...)); path != "" {
+	if path := cmp.Or(kustomization.FileIn(r, dir), cmp.Or(filesIn.Get(r, dir)...)); path != "" {
 		return f.Workspace.Load(path)
 	}
 	return nil

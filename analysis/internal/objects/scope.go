@@ -6,67 +6,27 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/kyaml/kyaml/analysis/internal/discover"
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/kustomization"
 	"github.com/kyaml/kyaml/analysis/internal/store"
-	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
-// kustomizationIn returns the path of a folder's kustomization, or "".
-var kustomizationIn = store.Query[string, string]{Equal: store.Same[string], Compute: func(r *store.Reader, dir string) string {
-	for _, name := range kustomization.FileNames {
-		if path := disk.Child(dir, name); disk.Stat(r, path) == disk.File {
-			return path
-		}
-	}
-	return ""
-}}
-
-// listed holds the files that a kustomization names, with a folder's kustomization for the folder.
-var listed = store.Query[string, []string]{Equal: slices.Equal[[]string], Compute: func(r *store.Reader, path string) (paths []string) {
-	tree := disk.Parse(r, path, syntax.YAML)
-	if tree == nil {
+// listedBy returns the files that a kustomization names, with a folder's kustomization for the folder.
+func listedBy(r *store.Reader, path string) (paths []string) {
+	if !kustomization.IsFileName(filepath.Base(path)) {
 		return nil
 	}
-	for _, ref := range kustomization.Refs(kustomization.Root(tree)) {
-		named := ref.In(filepath.Dir(path))
-		if named != "" && disk.Stat(r, named) == disk.Folder {
-			named = kustomizationIn.Get(r, named)
+	for _, link := range kustomization.Links(r, path) {
+		if disk.Stat(r, link.To) == disk.Folder {
+			link.To = kustomization.FileIn(r, link.To)
 		}
-		if named != "" && ref.Use != kustomization.GeneratorInput {
-			paths = append(paths, named)
+		if link.To != "" && link.Use != kustomization.GeneratorInput {
+			paths = append(paths, link.To)
 		}
 	}
 	return paths
-}}
-
-// isKustomized reports whether a file lies beside a kustomization, or one above names it.
-func isKustomized(r *store.Reader, path string) bool {
-	if path == "" {
-		return false
-	}
-	for dir := range disk.Upward(filepath.Dir(path)) {
-		if k := kustomizationIn.Get(r, dir); k != "" && (dir == filepath.Dir(path) || slices.Contains(listed.Get(r, k), path)) {
-			return true
-		}
-	}
-	return false
 }
-
-// listers holds, by file, the project's kustomizations that name it.
-var listers = store.Query[struct{}, map[string][]string]{Compute: func(r *store.Reader, _ struct{}) map[string][]string {
-	byFile := map[string][]string{}
-	for _, path := range discover.Files(r) {
-		if kustomization.IsFileName(filepath.Base(path)) {
-			for _, named := range listed.Get(r, path) {
-				byFile[named] = append(byFile[named], path)
-			}
-		}
-	}
-	return byFile
-}}
 
 // scopeOf returns the files whose objects may meet a file's: those in its
 // folder, and those of each Kustomize build that reads it.
@@ -74,14 +34,20 @@ func scopeOf(r *store.Reader, path string) map[string]bool {
 	if path == "" {
 		return nil
 	}
-	byFile := listers.Get(r, struct{}{})
-	above := reachable([]string{path}, func(file string) []string { return byFile[file] })
-	scope := reachable(slices.Collect(maps.Keys(above)), func(file string) []string {
+	linksTo := kustomization.LinksTo(r)
+	above := reachable([]string{path}, func(file string) (listers []string) {
+		links := linksTo[file]
 		if kustomization.IsFileName(filepath.Base(file)) {
-			return listed.Get(r, file)
+			links = linksTo[filepath.Dir(file)]
 		}
-		return nil
+		for _, link := range links {
+			if link.Use != kustomization.GeneratorInput {
+				listers = append(listers, link.From)
+			}
+		}
+		return listers
 	})
+	scope := reachable(slices.Collect(maps.Keys(above)), func(file string) []string { return listedBy(r, file) })
 	for _, file := range filesIn.Get(r, filepath.Dir(path)) {
 		scope[file] = true
 	}

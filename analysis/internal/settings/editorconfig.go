@@ -53,7 +53,11 @@ func applyEditorConfigs(s *Settings, path string, configs []*editorConfig) {
 			}
 		}
 	}
-	if size := section.IndentSize(); leastIndent <= size && size <= mostIndent && section.Get("indent_style") != "tab" {
+	size := section.IndentSize()
+	if section.Get("indent_size") == "tab" {
+		size = section.TabWidth()
+	}
+	if leastIndent <= size && size <= mostIndent && section.Get("indent_style") != "tab" {
 		s.Indent = size
 	}
 	if section.Get("end_of_line") == "crlf" {

@@ -22,6 +22,7 @@ func overridableFields() []field {
 		}},
 		switchField("indentLists", func(s *Settings, on bool) { s.IndentLists = &on }),
 		{"rules", (*decoder).rules},
+		{"role", (*decoder).role},
 		{"reader", (*decoder).reader},
 		switchField("helm", func(s *Settings, on bool) { s.internal.Helm = &on }),
 		{"schemas", func(d *decoder, name string, n syntax.Node) change {
@@ -52,6 +53,15 @@ func (d *decoder) style(name string, n syntax.Node) change {
 	valid := d.choice(name, n, string(KeepStyle), string(KYAMLStyle), string(BlockStyle)) >= 0
 	style := Style(n.Value())
 	return when(valid, func(s *Settings, _ target) { s.Style = style })
+}
+
+func (d *decoder) role(name string, n syntax.Node) change {
+	index := d.choice(name, n, "auto", "object", "resource", "patch", "partial", "values", "payload", "encrypted", "foreign", "config")
+	var chosen string
+	if index > 0 {
+		chosen = n.Value()
+	}
+	return when(index >= 0, func(s *Settings, _ target) { s.internal.Role = chosen })
 }
 
 func (d *decoder) reader(name string, n syntax.Node) change {

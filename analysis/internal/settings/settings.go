@@ -91,6 +91,7 @@ type Settings struct {
 // Internal holds the settings that are no part of package workspace's API.
 type Internal struct {
 	Reader *scalar.Reader
+	Role   string // empty to go by the evidence
 	Helm   *bool
 	// NoSchemaDetection leaves the file only the schemas that are named for it.
 	NoSchemaDetection bool

@@ -1,0 +1,101 @@
+package kustomization
+
+import (
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"github.com/kyaml/kyaml/analysis/internal/discover"
+	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/store"
+	"github.com/kyaml/kyaml/analysis/syntax"
+)
+
+// A Link says that a kustomization, or a plugin that it runs, names a file or folder.
+type Link struct {
+	From, To string // absolute; From is the kustomization's file
+	Use      Use
+	Targeted bool // a patch has a target
+}
+
+var fileIn = store.Query[string, string]{Equal: store.Same[string], Compute: func(r *store.Reader, dir string) string {
+	for _, name := range FileNames {
+		if path := disk.Child(dir, name); disk.Stat(r, path) == disk.File {
+			return path
+		}
+	}
+	return ""
+}}
+
+// FileIn returns the path of a folder's kustomization, or "".
+func FileIn(r *store.Reader, dir string) string { return fileIn.Get(r, dir) }
+
+var links = store.Query[string, []Link]{Equal: slices.Equal[[]Link], Compute: func(r *store.Reader, path string) []Link {
+	l := linker{reads: r, from: path, seen: map[string]bool{}}
+	l.add(refsIn(r, path))
+	return l.links
+}}
+
+// Links lists what the kustomization at path names, but for what is remote. The caller must not change the result.
+func Links(r *store.Reader, path string) []Link { return links.Get(r, path) }
+
+func refsIn(r *store.Reader, path string) []Ref {
+	if tree := disk.Parse(r, path, syntax.YAML); tree != nil {
+		return Refs(Root(tree))
+	}
+	return nil
+}
+
+type linker struct {
+	reads *store.Reader
+	from  string
+	seen  map[string]bool // of plugins
+	links []Link
+}
+
+func (l *linker) add(refs []Ref) {
+	for _, ref := range refs {
+		if to := ref.In(filepath.Dir(l.from)); to != "" {
+			if l.links = append(l.links, Link{l.from, to, ref.Use, ref.Target.Exists()}); ref.Use == Plugin {
+				l.addPlugins(to)
+			}
+		}
+	}
+}
+
+// addPlugins follows the plugins in a file, or in the resources of a folder.
+func (l *linker) addPlugins(path string) {
+	if l.seen[path] {
+		return
+	}
+	l.seen[path] = true
+	if tree := disk.Parse(l.reads, path, syntax.YAML); tree != nil {
+		for d := range tree.Documents() {
+			l.add(PluginRefs(d.Root()))
+		}
+	} else if file := FileIn(l.reads, path); file != "" {
+		for _, ref := range refsIn(l.reads, file) {
+			if ref.Use == Resource && !ref.IsRemote() {
+				l.addPlugins(ref.In(path))
+			}
+		}
+	}
+}
+
+var linksTo = store.Query[struct{}, map[string][]Link]{
+	Equal: func(a, b map[string][]Link) bool { return reflect.DeepEqual(a, b) },
+	Compute: func(r *store.Reader, _ struct{}) map[string][]Link {
+		files := slices.DeleteFunc(slices.Clone(discover.Files(r)), func(path string) bool { return !IsFileName(filepath.Base(path)) })
+		byPath := map[string][]Link{}
+		for _, all := range links.GetAll(r, files) {
+			for _, link := range all {
+				byPath[link.To] = append(byPath[link.To], link)
+			}
+		}
+		return byPath
+	},
+}
+
+// LinksTo holds the links of all the project's kustomizations, by what they name.
+// It walks the project. The caller must not change the result.
+func LinksTo(r *store.Reader) map[string][]Link { return linksTo.Get(r, struct{}{}) }

@@ -1,0 +1,75 @@
+package lint
+
+import (
+	"github.com/kyaml/kyaml/analysis/internal/role"
+	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/typing"
+)
+
+// judgesPayload reports whether a rule runs on a file whose bytes are a value.
+func judgesPayload(rule *Rule) bool {
+	return rule == &syntaxRule || rule == &duplicateKeyRule || rule == &undefinedAliasRule
+}
+
+// withoutBulkFixes keeps --fix away from a frozen file. A fix that the user picks
+// is an edit like any other, unless the file is signed.
+func withoutBulkFixes(findings []Finding, r role.Role) []Finding {
+	for i := 0; r.IsFrozen() && i < len(findings); i++ {
+		if r.Name == role.Encrypted {
+			findings[i].Fixes = nil
+		}
+		for j := range findings[i].Fixes {
+			findings[i].Fixes[j].Preferred, findings[i].Fixes[j].Safe = false, false
+		}
+	}
+	return findings
+}
+
+// report adds a finding, unless the subject's role or a placeholder takes its ground away.
+func (in *inspection) report(f Finding) {
+	f.needs |= in.needs
+	if needs := f.needs | in.ruleOf(f).needs; needs&allFields != 0 && in.isPartial() {
+		return
+	}
+	n := in.doc.NodeAt(f.Start)
+	if in.isIgnoredByReader(n) {
+		return
+	}
+	if f.Severity == 0 {
+		f.Severity = in.ruleOf(f).Severity
+	}
+	if blank := typing.BlankAt(n); blank.Exists() && f.Severity < Information {
+		f.Severity, f.Fixes = Information, nil
+		f.Message = "This looks like a placeholder to fill in: " + f.Message
+	}
+	in.pass.report(f)
+}
+
+// isPartial reports whether something else adds fields to the subject before it is used.
+func (in *inspection) isPartial() bool {
+	s := in.subject
+	return s.Choice.Overlay || in.role.Incomplete || s.Node != in.doc.Root() && s.Node.Get("$patch").Exists()
+}
+
+// isIgnoredByReader reports whether a node is not taken as a part of the object.
+func (in *inspection) isIgnoredByReader(n syntax.Node) bool {
+	root := in.doc.Root()
+	switch {
+	case in.role.Targeted:
+		return n == root.Get("apiVersion") || n == root.Get("kind") || n == root.Get("metadata").Get("name") ||
+			n == root.Get("metadata").Get("namespace")
+	case in.role.Name == role.Encrypted:
+		key, _ := root.Entry("sops")
+		return n == key
+	case in.role.Name == role.Partial:
+		if n.IsKey() && role.IsExpression(n.Parent().After(n).Value()) {
+			return true
+		}
+		for ; n.Exists(); n = n.Parent() {
+			if role.IsExpression(n.Value()) || role.IsExpression(n.Key().Value()) {
+				return true
+			}
+		}
+	}
+	return false
+}
