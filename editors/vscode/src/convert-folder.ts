@@ -30,7 +30,7 @@ async function choose(folder: vscode.Uri, { files, left }: FolderConversion, log
     return undefined;
   }
   const [all, some] = ["Convert All", "Choose Files"];
-  const detail = [...lists, "The converted files are saved."].join("\n\n");
+  const detail = [...lists, "The files will be saved."].join("\n\n");
   const answer = await vscode.window.showInformationMessage(`Convert ${counted(files)} in ${nameOf(folder)} to KYAML?`, { modal: true, detail }, all, some);
   if (answer !== some) return answer ? files : undefined;
   const items = files.map((file) => ({

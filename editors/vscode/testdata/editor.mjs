@@ -228,6 +228,8 @@ await withPage({ viewport: { width: 1440, height: 800 } }, async (page) => {
     await holds(three, /^version: x\n$/);
     await page.locator(".notifications-center").getByRole("button", { name: "Save", exact: true }).click();
     await holds(three, /version: "unsaved",/);
+    // Closing an editor whose save is still under way would ask about it.
+    await eventually(async () => assert.ok(await inEditor((vscode) => vscode.workspace.textDocuments.every(({ isDirty }) => !isDirty))));
     await run("notifications.hideList");
     await run("workbench.action.closeAllEditors");
   });

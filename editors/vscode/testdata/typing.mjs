@@ -71,7 +71,8 @@ await withPage({ viewport: { width: 800, height: 600 } }, async (page) => {
     }
     await page.keyboard.press("Control+s");
     await eventually(async () => assert.equal(await inEditor((vscode) => vscode.window.activeTextEditor.document.isDirty), false));
-    await eventually(async () => assert.deepEqual(await findings(), []));
+    // The two files declare the same objects.
+    await eventually(async () => assert.deepEqual((await findings()).filter((finding) => !finding.startsWith("duplicate-object")), []));
     await screenshot(page, `vscode-typed-${style}`);
   }
 });
