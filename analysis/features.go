@@ -15,16 +15,8 @@ import (
 // Complete returns what may be written at offset, best first. The editor
 // narrows the list by what is typed.
 func Complete(file *workspace.File, offset int) []Completion {
-	c := feature.CursorAt(file, offset)
-	for _, s := range sources() {
-		if s.Complete == nil {
-			continue
-		}
-		if items, claimed := s.Complete(c); claimed {
-			return items
-		}
-	}
-	return nil
+	items, _ := firstAnswer(file, offset, func(s *feature.Source) hook[[]Completion] { return s.Complete })
+	return items
 }
 
 // maxHints bounds the answer to an editor that asks about a whole large file.
@@ -50,16 +42,21 @@ func InlayHints(file *workspace.File, span syntax.Span, options HintOptions) []I
 
 // Hover explains what stands at offset.
 func Hover(file *workspace.File, offset int) (Tooltip, bool) {
-	c := feature.CursorAt(file, offset)
+	return firstAnswer(file, offset, func(s *feature.Source) hook[Tooltip] { return s.Hover })
+}
+
+type hook[T any] = func(feature.Cursor) (T, bool)
+
+// firstAnswer asks each source that has the hook, until one answers.
+func firstAnswer[T any](file *workspace.File, offset int, hookOf func(*feature.Source) hook[T]) (none T, found bool) {
 	for _, s := range sources() {
-		if s.Hover == nil {
-			continue
-		}
-		if tooltip, found := s.Hover(c); found {
-			return tooltip, true
+		if ask := hookOf(s); ask != nil {
+			if answer, found := ask(feature.CursorAt(file, offset)); found {
+				return answer, true
+			}
 		}
 	}
-	return Tooltip{}, false
+	return none, false
 }
 
 // sources lists the sources in the order in which they are asked.

@@ -8,7 +8,6 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/kyaml/kyaml/analysis/internal/feature"
 	"github.com/kyaml/kyaml/analysis/internal/fragment"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/typing"
@@ -70,7 +69,7 @@ func (r retyping) key() {
 	entry, name := r.name.EntrySpan(), r.name.Value()
 	half := name[:min(2, len(name))]
 	words := []string{cursorMark, half + cursorMark}
-	if feature.IsQuoted(r.name) {
+	if r.name.IsQuoted() {
 		words = []string{cursorMark, `"` + half + cursorMark + `"`, `"` + half + cursorMark}
 	}
 	states := []string{r.replaced(r.name.Span(), words[1])}

@@ -9,6 +9,7 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/kyaml/kyaml/analysis/decode"
+	"github.com/kyaml/kyaml/analysis/edit"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -179,7 +180,7 @@ func (c converter) rearrange(doc *syntax.Document, options printer.Options) outc
 	regular := c.job
 	regular.lineBreak, regular.finalNewline = "\n", true
 	bare, refusal := regular.toKYAML(bare)
-	if e := newExpander(c.reader); refusal == nil && c.ExpandAliases {
+	if e := (expander{decode.Decoder{Reader: c.reader}}); refusal == nil && c.ExpandAliases {
 		bare, refusal = regular.rewrite(bare, e.expandAll(bare), true)
 	}
 	if refusal == nil && c.SortKeys {
@@ -188,7 +189,7 @@ func (c converter) rearrange(doc *syntax.Document, options printer.Options) outc
 	if refusal != nil {
 		return outcome{refusal: refusal}
 	}
-	options.Indentation = indentationOf(doc, options)
+	options.Indentation = edit.IndentationOf(doc).Or(options.Indentation)
 	options.DropMarker = options.DropMarker || options.Layout == printer.Block && doc.StartMarker() < 0
 	o := regular.print(bare, options)
 	if o.refusal == nil {

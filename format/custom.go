@@ -36,8 +36,3 @@ func withExample(f *syntax.File, usual edit.Indentation) edit.Indentation {
 	}
 	return found.Or(usual)
 }
-
-// indentationOf returns a document's own indentation, for printing a text that has none.
-func indentationOf(doc *syntax.Document, options printer.Options) edit.Indentation {
-	return edit.IndentationOf(doc).Or(options.Indentation)
-}

@@ -5,15 +5,12 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/edit"
-	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
 // An expander writes what aliases stand for, on one line, for the printer to lay
 // out. Comments stay with the anchor and are not copied.
 type expander struct{ decode.Decoder }
-
-func newExpander(reader scalar.Reader) expander { return expander{decode.Decoder{Reader: reader}} }
 
 // expandAll returns a KYAML document without aliases, anchors and merge keys.
 func (e expander) expandAll(doc *syntax.Document) string {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/decode"
+	"github.com/kyaml/kyaml/analysis/edit"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/format/internal/meaning"
 	"github.com/kyaml/kyaml/format/internal/printer"
@@ -17,7 +18,7 @@ func (j job) inlineAlias(alias syntax.Node) outcome {
 	}
 	form, bare := formOf(doc, j.lineBreak)
 	j.lineBreak = "\n"
-	e := newExpander(j.reader)
+	e := expander{decode.Decoder{Reader: j.reader}}
 	text, refusal := j.inlined(e, bare.Node(alias.ID()))
 	if refusal != nil {
 		return refused(alias.Span(), refusal.Message)
@@ -68,18 +69,18 @@ func (j job) asKYAML(oneLine string, isEntries bool, margin string) (string, *Re
 
 // asBlockEntries turns an edit that puts entries in the place of a merge into one
 // that writes them as those of the block map n.
-func (j job) asBlockEntries(edit syntax.Edit, n syntax.Node) (syntax.Edit, *Refusal) {
+func (j job) asBlockEntries(change syntax.Edit, n syntax.Node) (syntax.Edit, *Refusal) {
 	doc := n.Document()
 	j.style = Block
 	options := j.options(doc)
-	options.Indentation = indentationOf(doc, options)
-	text, refusal := j.printCopy("{"+edit.Text+"}", options)
+	options.Indentation = edit.IndentationOf(doc).Or(options.Indentation)
+	text, refusal := j.printCopy("{"+change.Text+"}", options)
 	// The merge's comment stays on the first line, where no block scalar can swallow it.
 	first, _, _ := strings.Cut(text, "\n")
-	rest := syntax.Span{Start: edit.End, End: doc.Line(edit.End).End}
-	edit.End = rest.End
-	edit.Text = first + rest.In(doc.Text()) + syntax.Reindent(text[len(first):], 0, strings.Repeat(" ", n.Indent()))
-	return edit, refusal
+	rest := syntax.Span{Start: change.End, End: doc.Line(change.End).End}
+	change.End = rest.End
+	change.Text = first + rest.In(doc.Text()) + syntax.Reindent(text[len(first):], 0, strings.Repeat(" ", n.Indent()))
+	return change, refusal
 }
 
 // withBlockValue makes the edit, then prints the value that it put in as block YAML.

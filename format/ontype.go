@@ -2,6 +2,7 @@ package format
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -33,7 +34,7 @@ func OnType(f *workspace.File, offset int, typed string) []syntax.Edit {
 	}
 	t := keystroke{job: newJob(f, Keep), file: f, start: d.Offset, doc: d.Document, text: d.Text(), cursor: offset - d.Offset}
 	t.line = d.Line(t.cursor)
-	if off := offStretches(t.doc, false); len(off) > 0 && inAny(off, t.cursor) {
+	if slices.ContainsFunc(offStretches(t.doc, false), func(off syntax.Span) bool { return off.Holds(t.cursor) }) {
 		return nil
 	}
 	switch typed {
@@ -51,15 +52,6 @@ func OnType(f *workspace.File, offset int, typed string) []syntax.Edit {
 		t.startMarker()
 	}
 	return syntax.ShiftEdits(t.edits, d.Offset)
-}
-
-func inAny(spans []syntax.Span, offset int) bool {
-	for _, span := range spans {
-		if span.Holds(offset) {
-			return true
-		}
-	}
-	return false
 }
 
 // A keystroke collects the edits for one keystroke.
@@ -131,7 +123,7 @@ func (t *keystroke) stepOut(above, lead syntax.Span) bool {
 		if !next.inKYAML() || next.inText(above.End) || strings.HasSuffix(strings.TrimRight(above.In(t.text), " "), ":") {
 			return false
 		}
-	} else if !isQuoted(n) || n.Unclosed() || n.Content().End != above.End+1 || n.Content().Start < above.Start {
+	} else if !n.IsQuoted() || n.Unclosed() || n.Content().End != above.End+1 || n.Content().Start < above.Start {
 		return false
 	}
 	lead = next.indentation(next.cursor)
@@ -160,10 +152,6 @@ var valueEnd = regexp.MustCompile(`^["']?,?`)
 func endsEntry(rest string) bool {
 	rest = strings.TrimLeft(rest, "}], \t")
 	return rest == "" || rest[0] == '#'
-}
-
-func isQuoted(n syntax.Node) bool {
-	return n.Style() == syntax.DoubleQuoted || n.Style() == syntax.SingleQuoted
 }
 
 // inText reports whether the byte at offset belongs to a scalar or a comment.

@@ -1,14 +1,15 @@
 package lint
 
-// This file holds the part of kubernetes-syntax about anchors, aliases and merges.
-
 import (
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/edit"
+	"github.com/kyaml/kyaml/analysis/internal/fragment"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
+
+// This file holds the part of kubernetes-syntax about anchors, aliases and merges.
 
 func plainAnchorName(name string) string {
 	if stem := strings.TrimRight(name, ":"); stem != "" { // as in `- &base:`, written like a key
@@ -158,25 +159,16 @@ func overriddenKey(p *pass, merge nodeContext, sources syntax.Node) syntax.Node 
 // moveFirst moves an entry of one line before its siblings, unless that would
 // take an alias above its anchor.
 func moveFirst(key nodeContext, value syntax.Node) (edits func() []syntax.Edit, movable bool) {
-	doc, first := key.Document(), key.parent.First()
-	written := syntax.Span{Start: key.Span().Start, End: value.Span().End}.In(doc.Text())
+	first := key.parent.First()
 	for n := range value.Subtree() {
 		if n.Target().ID() >= first.ID() {
 			return nil, false
 		}
 	}
-	if hasBreak(written) || key.Indicator() >= 0 || first.Indicator() >= 0 {
+	if hasBreak(key.EntrySpan().In(key.Document().Text())) || key.Indicator() >= 0 || first.Indicator() >= 0 {
 		return nil, false
 	}
 	return func() []syntax.Edit {
-		start := first.Span().Start
-		separator := doc.LineBreak() + strings.Repeat(" ", doc.Column(start))
-		if key.inFlow() {
-			if !doc.OpensLine(start) {
-				separator = " "
-			}
-			separator = "," + separator
-		}
-		return []syntax.Edit{syntax.Insert(start, written+separator), edit.Remove(key.Node)}
+		return []syntax.Edit{edit.Writer{}.Before(first, fragment.Entries(key.EntrySpan(), key.parent)), edit.Remove(key.Node)}
 	}, true
 }

@@ -35,14 +35,16 @@ func (in *inspection) findMoveTarget(key syntax.Node) (best moveTarget, found bo
 	var nearby []syntax.Node
 	var visit func(n, skipped syntax.Node, up, down int)
 	visit = func(n, skipped syntax.Node, up, down int) {
-		if visits--; visits < 0 || n == skipped || down > mostDown || up+down > mostSteps || typing.At(in.file, n) == nil {
+		tooFar := down > mostDown || up+down > mostSteps
+		if visits--; visits < 0 || n == skipped || tooFar || typing.At(in.file, n) == nil {
 			return
 		}
-		if n != from && n.Kind() == syntax.Map && (down == 0 && up <= 2 || up == 0 && down <= 2) {
+		if inLine := up == 0 || down == 0; inLine && up+down <= 2 && n != from && n.Kind() == syntax.Map {
 			nearby = append(nearby, n)
 		}
 		target := moveTarget{holder: n, up: up, down: down}
-		if n != from && in.hasRoom(n, key) && (!found || cmp.Or(cmp.Compare(up+down, best.up+best.down), cmp.Compare(gap(target), gap(best))) < 0) {
+		isNearer := !found || cmp.Or(cmp.Compare(up+down, best.up+best.down), cmp.Compare(gap(target), gap(best))) < 0
+		if isNearer && n != from && in.hasRoom(n, key) {
 			best, found = target, true
 		}
 		for name, value := range n.Entries() {

@@ -13,7 +13,7 @@ var unfinishedEntryRule = Rule{
 	Summary:  "An entry lacks its colon, comma or closing quote, and is valid YAML all the same.",
 	Doc: "Unquoted text runs on into the next line, so a half-typed key or item becomes one with its neighbour. In brackets, a\n" +
 		"key with no colon is a key whose value is null. `kyaml fmt` and `kyaml convert` leave such a document as it is,\n" +
-		"because they would make the slip look meant. Long lines of prose, commands with their options below them, and sets\n" +
+		"because they would make the mistake look intended. Long lines of prose, commands with their options below them, and sets\n" +
 		"such as `{a, b}` are not reported. It is an error where Kubernetes or the schema rejects the result.\n\n" +
 		"The fix adds what is missing. If the text is meant as it stands, join its lines, or write `: null` after the key.",
 	Bad:           "---\n{\n  region\n  country: \"NO\",\n}\n",

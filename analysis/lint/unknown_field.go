@@ -125,7 +125,7 @@ func (p *pass) matchLabelsFixes(selector syntax.Node) []Fix {
 	}
 	labels := fragment.Source(selector.Content(), selector)
 	if selector.Style() == syntax.Block {
-		labels = fragment.Node{Kind: fragment.Mapping, Children: []fragment.Node{labels}}
+		labels = fragment.Entries(selector.Content(), selector)
 	}
 	return p.rewriteFixes("Put the labels under `matchLabels`", selector, fragment.MapOf("matchLabels", labels))
 }

@@ -107,6 +107,9 @@ func (n Node) Style() Style { return Style(n.record().shape & 0xf) }
 // IsPlain reports whether n is an unquoted scalar, possibly an empty one.
 func (n Node) IsPlain() bool { return n.record().shape == plainScalar }
 
+// IsQuoted reports whether n is a scalar in quotes.
+func (n Node) IsQuoted() bool { return n.Style() == SingleQuoted || n.Style() == DoubleQuoted }
+
 // IsCollection reports whether n is a map or a list.
 func (n Node) IsCollection() bool { return n.Kind() == Map || n.Kind() == Seq }
 

@@ -113,7 +113,7 @@ func (b *builder) addNode(item feature.Completion, d fragment.Node, n syntax.Nod
 	}
 	switch {
 	case b.quote != 0 && d.Kind == fragment.Text:
-		b.out.Quoted(d)
+		b.out.Text(d, true)
 	case b.isValue() && !b.flow:
 		b.out.Value(d, "", b.indentTo(n.Parent().Indent()))
 	default:

@@ -54,7 +54,7 @@ func contextAt(c feature.Cursor) (cursorContext, bool) {
 func (c *cursorContext) findWord() bool {
 	text, n := c.Doc.Text(), c.Doc.NodeAt(c.At)
 	line := c.Doc.Line(c.At)
-	if content := n.Content(); feature.IsQuoted(n) && content.Start < c.At && (c.At < content.End || n.Unclosed()) {
+	if content := n.Content(); n.IsQuoted() && content.Start < c.At && (c.At < content.End || n.Unclosed()) {
 		c.word, c.quote = content, text[content.Start]
 		if c.closed = !n.Unclosed() && content.End <= line.End; !c.closed {
 			c.word.End = wordEnd(text, c.At)

@@ -85,21 +85,13 @@ func typesOf(n syntax.Node) schema.Types {
 
 // entrySnippets offers those of a schema's defaultSnippets that add to a map.
 func (b *builder) entrySnippets(holder syntax.Node, place *schema.Schema) {
+	isWritten := func(entry []fragment.Node) bool { return holder.Get(entry[0].Text).Exists() }
 	for _, snippet := range place.Snippets() {
 		d := nodeOfJSON(snippet.Body, fragment.Pattern)
-		if d.Kind == fragment.Mapping && len(d.Children) > 0 && !sharesKey(holder, d) {
+		if d.Kind == fragment.Mapping && len(d.Children) > 0 && !slices.ContainsFunc(slices.Collect(slices.Chunk(d.Children, 2)), isWritten) {
 			b.addEntries(snippetItem(snippet, d), d)
 		}
 	}
-}
-
-func sharesKey(holder syntax.Node, entries fragment.Node) bool {
-	for entry := range slices.Chunk(entries.Children, 2) {
-		if holder.Get(entry[0].Text).Exists() {
-			return true
-		}
-	}
-	return false
 }
 
 // keysFor lists, best first, the keys that n may get. It is a map in the probe's

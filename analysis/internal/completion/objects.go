@@ -102,28 +102,16 @@ func (b *builder) isDeprecated(k schema.Kind) bool {
 // setAPIVersion returns the edit that gives the object whose kind is being
 // written an apiVersion, in the place of old if there is one.
 func (b *builder) setAPIVersion(s slot, old syntax.Node, apiVersion string) []syntax.Edit {
-	if old.Exists() {
-		if old.Kind() != syntax.Scalar || old.Templated() || old.Indicator() < 0 || strings.Contains(old.Value(), "${") {
-			return nil
-		}
-		text := b.File.Writer().Replace(old, fragment.String(apiVersion)).Text
-		return []syntax.Edit{{Span: b.realSpan(s.probe, old.Content()), Text: text}}
-	}
-	p := fragment.Printer{Style: b.out.Style}
-	p.Children(fragment.MapOf("apiVersion", fragment.TextOf(apiVersion)), "")
-	at, text := b.realSpan(s.probe, s.node.Key().Span()).Start, p.String()
-	column := b.Doc.Column(at - b.Doc.Offset)
-	switch {
-	case b.flow && column > len(b.margin):
-		text += ", "
-	case b.flow:
-		at, text = at-column, b.margin+text+","+b.Doc.LineBreak()
-	case column > len(b.margin):
-		text += b.Doc.LineBreak() + strings.Repeat(" ", column)
+	var edit syntax.Edit
+	switch w := b.File.Writer(); {
+	case !old.Exists():
+		edit = w.Before(s.node.Key(), fragment.MapOf("apiVersion", fragment.TextOf(apiVersion)))
+	case old.Kind() != syntax.Scalar || old.Templated() || old.Indicator() < 0 || strings.Contains(old.Value(), "${"):
+		return nil
 	default:
-		at, text = at-column, b.margin+text+b.Doc.LineBreak()
+		edit = w.Replace(old, fragment.String(apiVersion))
 	}
-	return []syntax.Edit{syntax.Insert(at, text)}
+	return []syntax.Edit{{Span: b.realSpan(s.probe, edit.Span), Text: edit.Text}}
 }
 
 // objects offers a whole object of each kind for an empty slot.

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kyaml/kyaml/analysis/internal/feature"
 	"github.com/kyaml/kyaml/analysis/internal/fragment"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -69,7 +68,7 @@ func holeLike(n syntax.Node) fragment.Node {
 		return fragment.Node{Kind: fragment.MapHole}
 	case n.Kind() == syntax.Seq:
 		return fragment.Node{Kind: fragment.ListHole}
-	case feature.IsQuoted(n):
+	case n.IsQuoted():
 		return fragment.Node{Kind: fragment.StringHole}
 	}
 	return fragment.Node{Kind: fragment.AnyHole}
@@ -102,21 +101,15 @@ func nodeOfJSON(value any, texts fragment.Kind) fragment.Node {
 // nodeOfJSONObject orders the entries by their tab stops, since decoding has
 // lost the author's order.
 func nodeOfJSONObject(object map[string]any, texts fragment.Kind) fragment.Node {
-	type entry struct {
-		key, value fragment.Node
-		stop       int
-	}
-	var entries []entry
+	var entries []fragment.Node // a map each
 	for _, name := range slices.Sorted(maps.Keys(object)) {
-		key, value := fragment.Node{Kind: texts, Text: name}, nodeOfJSON(object[name], texts)
-		entries = append(entries, entry{key, value, min(firstStop(key), firstStop(value))})
+		entries = append(entries, fragment.Node{Children: []fragment.Node{{Kind: texts, Text: name}, nodeOfJSON(object[name], texts)}})
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int {
-		return cmp.Or(cmp.Compare(min(keyRank(a.key.Text), 0), min(keyRank(b.key.Text), 0)), cmp.Compare(a.stop, b.stop))
-	})
+	rank := func(entry fragment.Node) int { return min(keyRank(entry.Children[0].Text), 0) }
+	slices.SortStableFunc(entries, func(a, b fragment.Node) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(firstStop(a), firstStop(b))) })
 	d := fragment.Node{Kind: fragment.Mapping}
-	for _, e := range entries {
-		d.Children = append(d.Children, e.key, e.value)
+	for _, entry := range entries {
+		d.Children = append(d.Children, entry.Children...)
 	}
 	return d
 }

@@ -1,8 +1,7 @@
 package feature
 
 import (
-	"strings"
-
+	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/internal/markdown"
 	"github.com/kyaml/kyaml/analysis/internal/objects"
 	"github.com/kyaml/kyaml/analysis/scalar"
@@ -25,19 +24,10 @@ func TypeRead(n syntax.Node, reader scalar.Reader) scalar.Type {
 	if IsResolved(n) {
 		return reader.TypeOf(n.Text())
 	}
-	switch strings.TrimPrefix(n.ResolvedTag(), "tag:yaml.org,2002:") {
-	case "null":
-		return scalar.Null
-	case "bool":
-		return scalar.Bool
-	case "int":
-		return scalar.Int
-	case "float":
-		return scalar.Float
-	case "timestamp":
-		return scalar.Timestamp
+	if !n.HasProperties() {
+		return scalar.String
 	}
-	return scalar.String
+	return decode.Decoder{Reader: reader}.Scalar(n).Type
 }
 
 // TitleOf names an object as in Deployment/web.
@@ -48,15 +38,10 @@ func TitleOf(id objects.ID) string {
 	return markdown.Abridge(id.Kind, MaxLabel) + "/" + markdown.Abridge(id.Name, MaxLabel)
 }
 
-// IsQuoted reports whether n is a scalar in quotes.
-func IsQuoted(n syntax.Node) bool {
-	return n.Style() == syntax.SingleQuoted || n.Style() == syntax.DoubleQuoted
-}
-
 // UnquotedSpan covers n's content without its quotes.
 func UnquotedSpan(n syntax.Node) syntax.Span {
 	span := n.Content()
-	if IsQuoted(n) {
+	if n.IsQuoted() {
 		span.Start++
 		if !n.Unclosed() {
 			span.End--

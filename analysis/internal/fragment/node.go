@@ -62,6 +62,11 @@ func Source(span syntax.Span, in syntax.Node) Node {
 	return Node{Kind: Verbatim, Text: syntax.Reindent(text, column, "")}
 }
 
+// Entries returns a map of the entries that a span of the map in holds, as they are written.
+func Entries(span syntax.Span, in syntax.Node) Node {
+	return Node{Kind: Mapping, Children: []Node{Source(span, in)}}
+}
+
 func (n Node) isHole() bool { return n.Kind <= ListHole }
 
 func (n Node) isList() bool { return n.Kind == Sequence || n.Kind == ListHole }

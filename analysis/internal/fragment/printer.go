@@ -153,7 +153,7 @@ func (p *Printer) Key(n Node) {
 		fallthrough
 	case Text:
 		bare := p.isPlain(text) || p.Notation == KYAML && scalar.CanBeBareKey(text)
-		p.text(n, !bare && (text != "" || n.Kind == Text || p.Notation >= KYAML))
+		p.Text(n, !bare && (text != "" || n.Kind == Text || p.Notation >= KYAML))
 	default:
 		p.Node(n, "")
 	}
@@ -169,23 +169,21 @@ func (p *Printer) scalar(n Node, indent string) {
 	case n.isHole():
 		p.stop("")
 	case n.Kind == Text:
-		p.text(n, !p.isPlain(n.Text))
+		p.Text(n, !p.isPlain(n.Text))
 	case n.Kind == Pattern:
 		// A tab stop takes the type of its default, as ${1:80} cannot be a JSON number.
 		text := SnippetText(n.Text)
 		hasStop := text != n.Text
 		typed := hasStop && text != "" && scalar.YAML12.TypeOf(text) != scalar.String
 		staysEmpty := hasStop && text == "" && p.Notation < KYAML
-		p.text(n, !typed && !staysEmpty && !p.isPlain(text))
+		p.Text(n, !typed && !staysEmpty && !p.isPlain(text))
 	default:
 		p.Write(syntax.Reindent(n.Text, 0, indent))
 	}
 }
 
-// Quoted writes a [Text] in quotes, whether it needs them or not.
-func (p *Printer) Quoted(n Node) { p.text(n, true) }
-
-func (p *Printer) text(n Node, quoted bool) {
+// Text writes a [Text] or a [Pattern], in quotes or without.
+func (p *Printer) Text(n Node, quoted bool) {
 	text := n.Text
 	switch {
 	case quoted && n.Kind == Pattern:

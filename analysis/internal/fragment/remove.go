@@ -19,7 +19,7 @@ func Remove(n syntax.Node) syntax.Edit {
 	if n.InFlow() {
 		return syntax.Edit{Span: flowExtent(n)}
 	}
-	if isOnlyEntry(n) && parent.Indicator() >= 0 {
+	if isOnly := n == parent.First() && span.End == parent.Span().End; isOnly && parent.Indicator() >= 0 {
 		empty := " {}"
 		if parent.Kind() == syntax.Seq {
 			empty = " []"
@@ -40,15 +40,6 @@ func Remove(n syntax.Node) syntax.Edit {
 	rest := doc.Text()[doc.Line(span.End).End:]
 	span.End = len(doc.Text()) - len(strings.TrimLeft(rest, " \t\r\n"))
 	return syntax.Edit{Span: span}
-}
-
-// isOnlyEntry takes an item or a key, and does not count its siblings.
-func isOnlyEntry(n syntax.Node) bool {
-	parent, last := n.Parent(), n
-	if n.IsKey() {
-		last = parent.After(n)
-	}
-	return n == parent.First() && !parent.After(last).Exists()
 }
 
 func flowExtent(first syntax.Node) syntax.Span {

@@ -111,6 +111,22 @@ func (w Writer) Insert(collection, after syntax.Node, more Value) []syntax.Edit 
 	return append(edits, p.edit(doc, syntax.Span{Start: lineEnd, End: lineEnd}))
 }
 
+// Before returns the edit that puts a map's entries before a key.
+func (w Writer) Before(key syntax.Node, entries Value) syntax.Edit {
+	doc, at := key.Document(), key.Span().Start
+	p := Printer{Style: w.styleIn(doc, key.Parent())}
+	if p.Children(entries.node(), ""); key.InFlow() {
+		p.Write(",")
+	}
+	switch {
+	case doc.OpensLine(at): // a line of its own, which leaves the key's as it is
+		return syntax.Insert(at-doc.Column(at), doc.Margin(at)+p.String()+doc.LineBreak())
+	case key.InFlow():
+		return syntax.Insert(at, p.String()+" ")
+	}
+	return syntax.Insert(at, p.String()+doc.LineBreak()+spaces(doc.Column(at)))
+}
+
 // intoEmpty writes what goes between brackets that hold no node.
 func (p *Printer) intoEmpty(collection syntax.Node, added Node) syntax.Edit {
 	doc, at := collection.Document(), collection.Content().Start

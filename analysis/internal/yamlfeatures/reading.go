@@ -91,7 +91,7 @@ const maxExplained = 200
 // if it is not left to them.
 func explainReadings(n syntax.Node, own scalar.Reader) string {
 	text := n.Text()
-	if feature.IsQuoted(n) && !n.HasProperties() && n.Value() != "" && !scalar.IsString(n.Value()) {
+	if n.IsQuoted() && !n.HasProperties() && n.Value() != "" && !scalar.IsString(n.Value()) {
 		return "The quotes make this a string for every reader."
 	}
 	if !feature.IsResolved(n) || text == "" || len(text) > maxExplained || n.IsMergeKey() || strings.ContainsAny(text, "\r\n") {
