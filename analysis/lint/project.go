@@ -19,8 +19,9 @@ func projectRules() []*Rule {
 // A projectPass checks one document against the objects that meet its own.
 type projectPass struct {
 	pass
-	set   *objects.Set
-	found []projectFinding
+	set        *objects.Set
+	references []objects.Mention
+	found      []projectFinding
 }
 
 // A projectFinding keeps the other object as an entry, whose place is looked up
@@ -50,7 +51,7 @@ func (p *projectPass) report(f projectFinding) {
 // onReferences turns a check of one reference into a rule's project hook.
 func onReferences(check func(*projectPass, objects.Mention), parts ...objects.Part) func(*projectPass) {
 	return func(p *projectPass) {
-		for _, m := range objects.References(p.doc) {
+		for _, m := range p.references {
 			if slices.Contains(parts, m.Part) && !m.IsVague() {
 				check(p, m)
 			}
@@ -108,7 +109,7 @@ func checkProject(ctx context.Context, f *workspace.File, key cacheKey) (finding
 		if !doc.Sound() || doc.IsTemplateText() {
 			return nil, false
 		}
-		p := &projectPass{pass: pass{reporter: reporter{levels: f.Settings.Rules}, doc: doc, file: f}, set: set}
+		p := &projectPass{pass: pass{reporter: reporter{levels: f.Settings.Rules}, doc: doc, file: f}, set: set, references: objects.References(doc)}
 		for _, rule := range registry {
 			if rule.project != nil && p.enter(rule) {
 				rule.project(p)

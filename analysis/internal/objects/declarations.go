@@ -12,10 +12,15 @@ import (
 // Declarations yields the names that an object declares, its own first.
 func (o Object) Declarations() iter.Seq[Mention] {
 	return func(yield func(Mention) bool) {
-		for _, m := range o.declare().names {
-			if !yield(m) {
+		d := declarer{Object: o}
+		d.declare()
+		for _, name := range d.names {
+			if !yield(Mention{Name: name.Name, Node: name.node, Object: o.ID, Declares: true}) {
 				return
 			}
+		}
+		if id, n := o.made(); n.Exists() {
+			yield(Mention{Name: Name{Value: id.Name}, Node: n, Object: id, Declares: true})
 		}
 	}
 }
@@ -23,16 +28,21 @@ func (o Object) Declarations() iter.Seq[Mention] {
 // A declarer gathers the names of one object.
 type declarer struct {
 	Object
-	names  []Mention
+	names  []declared
 	unsure partSet // of which the object may have more than is written
+}
+
+type declared struct {
+	Name
+	node syntax.Node
 }
 
 type partSet uint8
 
 func (s partSet) has(p Part) bool { return s&(1<<p) != 0 }
 
-func (o Object) declare() declarer {
-	d := declarer{Object: o}
+func (d *declarer) declare() {
+	o := &d.Object
 	d.add(Whole, o.NameNode)
 	switch {
 	case o.Generated:
@@ -43,15 +53,16 @@ func (o Object) declare() declarer {
 		d.addService()
 	default:
 		d.addPods()
-		if name := o.madeSecret(); name.Exists() {
-			d.add(Whole, name).Object = ID{CoreGroup, "Secret", o.Namespace, name.Resolve().Value()}
-		}
 	}
-	return d
 }
 
-// madeSecret returns the name of the Secret that an operator makes of the object.
-func (o Object) madeSecret() syntax.Node {
+// made returns the Secret that an operator makes of the object, and where its name is written.
+func (o *Object) made() (ID, syntax.Node) {
+	name := o.madeSecret()
+	return ID{CoreGroup, "Secret", o.Namespace, name.Resolve().Value()}, name
+}
+
+func (o *Object) madeSecret() syntax.Node {
 	switch o.Kind {
 	case "Certificate":
 		return written(o.Node.Lookup("spec"), "secretName")
@@ -63,15 +74,14 @@ func (o Object) madeSecret() syntax.Node {
 	return syntax.Node{}
 }
 
-// add returns the new mention, or nil if n is absent.
-func (d *declarer) add(part Part, n syntax.Node) *Mention {
+// add returns the new name, or nil if n is absent.
+func (d *declarer) add(part Part, n syntax.Node) *declared {
 	if !n.Exists() {
 		return nil
 	}
-	m := mentionOf(part, n, d.ID)
-	m.Declares = true
-	d.names = append(d.names, m)
-	d.unsureIf(part, m.IsVague())
+	name := Name{Part: part, Value: n.Resolve().Value()}
+	d.names = append(d.names, declared{name, n})
+	d.unsureIf(part, isVagueName(name, n))
 	return &d.names[len(d.names)-1]
 }
 
@@ -83,7 +93,7 @@ func (d *declarer) unsureIf(part Part, unsure bool) {
 
 // addItems adds some fields of each item of a list.
 func (d *declarer) addItems(part Part, list syntax.Node, fields ...string) {
-	d.unsureIf(part, isVague(list))
+	d.unsureIf(part, isVagueCollection(list))
 	for item := range list.Items() {
 		for _, field := range fields {
 			d.add(part, written(item, field))
@@ -92,7 +102,7 @@ func (d *declarer) addItems(part Part, list syntax.Node, fields ...string) {
 }
 
 func (d *declarer) addLabels(part Part, labels syntax.Node) {
-	d.unsureIf(part, isVague(labels))
+	d.unsureIf(part, isVagueCollection(labels))
 	for key, value := range labels.MergedEntries() {
 		if m := d.add(part, value); m != nil {
 			m.Key = key.Value()
@@ -104,7 +114,7 @@ func (d *declarer) addKeys() {
 	before := len(d.names)
 	for _, field := range [...]string{"data", "stringData", "binaryData"} {
 		data := d.Node.Lookup(field)
-		d.unsureIf(DataKey, isVague(data))
+		d.unsureIf(DataKey, isVagueCollection(data))
 		for key := range data.MergedEntries() {
 			d.add(DataKey, key)
 		}

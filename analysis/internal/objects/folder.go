@@ -44,7 +44,13 @@ var fileSummaries = store.Query[string, fileSummary]{
 		if digest == 0 {
 			return fileSummary{}
 		}
-		return fileSummary{entriesOf(r.Context(), path, f.File), digest, isPlain(f) && meetsFolder(f)}
+		entries := entriesOf(r.Context(), path, f.File)
+		if disk.BufferAt(r, path).Tree == nil {
+			for i, e := range entries {
+				entries[i].Summary = e.detached()
+			}
+		}
+		return fileSummary{entries, digest, isPlain(f) && meetsFolder(f)}
 	},
 	Equal: func(a, b fileSummary) bool { return a.digest == b.digest && a.shared == b.shared },
 }

@@ -64,15 +64,25 @@ func (m Mention) Span() syntax.Span {
 }
 
 // IsVague reports whether another tool, or the user, is still to fill in the name.
-func (m Mention) IsVague() bool {
-	isPlaceholder := m.Part != DataKey && len(m.Value) > 2 && m.Value == strings.ToUpper(m.Value) && m.Value != strings.ToLower(m.Value)
-	return isPlaceholder || isVague(m.Node)
+func (m Mention) IsVague() bool { return isVagueName(m.Name, m.Node) }
+
+func isVagueName(name Name, n syntax.Node) bool {
+	isUsual := func(c byte) bool { return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '.' }
+	text := name.Value
+	for text != "" && isUsual(text[0]) {
+		text = text[1:]
+	}
+	if text == "" && name.Value != "" && n.Kind() == syntax.Scalar && !n.HasProperties() && !n.Templated() {
+		return false
+	}
+	// People replace these by hand or with sed. No valid name is written so.
+	isCapitals := name.Part != DataKey && len(text) > 2 && name.Value == strings.ToUpper(name.Value)
+	return isCapitals || strings.ContainsAny(text, "$<[%@ ") || strings.Contains(text, "__") || typing.IsVague(n.Resolve())
 }
 
-// isVague also knows the markers that people replace by hand or with sed, which no valid name has.
-func isVague(n syntax.Node) bool {
-	n = n.Resolve()
-	return typing.IsVague(n) || strings.ContainsAny(n.Value(), "$<[%@ ") || strings.Contains(n.Value(), "__")
+// isVagueCollection reports whether a list or a map may have more than is written.
+func isVagueCollection(n syntax.Node) bool {
+	return n.Exists() && (typing.IsVague(n) || n.Value() != "")
 }
 
 // TakesPort reports whether a reference to a [ServicePort] may give it by number, or else by name.

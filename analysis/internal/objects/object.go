@@ -4,7 +4,6 @@
 package objects
 
 import (
-	"cmp"
 	"sort"
 	"strings"
 
@@ -28,7 +27,8 @@ func (id ID) IsLike(other ID) bool {
 }
 
 func mayEqual(a, b string) bool {
-	return a == b || a == "" || b == "" || strings.ContainsAny(a, "{$") || strings.ContainsAny(b, "{$")
+	isUnknown := func(text string) bool { return text == "" || strings.Contains(text, "{") || text[0] == '$' }
+	return a == b || isUnknown(a) || isUnknown(b)
 }
 
 func groupOf(apiVersion string) string {
@@ -65,7 +65,10 @@ func Of(n syntax.Node) Object {
 
 // written is Lookup, but leaves an alias in the map's own entry as it is.
 func written(holder syntax.Node, field string) syntax.Node {
-	return cmp.Or(holder.Get(field), holder.Lookup(field))
+	if own := holder.Get(field); own.Exists() {
+		return own
+	}
+	return holder.Lookup(field)
 }
 
 // Exists reports whether o is not the zero Object.

@@ -4,23 +4,26 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
-var documentReferences syntax.Cache[struct{}, []Mention]
-
 // References lists what a document's objects refer to, in the order of the text.
 func References(doc *syntax.Document) []Mention {
-	references, _ := documentReferences.Get(doc, struct{}{}, func(doc *syntax.Document) ([]Mention, bool) {
-		var w referenceWalk
-		if owner := ownerOf(doc.Root()); owner.Exists() {
-			w.visit(doc.Root(), owner)
-		}
-		return w.found, true
-	})
-	return references
+	w := walks.Get().(*referenceWalk)
+	defer walks.Put(w)
+	if owner := ownerOf(doc.Root()); owner.Exists() {
+		w.visit(doc.Root(), &owner)
+	}
+	found := slices.Clone(w.found)
+	clear(w.found)
+	clear(w.path[:cap(w.path)])
+	w.found = w.found[:0]
+	return found
 }
+
+var walks = sync.Pool{New: func() any { return new(referenceWalk) }}
 
 // ownerOf is [Around], but also knows a kustomization that does not state its kind.
 func ownerOf(n syntax.Node) Object {
@@ -34,73 +37,91 @@ func ownerOf(n syntax.Node) Object {
 	return owner
 }
 
-// A referenceWalk keeps the keys above a node, which are slow to find from below.
+// A step is an entry on the way to a value. Lists take none.
+type step struct {
+	key    string
+	holder syntax.Node
+}
+
+// A referenceWalk keeps the way to a node, which is slow to find from below.
 type referenceWalk struct {
-	keys  []string
+	path  []step
 	found []Mention
 }
 
-func (w *referenceWalk) visit(n syntax.Node, owner Object) {
-	if owner.Kind == "CustomResourceDefinition" && len(w.keys) > 1 && w.keys[1] != "conversion" {
-		return // a schema's fields refer to nothing
-	}
-	switch n.Kind() {
-	case syntax.Seq:
+func (w *referenceWalk) visit(n syntax.Node, owner *Object) {
+	if n.Kind() == syntax.Seq {
+		holdsObjects := len(w.path) == 1 && (w.path[0].key == "items" || w.path[0].key == "objects")
 		for item := range n.Items() {
-			if len(w.keys) == 1 && (w.keys[0] == "items" || w.keys[0] == "objects") {
-				w.visit(item, ownerOf(item))
-			} else {
-				w.visit(item, owner)
+			if holdsObjects {
+				owner = new(ownerOf(item))
 			}
+			w.visit(item, owner)
 		}
-	case syntax.Map:
-		for key, value := range n.Entries() {
-			w.keys = append(w.keys, key.Value())
-			if value.IsCollection() {
-				w.visit(value, owner)
-			} else if m, found := match(value, w.keys, owner); found && m.Value != "" {
-				w.found = append(w.found, m)
-			}
-			w.keys = w.keys[:len(w.keys)-1]
-		}
+		return
 	}
+	for key, value := range n.Entries() {
+		w.path = append(w.path, step{key.Value(), n})
+		if !value.IsCollection() {
+			if p := patternFor(w.path, owner); p != nil {
+				if m, found := p.mention(value, w.path, owner); found && m.Value != "" {
+					w.found = append(w.found, m)
+				}
+			}
+		} else if !isFreeForm(key.Value()) {
+			w.visit(value, owner)
+		}
+		w.path = w.path[:len(w.path)-1]
+	}
+}
+
+// isFreeForm reports whether the keys under a field mean nothing, whatever they are called.
+func isFreeForm(field string) bool {
+	return field == "labels" || field == "annotations" || field == "stringData" || field == "openAPIV3Schema"
 }
 
 func referenceAt(n syntax.Node) (Mention, bool) {
 	owner := ownerOf(n)
-	if !owner.Exists() || n.IsCollection() || n.IsKey() || !n.Key().Exists() {
+	if !owner.Exists() || n.IsCollection() || !n.Key().Exists() {
 		return Mention{}, false
 	}
-	const longestPath = 4
-	var keys []string
-	for at := n; at.Parent().Exists() && len(keys) < longestPath; at = asValue(at).Parent() {
-		keys = append(keys, FieldOf(at))
+	var path []step
+	for at := asValue(n); at.Parent().Exists(); at = asValue(at.Parent()) {
+		path = append(path, step{at.Key().Value(), at.Parent()})
 	}
-	slices.Reverse(keys)
-	return match(n, keys, owner)
+	slices.Reverse(path)
+	return match(n, path, &owner)
 }
 
-// match looks a value up in the table. The keys lead to it, outermost first.
-func match(n syntax.Node, keys []string, owner Object) (Mention, bool) {
-	last := len(keys) - 1
-	key := keys[last]
-	if last > 0 && (keys[last-1] == "selector" || keys[last-1] == "matchLabels") {
-		key = "*"
-	}
-	for _, p := range patterns[key] {
-		if p.matches(keys) && (len(p.owners) == 0 || slices.Contains(p.owners, owner.Kind)) {
-			return p.mention(n, owner)
-		}
+func match(n syntax.Node, path []step, owner *Object) (Mention, bool) {
+	if p := patternFor(path, owner); p != nil {
+		return p.mention(n, path, owner)
 	}
 	return Mention{}, false
 }
 
-func (p pattern) matches(keys []string) bool {
-	if len(keys) < len(p.keys) {
+// patternFor looks a path up in the table, and returns nil if it is not there.
+func patternFor(path []step, owner *Object) *pattern {
+	last := len(path) - 1
+	key := path[last].key
+	if last > 0 && (path[last-1].key == "selector" || path[last-1].key == "matchLabels") {
+		key = "*"
+	}
+	candidates := patterns[key]
+	for i := range candidates {
+		if p := &candidates[i]; p.matches(path) && (len(p.owners) == 0 || slices.Contains(p.owners, owner.Kind)) {
+			return p
+		}
+	}
+	return nil
+}
+
+func (p *pattern) matches(path []step) bool {
+	if len(path) < len(p.keys) {
 		return false
 	}
-	for i, wanted := range p.keys {
-		key := keys[len(keys)-1-i]
+	for i := 1; i < len(p.keys); i++ {
+		key, wanted := path[len(path)-1-i].key, p.keys[i]
 		if key != wanted && (wanted[0] != '*' || !strings.HasSuffix(key, wanted[1:])) {
 			return false
 		}
@@ -108,52 +129,56 @@ func (p pattern) matches(keys []string) bool {
 	return true
 }
 
-func (f *field) mention(n syntax.Node, owner Object) (Mention, bool) {
-	m := mentionOf(f.part, n, owner.ID)
-	if f.part.IsLabel() {
-		m.Key = n.Key().Value()
+func (f *field) mention(n syntax.Node, path []step, owner *Object) (m Mention, found bool) {
+	if f.part == Whole {
+		target := f.target(n, path[len(path)-1], owner)
+		if target.Kind == "" || n == owner.NameNode || n == owner.madeSecret() {
+			return m, false
+		}
+		return mentionOf(Whole, n, target), true
+	}
+	if m = mentionOf(f.part, n, owner.ID); f.part.IsLabel() {
+		m.Key = path[len(path)-1].key
 	}
 	switch {
-	case f.part == Whole:
-		m.Object = f.target(n, owner)
-		return m, m.Object.Kind != "" && n != owner.NameNode && n != owner.madeSecret()
 	case f.part == ContainerPort && IsNumber(m.Value):
 		return m, false // a port needs no declaring
 	case f.of == "":
 		m.Local = f.part != Folder
 		return m, true
 	}
-	picker := follow(n, f.of)
+	picker, pathToPicker := follow(path, f.of)
 	if picker.Resolve().Kind() == syntax.Map {
 		m.Object, m.Selector = ID{Namespace: owner.Namespace}, f.selector(picker)
-		if owner.Node.Lookup("spec").Lookup("namespaceSelector").Exists() {
+		if owner.Kind != "Service" && owner.Node.Lookup("spec").Lookup("namespaceSelector").Exists() {
 			m.Object.Namespace = ""
 		}
 		return m, m.Selector != nil
 	}
-	named, found := referenceAt(picker)
-	m.Object = named.Object
-	if f.part == ServicePort {
+	if !picker.Exists() {
+		return m, false
+	}
+	named, found := match(picker, pathToPicker, owner)
+	if m.Object = named.Object; f.part == ServicePort {
 		return m, found && m.Object.Kind == "Service"
 	}
 	return m, found && (m.Object.Kind == "ConfigMap" || m.Object.Kind == "Secret")
 }
 
 // target returns the object that n names, with what the fields beside it say.
-func (f *field) target(n syntax.Node, owner Object) ID {
-	id, holder := ID{Kind: f.kind, Name: n.Resolve().Value()}, n.Parent()
-	if n.Key().Value() == "name" {
-		id.Kind = cmp.Or(holder.Lookup("kind").Value(), f.kind)
-		if id.Kind == "" {
+func (f *field) target(n syntax.Node, at step, owner *Object) ID {
+	id := ID{Kind: f.kind, Name: n.Resolve().Value()}
+	if at.key == "name" {
+		if id.Kind = cmp.Or(at.holder.Get("kind").Resolve().Value(), f.kind); id.Kind == "" {
 			return ID{}
 		}
-		id.Group = cmp.Or(holder.Lookup("apiGroup").Value(), holder.Lookup("group").Value(), groupOf(holder.Lookup("apiVersion").Value()))
+		id.Group = cmp.Or(at.holder.Lookup("apiGroup").Value(), at.holder.Lookup("group").Value(), groupOf(at.holder.Lookup("apiVersion").Value()))
 	}
 	if id.Group == "" && slices.Contains(coreKinds, id.Kind) {
 		id.Group = CoreGroup
 	}
 	if !slices.Contains(clusterKinds, id.Kind) {
-		id.Namespace = cmp.Or(holder.Lookup("namespace").Value(), owner.Namespace)
+		id.Namespace = cmp.Or(at.holder.Lookup("namespace").Value(), owner.Namespace)
 	}
 	return id
 }
@@ -175,22 +200,22 @@ func (f *field) selector(labels syntax.Node) (selector []Name) {
 	return selector
 }
 
-// follow returns the node at the first of some ways that leads anywhere.
-func follow(from syntax.Node, ways string) syntax.Node {
+// follow returns the node at the first of some ways from a path's value that leads anywhere, and the path to it.
+func follow(path []step, ways string) (n syntax.Node, to []step) {
 	for way := range strings.FieldsSeq(ways) {
-		n := from
-		for step := range strings.SplitSeq(way, ".") {
-			if step == "^" {
-				n = asValue(n).Parent()
+		to = path
+		for key := range strings.SplitSeq(way, ".") {
+			if last := len(to) - 1; key == "^" {
+				n, to = to[last].holder, to[:last:last]
 			} else {
-				n = written(n, step)
+				n, to = written(n, key), append(to, step{key, n})
 			}
 		}
 		if n.Exists() {
-			return n
+			break
 		}
 	}
-	return syntax.Node{}
+	return n, to
 }
 
 // IsNumber reports whether a port is given by its number.

@@ -2,7 +2,10 @@ package objects
 
 import (
 	"context"
+	"hash/maphash"
 	"iter"
+	"math"
+	"slices"
 	"sync"
 
 	"github.com/kyaml/kyaml/analysis/internal/disk"
@@ -55,7 +58,7 @@ var bufferIndexes = store.Query[string, folder]{
 		return folder{index: newIndex(file.entries), digest: file.digest}
 	},
 	Equal: sameFolder,
-	Pause: pause,
+	Pause: 5 * pause, // a new index has every document looked at again
 }
 
 func ownIndex(ctx context.Context, f *workspace.File) (digest uint64, get func() *index) {
@@ -71,40 +74,62 @@ func ownIndex(ctx context.Context, f *workspace.File) (digest uint64, get func()
 	return digestOf(ctx, f.File), sync.OnceValue(func() *index { return newIndex(entriesOf(context.WithoutCancel(ctx), f.Path, f.File)) })
 }
 
-// An index finds entries by what a reference knows of them.
+// An index finds entries by what a reference knows of them. Each of its sorted
+// slots holds the hash of a key in its upper half, and an entry's place in the lower.
 type index struct {
-	byName  map[[2]string][]Entry // by kind and name; under no name if that is filled in later
-	byKind  map[string][]Entry
-	byLabel map[Name][]Entry // under a bare part too
+	entries []Entry
+	slots   []uint64
+}
+
+// An indexKey is a kind, a kind and a name, a part, or a part and a label.
+type indexKey struct {
+	part        Part
+	first, next string
+}
+
+// vagueName stands in a key for a name that is filled in later.
+const vagueName = "?"
+
+func (k indexKey) hash() uint64 {
+	return (maphash.String(seed, k.first)*31 + maphash.String(seed, k.next) + uint64(k.part)) << 32
 }
 
 func newIndex(entries []Entry) *index {
-	x := &index{map[[2]string][]Entry{}, map[string][]Entry{}, map[Name][]Entry{}}
-	for _, e := range entries {
-		key := [2]string{e.Kind, e.Name}
+	x := &index{entries, make([]uint64, 0, 4*len(entries))}
+	for i, e := range entries {
+		add := func(key indexKey) { x.slots = append(x.slots, key.hash()|uint64(i)) }
+		add(indexKey{first: e.Kind})
 		if !e.IsSureOf(Whole) {
-			key[1] = ""
+			add(indexKey{Whole, e.Kind, vagueName})
+		} else if e.Name != "" {
+			add(indexKey{Whole, e.Kind, e.Name})
 		}
-		x.byName[key], x.byKind[e.Kind] = append(x.byName[key], e), append(x.byKind[e.Kind], e)
-		for _, part := range [...]Part{PodLabel, ServiceLabel} {
-			labels := e.Names(part)
-			for _, label := range labels {
-				x.byLabel[label] = append(x.byLabel[label], e)
-			}
-			if len(labels) > 0 {
-				x.byLabel[Name{Part: part}] = append(x.byLabel[Name{Part: part}], e)
+		for _, name := range e.names {
+			if name.Part.IsLabel() {
+				add(indexKey{name.Part, name.Key, name.Value})
+				add(indexKey{part: name.Part})
 			}
 		}
 	}
+	slices.Sort(x.slots)
+	x.slots = slices.Compact(x.slots)
 	return x
 }
 
-// find yields the wanted entries of one list of each index, the file's own first.
-func (s *Set) find(list func(*index) []Entry, wanted func(*Summary) bool) iter.Seq[Entry] {
+// under returns the slots of a key, and of any other with the same hash.
+func (x *index) under(key indexKey) []uint64 {
+	hash := key.hash()
+	from, _ := slices.BinarySearch(x.slots, hash)
+	count, _ := slices.BinarySearch(x.slots[from:], hash|math.MaxUint32)
+	return x.slots[from : from+count]
+}
+
+// find yields the wanted entries under a key, the file's own first.
+func (s *Set) find(key indexKey, wanted func(*Summary) bool) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		for i, x := range [...]*index{s.own(), s.others} {
-			for _, e := range list(x) {
-				if (i == 0 || e.Path != s.path) && wanted(e.Summary) && !yield(e) {
+			for _, slot := range x.under(key) {
+				if e := x.entries[uint32(slot)]; (i == 0 || e.Path != s.path) && wanted(e.Summary) && !yield(e) {
 					return
 				}
 			}
@@ -114,7 +139,7 @@ func (s *Set) find(list func(*index) []Entry, wanted func(*Summary) bool) iter.S
 
 // Named yields the objects that an ID may name.
 func (s *Set) Named(id ID) iter.Seq[Entry] {
-	return s.find(func(x *index) []Entry { return x.byName[[2]string{id.Kind, id.Name}] }, func(other *Summary) bool { return id.IsLike(other.ID) })
+	return s.find(indexKey{Whole, id.Kind, id.Name}, func(other *Summary) bool { return id.Matches(other.ID) })
 }
 
 // MayHave reports whether the set has an object, or one of its kind whose name is filled in later.
@@ -122,7 +147,7 @@ func (s *Set) MayHave(id ID) bool {
 	for range s.Named(id) {
 		return true
 	}
-	for range s.find(func(x *index) []Entry { return x.byName[[2]string{id.Kind, ""}] }, func(other *Summary) bool { return !other.IsSureOf(Whole) }) {
+	for range s.find(indexKey{Whole, id.Kind, vagueName}, func(other *Summary) bool { return other.Kind == id.Kind && !other.IsSureOf(Whole) }) {
 		return true
 	}
 	return false
@@ -130,27 +155,23 @@ func (s *Set) MayHave(id ID) bool {
 
 // Like yields the objects that an ID could name, were its name another.
 func (s *Set) Like(id ID) iter.Seq[Entry] {
-	return s.find(func(x *index) []Entry { return x.byKind[id.Kind] }, func(other *Summary) bool { return id.IsLike(other.ID) })
+	return s.find(indexKey{first: id.Kind}, func(other *Summary) bool { return id.IsLike(other.ID) })
 }
 
 // Labelled yields the objects that a selector could pick, were its labels others.
 func (s *Set) Labelled(m Mention) iter.Seq[Entry] {
-	return s.find(func(x *index) []Entry { return x.byLabel[Name{Part: m.Selector[0].Part}] },
-		func(other *Summary) bool { return mayEqual(m.Object.Namespace, other.Namespace) })
+	part, namespace := m.Selector[0].Part, m.Object.Namespace
+	return s.find(indexKey{part: part}, func(other *Summary) bool { return len(other.Names(part)) > 0 && mayEqual(namespace, other.Namespace) })
 }
 
 // Reached yields the objects that a reference names or selects.
 func (s *Set) Reached(m Mention) iter.Seq[Entry] {
-	if m.Selector == nil {
-		return s.Named(m.Object)
-	}
-	return s.find(func(x *index) []Entry {
-		fewest := x.byLabel[m.Selector[0]]
-		for _, label := range m.Selector[1:] {
-			if entries := x.byLabel[label]; len(entries) < len(fewest) {
-				fewest = entries
-			}
+	key, fewest := indexKey{Whole, m.Object.Kind, m.Object.Name}, math.MaxInt
+	for _, label := range m.Selector {
+		each := indexKey{label.Part, label.Key, label.Value}
+		if count := len(s.own().under(each)) + len(s.others.under(each)); count < fewest {
+			key, fewest = each, count
 		}
-		return fewest
-	}, m.Reaches)
+	}
+	return s.find(key, m.Reaches)
 }

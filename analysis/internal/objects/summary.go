@@ -6,12 +6,13 @@ import (
 	"hash/maphash"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
-// A Summary is all that other objects can know of one. It holds no position
-// and no part of the file's text, so most edits leave it the same.
+// A Summary is all that other objects can know of one. It holds no position,
+// so most edits leave it the same.
 type Summary struct {
 	ID
 	// Ordinal finds the object among those [In] its document.
@@ -59,24 +60,36 @@ func Summaries(doc *syntax.Document) []*Summary {
 	return summary.objects
 }
 
+var declarers = sync.Pool{New: func() any { return new(declarer) }}
+
 func summariseDocument(doc *syntax.Document) (documentSummary, bool) {
 	const allButTheName = ^partSet(1 << Whole)
+	d := declarers.Get().(*declarer)
+	defer declarers.Put(d)
 	var all []*Summary
 	for i, obj := range In(doc) {
-		d := obj.declare()
-		s := &Summary{ID: obj.clone(), Ordinal: i, Made: obj.Generated, unsure: d.unsure}
+		d.Object = obj
+		d.declare()
+		s := &Summary{ID: obj.ID, Ordinal: i, Made: obj.Generated, unsure: d.unsure, names: make([]Name, 0, len(d.names))}
 		if !doc.Sound() {
 			s.unsure |= allButTheName
 		}
-		all = append(all, s)
-		for _, m := range d.names {
-			if m.Part != Whole {
-				s.names = append(s.names, Name{m.Part, strings.Clone(m.Key), strings.Clone(m.Value)})
-			} else if m.Object != obj.ID {
-				all = append(all, &Summary{ID: m.Object.clone(), Ordinal: i, Made: true, unsure: d.unsure | allButTheName})
+		for _, name := range d.names {
+			if name.Part != Whole {
+				s.names = append(s.names, name.Name)
 			}
 		}
 		slices.SortFunc(s.names, compareNames)
+		all = append(all, s)
+		if id, n := obj.made(); n.Exists() {
+			made := &Summary{ID: id, Ordinal: i, Made: true, unsure: allButTheName}
+			if isVagueName(Name{Value: id.Name}, n) {
+				made.unsure |= 1 << Whole
+			}
+			all = append(all, made)
+		}
+		clear(d.names)
+		*d = declarer{names: d.names[:0]}
 	}
 	var digest uint64
 	for _, s := range all {
@@ -92,8 +105,14 @@ func mix[T comparable](digest uint64, value T) uint64 {
 	return digest*0x9e3779b97f4a7c15 + maphash.Comparable(seed, value)
 }
 
-func (id ID) clone() ID {
-	return ID{strings.Clone(id.Group), strings.Clone(id.Kind), strings.Clone(id.Namespace), strings.Clone(id.Name)}
+// detached returns a copy that does not keep the file's text alive.
+func (s Summary) detached() *Summary {
+	s.ID = ID{strings.Clone(s.Group), strings.Clone(s.Kind), strings.Clone(s.Namespace), strings.Clone(s.Name)}
+	s.names = slices.Clone(s.names)
+	for i, name := range s.names {
+		s.names[i] = Name{name.Part, strings.Clone(name.Key), strings.Clone(name.Value)}
+	}
+	return &s
 }
 
 // An Entry is a summary with the place of its object.
@@ -121,7 +140,8 @@ func digestOf(ctx context.Context, file *syntax.File) (digest uint64) {
 	return digest
 }
 
-func entriesOf(ctx context.Context, path string, file *syntax.File) (entries []Entry) {
+func entriesOf(ctx context.Context, path string, file *syntax.File) []Entry {
+	entries := make([]Entry, 0, file.NumDocuments())
 	docs, _ := documentSummaries.Collect(ctx, file, struct{}{}, summariseDocument)
 	for doc, summary := range docs {
 		for _, s := range summary.objects {
