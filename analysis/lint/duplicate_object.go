@@ -3,6 +3,7 @@ package lint
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/internal/objects"
@@ -22,7 +23,7 @@ var duplicateObjectRule = Rule{
 
 func checkDuplicateObjects(p *projectPass) {
 	for _, own := range objects.Summaries(p.doc) {
-		if own.Made || own.Name == "" || own.Group == "" || !own.IsSureOf(objects.Whole) {
+		if own.Made || own.Name == "" || isToolGroup(own.Group) || !own.IsSureOf(objects.Whole) {
 			continue
 		}
 		var copies []objects.Entry // the file's own first
@@ -49,9 +50,15 @@ func checkDuplicateObjects(p *projectPass) {
 	}
 }
 
+// isToolGroup reports whether a group's objects are read by a program, and may never be applied.
+func isToolGroup(group string) bool {
+	isTest := group == "chainsaw.kyverno.io" || group == "cli.kyverno.io" || group == "kuttl.dev"
+	return group == "" || isTest || strings.HasSuffix(group, "config.k8s.io") || slices.Contains(groupsWithoutCRD, group)
+}
+
 var examplesFolder = regexp.MustCompile(`(?i)(^|[^a-z])(examples?|samples?|demos?|docs?|tests?|testdata|e2e|fixtures|tutorials?|lessons?|patches)([^a-z]|$)`)
 
 func (p *projectPass) isAmongExamples() bool {
-	top := objects.Repository(p.file.ProjectReads(), p.file.Path)
+	top := objects.Repository(p.file.Reads(), p.file.Path)
 	return examplesFolder.MatchString(strings.TrimPrefix(filepath.Dir(p.file.Path), top))
 }

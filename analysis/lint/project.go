@@ -94,18 +94,18 @@ func titleOf(id objects.ID) string { return id.Kind + " " + code(id.Name) }
 
 type projectKey struct {
 	cacheKey
-	revision, digest uint64
+	digest uint64
 }
 
 var projectCache syntax.Cache[projectKey, []projectFinding]
 
 // checkProject returns the findings of the project hooks, in offsets of the file.
 func checkProject(ctx context.Context, f *workspace.File, key cacheKey) (findings []Finding) {
-	revision, set := f.ProjectReads().Revision(), objects.SetOf(ctx, f)
+	set := objects.SetOf(ctx, f)
 	if set == nil {
 		return nil
 	}
-	documents, _ := projectCache.Collect(ctx, f.File, projectKey{key, revision, set.Digest}, func(doc *syntax.Document) ([]projectFinding, bool) {
+	documents, _ := projectCache.Collect(ctx, f.File, projectKey{key, set.Digest}, func(doc *syntax.Document) ([]projectFinding, bool) {
 		if !doc.Sound() || doc.IsTemplateText() {
 			return nil, false
 		}

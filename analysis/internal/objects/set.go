@@ -18,7 +18,7 @@ import (
 // plain file those of the other plain files in its folder. The output of a
 // build is one file.
 type Set struct {
-	// Digest changes with the file's own entries, and the revision of its project reads with the others.
+	// Digest changes whenever the set does.
 	Digest uint64
 	// Open means that the set has more objects than are known.
 	Open bool
@@ -39,8 +39,8 @@ func SetOf(ctx context.Context, f *workspace.File) *Set {
 		return nil
 	}
 	if !isBuilt && meetsFolder(f) {
-		if others := neighbours.Get(f.ProjectReads(), f.Path).index; others != nil {
-			s.others = others
+		if others := neighbours.Get(f.ProjectReads(), f.Path); others.index != nil {
+			s.others, s.Digest = others.index, mix(s.Digest, others.digest)
 		} else {
 			s.Open = true // until the folder has been read
 		}
