@@ -31,6 +31,7 @@ func (s *server) commands() map[string]command {
 		"kyaml.keyPath":       documentCommand(s, keyPath),
 		"kyaml.parameters":    documentCommand(s, parameters),
 		"kyaml.render":        documentCommand(s, renderTemplate),
+		"kyaml.readValues":    documentCommand(s, readValues),
 		"kyaml.status":        documentCommand(s, status),
 		applyActionCommand:    documentCommand(s, s.applyAction),
 		showNotesCommand:      s.showNotes,

@@ -51,3 +51,17 @@ func renderTemplate(ctx context.Context, doc document, argument *renderArgument)
 	}
 	return template.Answer(ctx, argument.Values, argument.Output, argument.Final)
 }
+
+// A valuesArgument is a file of values.
+type valuesArgument struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+func readValues(_ context.Context, doc document, argument *valuesArgument) (any, error) {
+	template, err := openTemplate(doc)
+	if err != nil {
+		return nil, err
+	}
+	return template.ReadValues(argument.Name, argument.Text)
+}

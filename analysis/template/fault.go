@@ -135,7 +135,7 @@ func (c *checker) checkField(p *Parameter, key, value syntax.Node) {
 	case c.Shape == OpenShift && name == "displayname":
 		c.report(key, Harmless, "OpenShift ignores `displayname`").changeTo(key, "displayName")
 	case c.Shape == OpenShift && !field.openShift:
-		if name != "type" && name != "options" {
+		if name != "type" && name != "options" && name != "group" {
 			c.report(key, Harmless, "An OpenShift Template does not check `%s`", name)
 		}
 	case name == "options":

@@ -20,6 +20,7 @@ var entryKeys = []entryKey{
 	{"name", "string", true, "The name in `${NAME}`: letters, digits and `_`."},
 	{"displayName", "string", true, "What the form and the error messages call the parameter."},
 	{"description", "string", true, "What the parameter does, in the words of the people who fill it in."},
+	{"group", "string", false, "The heading that the form shows the parameter under."},
 	{"type", "string", false, "Picks the form control and the check of a value."},
 	{"value", "", true, "The default."},
 	{"required", "boolean", true, "Whether the value must not be empty. Numbers, booleans and enums are required unless this is `false`."},

@@ -35,6 +35,7 @@ type Parameter struct {
 	Name        string
 	DisplayName string
 	Description string
+	Group       string // the heading that a form shows it under
 	Type        Type   // "" where the entry names none, or an unknown one
 	Default     string // as spelled
 	Options     []string
@@ -68,6 +69,8 @@ func readParameter(entry syntax.Node, shape Shape) *Parameter {
 			p.DisplayName = text
 		case "description":
 			p.Description = strings.TrimSpace(text)
+		case "group":
+			p.Group = strings.TrimSpace(text)
 		case "type":
 			if slices.Contains(typeNames, text) {
 				p.Type = Type(text)
@@ -154,14 +157,6 @@ func (p *Parameter) Control() Type {
 		return Text
 	}
 	return String
-}
-
-func namesSecret(name string) bool {
-	name = "_" + strings.ToUpper(name)
-	return slices.ContainsFunc([]string{
-		"PASSWORD", "PASSWD", "PASSPHRASE", "_PASS", "_PWD", "SECRET", "TOKEN",
-		"SECRET_KEY", "SECRET_KEY_BASE", "API_KEY", "APIKEY", "ACCESS_KEY", "PRIVATE_KEY",
-	}, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }
 
 // ErrMissing is the error for an empty value where one is required.

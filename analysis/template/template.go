@@ -39,7 +39,9 @@ type Template struct {
 	// Stack reports whether the manifest is a Swarm stack.
 	Stack bool
 
-	file *syntax.File
+	file     *syntax.File
+	landed   sync.Once
+	landings map[string]landing
 }
 
 // A declaration is the part of a template that one document settles.

@@ -118,7 +118,7 @@ func TestGenerate(t *testing.T) {
 }
 
 func TestListSchema(t *testing.T) {
-	for text, count := range map[string]int{"kind: Pod": 13, "{apiVersion: v1, kind: Template}": 7} {
+	for text, count := range map[string]int{"kind: Pod": 14, "{apiVersion: v1, kind: Template}": 7} {
 		names := ListSchema(syntax.Parse(text, syntax.YAML).Document(0).Root()).Item(0).FieldNames()
 		if len(names) != count || !slices.Contains(names, "displayName") {
 			t.Errorf("the entries of %q have the fields %v", text, names)

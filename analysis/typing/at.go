@@ -80,8 +80,10 @@ func (p *places) declared(n syntax.Node) *schema.Schema {
 	}
 	parent, key := n.Parent(), n.Key()
 	switch {
-	case !parent.Exists() || n.IsKey():
+	case !parent.Exists() || n.IsKey() || template.IsCondition(key):
 		return nil
+	case key.Value() == "$then" && template.Then(parent) == n:
+		return p.declared(parent)
 	case key.Exists() && key == p.subjects[0].tree.hidden[1]:
 		return template.ListSchema(parent)
 	case key.IsMergeKey(), parent.Kind() == syntax.Seq && parent.Key().IsMergeKey():

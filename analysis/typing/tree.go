@@ -7,6 +7,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/template"
 	"github.com/kyaml/kyaml/schema"
 )
 
@@ -66,6 +67,8 @@ func (t *tree) typeOf(n syntax.Node) schema.Types {
 	switch kind := n.Kind(); {
 	case !t.literal && (IsAdrift(n) || IsAdrift(n.First()) || n.IsEmpty() && mayBeFilled(n)):
 		return schema.Any
+	case !t.literal && template.Then(n).Exists():
+		return schema.Any
 	case kind == syntax.Map:
 		return schema.Object
 	case kind == syntax.Seq:
@@ -117,7 +120,7 @@ func nameOf(key syntax.Node) (name string, known bool) {
 		return "", false
 	}
 	name = key.Value()
-	return name, strings.IndexByte(name, '$') < 0 || !hasPlaceholder(name) && !isPatchDirective(name)
+	return name, strings.IndexByte(name, '$') < 0 || !hasPlaceholder(name) && !isPatchDirective(name) && !template.IsCondition(key)
 }
 
 func (t *tree) Text(id schema.Node) string { return t.node(id).Value() }

@@ -17,6 +17,12 @@ type Answer struct {
 	Warnings []string    `json:"warnings,omitempty"`
 	// Generated holds the random values of a final manifest.
 	Generated map[string]string `json:"generated,omitempty"`
+	// Revision is the template's. Name and Namespace are the manifest's [Result.Identity].
+	Revision  string `json:"revision,omitempty"`
+	Name      string `json:"name,omitempty"`
+	Namespace string `json:"namespace,omitempty"`
+	// UnknownFields lists what [Result.DropUnknownFields] would drop.
+	UnknownFields []string `json:"unknownFields,omitempty"`
 }
 
 // Answer fills and checks the template for a form. It gives a preview unless
@@ -36,8 +42,12 @@ func (t *Template) Answer(ctx context.Context, values map[string]string, output 
 	if err != nil {
 		return Answer{}, err
 	}
-	answer := Answer{Manifest: result.Manifest, Errors: result.Errors, Warnings: result.Warnings}
+	answer := Answer{Manifest: result.Manifest, Errors: result.Errors, Warnings: result.Warnings, Revision: t.revision}
+	answer.Name, answer.Namespace = result.Identity()
 	for _, f := range findings {
+		if f.IsUnknownField() {
+			answer.UnknownFields = append(answer.UnknownFields, f.place())
+		}
 		if f.parameter == nil || f.Severity != lint.Error {
 			answer.Warnings = append(answer.Warnings, f.String())
 		} else if !slices.ContainsFunc(answer.Errors, func(e ValueError) bool { return e.Name == f.parameter.Name }) {

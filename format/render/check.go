@@ -21,11 +21,12 @@ type Finding struct {
 	// parameter is the one whose value is at fault, or nil.
 	parameter *template.Parameter
 	whole     bool // its value is all of the field's
+	entry     int  // the offset of an unknown field's key, or 0
 }
 
 // String returns the finding on one line, without its severity.
 func (f Finding) String() string {
-	place := strings.TrimSpace(f.Object + " " + f.Path)
+	place := f.place()
 	if f.parameter != nil {
 		place += ", filled by " + f.parameter.Name
 	}
@@ -59,6 +60,9 @@ func (r *Result) Check(ctx context.Context) ([]Finding, error) {
 			}
 		}
 		finding := Finding{Severity: f.Severity, Rule: f.Rule, Object: r.Mask(objectName(d.Root())), Path: r.Mask(n.Path()), Message: message}
+		if (f.Rule == "unknown-field" || f.Rule == "misplaced-field") && f.Severity == lint.Error && n.IsKey() {
+			finding.entry = d.Offset + n.Span().Start
+		}
 		if f.Rule == "invalid-value" || f.Rule == "wrong-type" {
 			// Only in ${{NAME}} does the value choose the type; elsewhere the template does.
 			if s := fillers()[location{d.Index, n.Path()}]; s.json || f.Rule == "invalid-value" {

@@ -48,13 +48,17 @@ func (t *Template) fill(values map[string]string) (*syntax.File, error) {
 		return nil, err
 	}
 	// As in oc process, a ${{NAME}} that is null takes its key away.
-	for len(nulls) > 0 {
-		filled, nulls = removeEntries(filled, nulls)
-	}
-	return filled, nil
+	return withoutEntries(filled, nulls), nil
 }
 
-// removeEntries removes the entries whose values start at the rising offsets. A
+func withoutEntries(file *syntax.File, offsets []int) *syntax.File {
+	for len(offsets) > 0 {
+		file, offsets = removeEntries(file, offsets)
+	}
+	return file
+}
+
+// removeEntries removes the entries whose keys or scalar values start at the rising offsets. A
 // removal depends on the entry's neighbours, so every second one of a run is left
 // for another call, and its new offset is returned.
 func removeEntries(file *syntax.File, offsets []int) (_ *syntax.File, left []int) {
@@ -64,6 +68,9 @@ func removeEntries(file *syntax.File, offsets []int) (_ *syntax.File, left []int
 	for _, offset := range offsets {
 		d := file.DocumentAt(offset)
 		value := d.NodeBefore(offset - d.Offset)
+		if value.IsKey() {
+			value = value.Parent().After(value)
+		}
 		removal := edit.Remove(value)
 		removal.Span = removal.Shift(d.Offset)
 		if removal.Start < reached || removed.Exists() && value.Key().Previous() == removed {

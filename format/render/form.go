@@ -12,7 +12,8 @@ import (
 
 // A Form is what a template asks for: all that is needed to build its form.
 type Form struct {
-	Name        string   `json:"name"` // of the base template, or of the file
+	Name        string   `json:"name"`     // of the base template, or of the file
+	Revision    string   `json:"-"` // a short digest of its text
 	Title       string   `json:"title"`
 	Description string   `json:"description,omitempty"`
 	Target      Target   `json:"target"`
@@ -25,6 +26,7 @@ type Field struct {
 	Name        string        `json:"name"`
 	DisplayName string        `json:"displayName"` // never empty
 	Description string        `json:"description,omitempty"`
+	Group       string        `json:"group,omitempty"`
 	Type        template.Type `json:"type"` // never empty
 	Default     string        `json:"default,omitempty"`
 	Required    bool          `json:"required"`            // the value must not be empty
@@ -39,7 +41,7 @@ type Field struct {
 // Form describes the template and its parameters.
 func (t *Template) Form() Form {
 	annotations := t.source.Document.Root().Lookup("metadata").Lookup("annotations")
-	form := Form{Name: t.name, Title: t.title, Target: t.target(), Kinds: t.kinds(), Parameters: []Field{}}
+	form := Form{Name: t.name, Revision: t.revision, Title: t.title, Target: t.target(), Kinds: t.kinds(), Parameters: []Field{}}
 	if t.source.Shape == template.OpenShift {
 		form.Title = annotations.Lookup("openshift.io/display-name").Value()
 		form.Description = strings.TrimSpace(annotations.Lookup("description").Value())
@@ -55,7 +57,7 @@ func (t *Template) Form() Form {
 	for _, name := range t.source.Names() {
 		p := t.source.Lookup(name)
 		field := Field{
-			Name: name, DisplayName: p.Label(), Description: p.Description, Type: p.Control(), Default: p.Normalize(p.Default),
+			Name: name, DisplayName: p.Label(), Description: p.Description, Group: p.Group, Type: t.source.Control(p), Default: p.Normalize(p.Default),
 			Required: p.Required || needed[p], Options: p.Options, Pattern: p.Pattern, Minimum: p.Minimum, Maximum: p.Maximum,
 		}
 		if p.Default == "" && p.From != "" {

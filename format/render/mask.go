@@ -17,14 +17,30 @@ const mask, generatedMask = "********", "<generated>"
 // A shorter password is hidden only where it is a whole word, lest "a" blot out every message.
 const leastMaskedAnywhere = 6
 
+func (t *Template) findPasswords() {
+	t.passwords = map[string]bool{}
+	for _, name := range t.source.Names() {
+		t.passwords[name] = t.source.Control(t.source.Lookup(name)) == template.Password
+	}
+}
+
 func (t *Template) secretsAmong(values map[string]string) []string {
 	var secrets []string
 	for name, value := range values {
-		if value != "" && t.source.Lookup(name).Control() == template.Password {
+		if value != "" && t.passwords[name] {
 			secrets = append(secrets, value)
 		}
 	}
 	return secrets
+}
+
+// AlsoMask has [Result.Mask] hide more passwords, such as an earlier deployment's.
+func (r *Result) AlsoMask(secrets []string) {
+	for _, secret := range secrets {
+		if secret != "" {
+			r.secrets = append(r.secrets, secret)
+		}
+	}
 }
 
 // Mask hides the passwords in a text, such as what kubectl or docker printed,

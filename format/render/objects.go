@@ -8,5 +8,5 @@ import (
 
 // Print writes a file's objects as a template's manifest would be written.
 func Print(ctx context.Context, file *workspace.File, output Output) (string, error) {
-	return (&Result{file: file}).write(ctx, output)
+	return (&Result{file: file}).As(ctx, output)
 }

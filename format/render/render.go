@@ -42,6 +42,7 @@ type Result struct {
 
 	template  *Template
 	file      *workspace.File // the manifest before it was restyled
+	output    Output
 	secrets   []string
 	isPreview bool
 }
@@ -53,7 +54,7 @@ func (t *Template) Render(ctx context.Context, values map[string]string, output 
 	if len(b.errors) > 0 {
 		return nil, b.errors
 	}
-	return t.render(ctx, b, output)
+	return b.template.render(ctx, b, output)
 }
 
 // Preview is [Template.Render] for showing while someone types. The placeholders
@@ -63,11 +64,11 @@ func (t *Template) Preview(ctx context.Context, values map[string]string, output
 	for name, value := range b.values {
 		if slices.Contains(b.generated, name) {
 			b.values[name] = generatedMask
-		} else if value != "" && t.source.Lookup(name).Control() == template.Password {
+		} else if value != "" && t.passwords[name] {
 			b.values[name] = mask
 		}
 	}
-	r, err := t.render(ctx, b, output)
+	r, err := b.template.render(ctx, b, output)
 	if err == nil {
 		r.isPreview = true
 	}
@@ -77,7 +78,7 @@ func (t *Template) Preview(ctx context.Context, values map[string]string, output
 func (t *Template) render(ctx context.Context, b binding, output Output) (*Result, error) {
 	r := &Result{
 		Target: t.target(), Values: b.values, Generated: b.generated, Errors: b.errors,
-		Warnings: slices.Concat(t.warnings, b.warnings), template: t, secrets: t.secretsAmong(b.values),
+		Warnings: slices.Concat(t.warnings, b.warnings), template: t, output: output, secrets: t.secretsAmong(b.values),
 	}
 	if err := t.checkSize(b.values); err != nil {
 		return nil, err
@@ -94,7 +95,7 @@ func (t *Template) render(ctx context.Context, b binding, output Output) (*Resul
 	} else {
 		r.file.File = t.withoutList(filled)
 	}
-	r.Manifest, err = r.write(ctx, output)
+	r.Manifest, err = r.As(ctx, output)
 	if refusal, refused := errors.AsType[*format.Refusal](err); refused {
 		return nil, fmt.Errorf("%s: %s", t.shownPath(), r.Mask(refusal.Message))
 	} else if err != nil {
@@ -107,14 +108,15 @@ func (t *Template) message(values map[string]string) string {
 	text := t.source.Document.Root().Lookup("message").Value()
 	return strings.TrimSpace(t.source.Expand(text, func(name string) (string, bool) {
 		value, found := values[name]
-		if found && t.source.Lookup(name).Control() == template.Password {
+		if found && t.passwords[name] {
 			value = mask
 		}
 		return value, found
 	}))
 }
 
-func (r *Result) write(ctx context.Context, output Output) (string, error) {
+// As returns the manifest in another output.
+func (r *Result) As(ctx context.Context, output Output) (string, error) {
 	switch output {
 	case KYAML, "":
 		return restyle(ctx, r.file, format.KYAML)

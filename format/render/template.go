@@ -39,10 +39,13 @@ const (
 // A Template is ready to be filled. It is safe for concurrent use.
 type Template struct {
 	name, title string
+	revision    string
 	file        *workspace.File
 	source      *template.Template
 	slots       []slot
 	warnings    []string
+	passwords   map[string]bool
+	conditional bool
 }
 
 // A slot is a scalar that holds declared placeholders.
@@ -57,7 +60,7 @@ type slot struct {
 
 // Open checks that a file is a sound template. The error lists each mistake with its place.
 func Open(file *workspace.File) (*Template, error) {
-	t := &Template{file: file, source: template.Of(file.File), name: "untitled"}
+	t := &Template{file: file, source: template.Of(file.File), name: "untitled", revision: revisionOf(file.Text())}
 	if file.Path != "" {
 		t.name = filepath.Base(file.Path)
 	}
@@ -71,10 +74,12 @@ func Open(file *workspace.File) (*Template, error) {
 		return nil, err
 	}
 	t.noteStrays()
+	t.conditional = t.hasConditions()
 	if err := t.expandAliases(); err != nil {
 		return nil, err
 	}
 	t.findSlots()
+	t.findPasswords()
 	return t, nil
 }
 
@@ -206,8 +211,9 @@ func (t *Template) noteStrays() {
 
 // expandAliases writes aliases out where rendering would cut them from their
 // anchors, or must treat the copies differently. Other templates keep theirs.
+// It leaves the template in KYAML, as conditions need it.
 func (t *Template) expandAliases() error {
-	if !slices.ContainsFunc(t.documents(), t.needsExpanding) {
+	if !t.conditional && !slices.ContainsFunc(t.documents(), t.needsExpanding) {
 		return nil
 	}
 	options := format.ConvertOptions{To: format.KYAML, Ambiguous: format.KeepSpelled, ExpandAliases: true}

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -16,7 +17,20 @@ import (
 // taken as spelled, so 1.20, 0755 and NO stay as they are; a list or map becomes
 // JSON, for ${{NAME}}. An error names the file and line, and never a value.
 func ReadValues(name, text string) (map[string]string, error) {
-	r := valueReader{name: name, values: map[string]string{}, lines: map[string]int{}}
+	return readValues(name, text, func(string) bool { return true })
+}
+
+// ReadValues is like the function [ReadValues], but takes a list or map only for a
+// parameter that the template uses as ${{NAME}}. For another, it is a text that lacks its quotes.
+func (t *Template) ReadValues(name, text string) (map[string]string, error) {
+	return readValues(name, text, func(name string) bool {
+		p := t.source.Lookup(name)
+		return p == nil || slices.ContainsFunc(t.slots, func(s slot) bool { return s.json && s.whole == p })
+	})
+}
+
+func readValues(name, text string, takesJSON func(name string) bool) (map[string]string, error) {
+	r := valueReader{name: name, values: map[string]string{}, lines: map[string]int{}, takesJSON: takesJSON}
 	text = strings.TrimPrefix(text, "\ufeff")
 	read := r.readYAML
 	if isDotenv(name, text) {
@@ -43,9 +57,10 @@ func isDotenv(name, text string) bool {
 }
 
 type valueReader struct {
-	name   string
-	values map[string]string
-	lines  map[string]int
+	name      string
+	values    map[string]string
+	lines     map[string]int
+	takesJSON func(name string) bool
 }
 
 func (r *valueReader) errorAt(line int, format string, args ...any) error {
@@ -76,6 +91,9 @@ func (r *valueReader) readYAML(text string) error {
 			line := lineOf(key.Span().Start)
 			if !template.IsName(key.Value()) || value.Indicator() < 0 {
 				return r.errorAt(line, "expected NAME: value, with only letters, digits and _ in the name")
+			}
+			if value.Resolve().IsCollection() && !r.takesJSON(key.Value()) {
+				return r.errorAt(line, "%s takes a single value, but YAML reads this one as a list or map: quote it", key.Value())
 			}
 			spelled, ok := spelling(value)
 			if !ok {

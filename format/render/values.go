@@ -36,6 +36,7 @@ func (e ValueErrors) Error() string {
 
 // A binding gives each parameter its value.
 type binding struct {
+	template  *Template         // with its conditions decided
 	values    map[string]string // without those in errors
 	generated []string
 	errors    ValueErrors
@@ -59,7 +60,12 @@ func (t *Template) bind(given map[string]string) binding {
 		}
 		if err := b.settle(p, value, isGiven, typed[p]); err != nil {
 			b.errors = append(b.errors, ValueError{name, p.Label() + " " + err.Error(), errors.Is(err, template.ErrMissing)})
+		} else if inner := t.placeholderIn(p.Default); inner != "" && b.values[name] == p.Default {
+			b.warnings = append(b.warnings, fmt.Sprintf("the default of %s is not filled in, so its %s reaches the manifest as written: give %[1]s a value", name, inner))
 		}
+	}
+	if b.template = t.decided(b.values); t.conditional {
+		b.excuseUnused(t)
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if t.source.Lookup(name) == nil {
@@ -67,6 +73,16 @@ func (t *Template) bind(given map[string]string) binding {
 		}
 	}
 	return b
+}
+
+// placeholderIn returns the first placeholder in a text that names a parameter, or "".
+func (t *Template) placeholderIn(text string) string {
+	for inner := range template.Placeholders(text) {
+		if t.source.Lookup(inner.Name) != nil {
+			return inner.In(text)
+		}
+	}
+	return ""
 }
 
 // ignoresGiven follows oc process, which gives a value to a name's first entry

@@ -51,6 +51,11 @@ func inlinings(c feature.Cursor, m mention) []Refactoring {
 	if !t.Certain || !t.Document.Sound() || value == "" || p.Check(value) != nil || template.HasPlaceholder(value) {
 		return nil
 	}
+	for _, use := range t.AllUses() {
+		if use.Name == p.Name && template.IsCondition(use.Node.Key()) {
+			return nil // A condition needs its placeholder.
+		}
+	}
 	if t.Stack {
 		value = strings.ReplaceAll(value, "$", "$$")
 	}

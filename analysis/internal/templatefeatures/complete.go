@@ -68,8 +68,8 @@ func completePlaceholder(c feature.Cursor) ([]feature.Completion, bool) {
 	for _, name := range t.Names() {
 		if p := t.Lookup(name); template.IsName(name) {
 			items = append(items, feature.Completion{
-				Label: name, Kind: feature.CompleteVariable, Detail: summarizeParameter(p),
-				Documentation: func() string { return describeParameter(p) },
+				Label: name, Kind: feature.CompleteVariable, Detail: summarizeParameter(t, p),
+				Documentation: func() string { return describeParameter(t, p) },
 				Span:          c.InFile(o.name), Text: name + o.closing + after, Also: also,
 			})
 		}
@@ -109,14 +109,14 @@ func (o placeholderStart) missingQuotes(n syntax.Node) (before, after string) {
 }
 
 // summarizeParameter fits on a menu's line: "Copies: integer = 2".
-func summarizeParameter(p *template.Parameter) string {
+func summarizeParameter(t *template.Template, p *template.Parameter) string {
 	const width = 32
-	summary := string(p.Control())
+	summary := string(t.Control(p))
 	if p.DisplayName != "" {
 		summary = markdown.Abridge(p.DisplayName, 2*width) + ": " + summary
 	}
 	if p.Default != "" {
-		summary += " = " + shownDefault(p, width)
+		summary += " = " + shownDefault(t, p, width)
 	}
 	return summary
 }

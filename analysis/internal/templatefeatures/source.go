@@ -65,15 +65,15 @@ func hoverParameter(c feature.Cursor) (feature.Tooltip, bool) {
 	if !found {
 		return feature.Tooltip{}, false
 	}
-	return feature.Tooltip{Span: c.InFile(m.whole), Markdown: describeParameter(m.parameter)}, true
+	return feature.Tooltip{Span: c.InFile(m.whole), Markdown: describeParameter(m.template, m.parameter)}, true
 }
 
-func describeParameter(p *template.Parameter) string {
+func describeParameter(t *template.Template, p *template.Parameter) string {
 	title := markdown.Code(p.Name)
 	if p.DisplayName != "" {
 		title = "**" + markdown.Text(markdown.Abridge(p.DisplayName, markdown.ExcerptWidth)) + "** " + title
 	}
-	kind := string(p.Control())
+	kind := string(t.Control(p))
 	if bounds := p.Bounds(); bounds != "" {
 		kind += ", " + bounds
 	}
@@ -83,7 +83,7 @@ func describeParameter(p *template.Parameter) string {
 	facts := []string{"- Type: " + kind}
 	switch {
 	case p.Default != "":
-		facts = append(facts, "- Default: "+markdown.Code(shownDefault(p, markdown.ExcerptWidth)))
+		facts = append(facts, "- Default: "+markdown.Code(shownDefault(t, p, markdown.ExcerptWidth)))
 	case p.From != "":
 		facts = append(facts, "- Generated from "+markdown.Code(p.From))
 	}
@@ -103,8 +103,8 @@ func describeParameter(p *template.Parameter) string {
 }
 
 // shownDefault keeps a password from spreading over a screen that may be shared.
-func shownDefault(p *template.Parameter, width int) string {
-	if p.Control() == template.Password {
+func shownDefault(t *template.Template, p *template.Parameter, width int) string {
+	if t.Control(p) == template.Password {
 		return "********"
 	}
 	return markdown.Abridge(p.Default, width)
@@ -201,7 +201,7 @@ func defaultHints(part feature.Part, options feature.HintOptions) []feature.Inla
 		if use.IsWhole() {
 			end = use.Node.Span().End // past the quote
 		}
-		hints = append(hints, feature.InlayHint{Offset: part.Doc.Offset + end, Label: "= " + shownDefault(p, width), Tooltip: "The default of " + p.Label()})
+		hints = append(hints, feature.InlayHint{Offset: part.Doc.Offset + end, Label: "= " + shownDefault(t, p, width), Tooltip: "The default of " + p.Label()})
 	}
 	return hints
 }
