@@ -78,6 +78,12 @@ func (p *Process) Await(t testing.TB, what string, ready func() bool) {
 	}
 }
 
+// Ended waits until the program has exited, with any status.
+func (p *Process) Ended(t testing.TB) {
+	t.Helper()
+	p.poll(t, "the end", func() bool { return false })
+}
+
 // poll reports whether ready held before the program exited.
 func (p *Process) poll(t testing.TB, what string, ready func() bool) bool {
 	t.Helper()

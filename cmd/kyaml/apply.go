@@ -1,15 +1,11 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -21,10 +17,12 @@ import (
 type application struct {
 	cmd        *cobra.Command
 	values     valueFlags
-	options    deploy.Options
+	request    deploy.Request
 	platform   render.Target
 	output     render.Output
-	reportAs   string
+	printer    resultPrinter
+	wait       bool
+	timeout    time.Duration
 	showTarget bool
 }
 
@@ -37,37 +35,53 @@ func applyCommand() *cobra.Command {
 your own kubectl or docker. It names the target first, and prints a result for
 each object. On Kubernetes, Namespaces and CRDs go before the rest.
 
-Applying the same values again is safe. A generated value is new each time, so
-keep it with --save-values and pass that file to --param-file.`,
-		Example: `  kyaml apply webapp -p NAME=shop --dry-run
-  kyaml apply shop.yaml --param-file production.env --context production
-  kyaml apply stack --stack shop --save-values shop.values.yaml`,
+It records the deployment, and keeps its generated values from then on. With
+--reuse-values it keeps the other values too.`,
+		Example: `  kyaml apply webapp -p NAME=shop
+  kyaml apply webapp --name shop --reuse-values -p IMAGE=shop:1.5 --diff
+  kyaml apply shop.yaml --param-file production.env --context production --prune --wait
+  kyaml apply stack --stack shop`,
 		Args:              oneTemplate,
 		ValidArgsFunction: completeBase(cobra.ShellCompDirectiveDefault),
 		RunE:              func(_ *cobra.Command, args []string) error { return a.run(args[0]) },
 	}
+	a.registerFlags()
+	return a.cmd
+}
+
+func (a *application) registerFlags() {
+	flags, options := a.cmd.Flags(), &a.request.Options
 	a.values.register(a.cmd)
-	clusterFlags(a.cmd, &a.options, "the kubectl or docker context, instead of the current one")
-	flags := a.cmd.Flags()
+	a.printer.register(a.cmd)
+	clusterFlags(a.cmd, options, "the kubectl or docker context, instead of the current one")
+	flags.StringVar(&options.Name, "name", "", "the deployment's name; by default its first object's, or its stack's")
+	flags.BoolVar(&a.request.ReuseValues, "reuse-values", false, "keep every value of the deployment that is not given now")
+	flags.StringSliceVar(&a.request.Regenerate, "regenerate", nil, "make the generated value of this `NAME` anew; may be repeated")
+	flags.StringVar(&a.request.Revision, "revision", "", "refuse unless the template still has the revision that a form's preview had")
 	flags.BoolFunc("dry-run", "check, and change nothing", a.setDryRun)
-	flags.BoolVar(&a.options.ForceConflicts, "force-conflicts", false, "take over the Kubernetes fields that another tool manages")
-	flags.StringVar(&a.options.Stack, "stack", "", "the Swarm stack's name; by default the template's")
-	flags.BoolVar(&a.options.WithRegistryAuth, "with-registry-auth", false, "send your registry logins to the Swarm's nodes")
+	flags.BoolVar(&options.Diff, "diff", false, "show each field that would change, and change nothing")
+	flags.BoolVar(&a.wait, "wait", false, "follow the rollout until the workloads are ready")
+	flags.DurationVar(&a.timeout, "timeout", deploy.DefaultWait, "how long --wait waits")
+	permissionFlag(a.cmd, deploy.Prune, "remove the recorded objects that the template no longer makes")
+	permissionFlag(a.cmd, deploy.ForceConflicts, "take over the Kubernetes fields that another tool manages")
+	permissionFlag(a.cmd, deploy.TakeOver, "take over a deployment that was made from another template")
+	permissionFlag(a.cmd, deploy.DropUnknownFields, "leave out the fields that their kind does not have, and list them")
+	removalFlags(a.cmd)
+	flags.StringVar(&options.Stack, "stack", "", "the Swarm stack's name; by default the deployment's or the template's")
+	flags.BoolVar(&options.WithRegistryAuth, "with-registry-auth", false, "send your registry logins to the Swarm's nodes")
 	flags.BoolVar(&a.showTarget, "show-target", false, "print where it would deploy, and stop")
-	choiceFlag(a.cmd, &a.options.ResolveImage, "resolve-image", "", "when Swarm asks the registry for an image's digest", "", "always", "changed", "never")
+	choiceFlag(a.cmd, &options.ResolveImage, "resolve-image", "", "when Swarm asks the registry for an image's digest", "", "always", "changed", "never")
 	choiceFlag(a.cmd, &a.platform, "target", "", "the platform that the template must be for", "", render.Kubernetes, render.Swarm)
 	choiceFlag(a.cmd, &a.output, "output", "o", "also print the manifest; the results then go to standard error", "", render.KYAML, render.YAML, render.JSON)
-	choiceFlag(a.cmd, &a.reportAs, "report", "", "how to print the results", "text", "json")
-	return a.cmd
 }
 
 // setDryRun takes kubectl's words too.
 func (a *application) setDryRun(word string) error {
 	switch word {
 	case "true", "server":
-		a.options.DryRun = true
+		a.request.Options.DryRun = true
 	case "false", "none":
-		a.options.DryRun = false
+		a.request.Options.DryRun = false
 	default:
 		return errors.New("--dry-run needs no value, and asks the server; kyaml render asks none")
 	}
@@ -75,42 +89,62 @@ func (a *application) setDryRun(word string) error {
 }
 
 func (a *application) run(argument string) error {
-	ctx := a.cmd.Context()
 	t, err := a.values.open(a.cmd, argument)
 	if err != nil {
 		return err
 	}
-	if err := a.checkPlatform(t.Form()); err != nil {
+	if err := errors.Join(a.checkPlatform(t.Form()), a.settleFlags()); err != nil {
 		return err
 	}
 	if a.showTarget {
-		target, err := deploy.Locate(ctx, t.Form(), a.options)
+		target, err := deploy.Locate(a.cmd.Context(), t.Form(), a.request.Options)
 		if err != nil {
 			return err
 		}
-		return a.print(target, target.Description)
+		return a.printer.print(target, target.Description)
 	}
-	rendered, job, err := a.render(t)
-	if err != nil {
+	plan, err := a.prepare(t)
+	if faults, found := errors.AsType[deploy.Faults](err); found {
+		printLines(a.cmd.ErrOrStderr(), "", "kyaml: "+faults.Error())
+		if slices.ContainsFunc(faults, render.Finding.IsUnknownField) {
+			a.note("--%s leaves out the fields that their kind does not have.", deploy.DropUnknownFields)
+		}
+		return statusFindings
+	} else if err != nil {
+		return explainValues(err)
+	}
+	if err := a.confirm(plan); err != nil {
 		return err
 	}
-	target, err := deploy.Locate(ctx, t.Form(), a.options)
-	if err != nil {
+	ctx, stop := interruptible(a.cmd)
+	outcome, err := plan.Run(ctx, a.printer.result)
+	if stop(); err != nil {
 		return err
 	}
-	verb := "Deploying to "
-	if a.options.DryRun {
-		verb = "Dry run on "
+	err = a.printer.report(outcome)
+	if !outcome.Deployment.Recorded && !outcome.DryRun {
+		a.adviseToSave(plan.Rendered(), outcome)
 	}
-	printLines(a.cmd.ErrOrStderr(), "", verb+target.Description)
-	plan, err := deploy.Prepare(ctx, target, job, a.options)
-	if err != nil {
-		return err
+	return err
+}
+
+// settleFlags works out what the flags mean together.
+func (a *application) settleFlags() error {
+	options := &a.request.Options
+	options.DryRun, options.Allowed = options.DryRun || options.Diff, permissionsOf(a.cmd)
+	a.printer.out, a.printer.dryRun = a.cmd.OutOrStdout(), options.DryRun
+	if a.output != "" {
+		a.printer.out = a.cmd.ErrOrStderr()
 	}
-	if err := a.confirmReplacements(plan.Replacements); err != nil {
-		return err
+	switch {
+	case a.timeout <= 0:
+		return errors.New("--timeout must be more than zero, as in 90s or 10m")
+	case a.wait:
+		options.Wait = a.timeout
+	case a.cmd.Flags().Changed("timeout"):
+		return errors.New("--timeout has no meaning without --wait")
 	}
-	return a.finish(a.execute(plan), rendered)
+	return nil
 }
 
 // checkPlatform refuses the other platform's flags, since to ignore one would deploy somewhere unmeant.
@@ -128,110 +162,72 @@ func (a *application) checkPlatform(form render.Form) error {
 	return nil
 }
 
-func (a *application) render(t *render.Template) (*render.Result, *deploy.Job, error) {
-	rendered, err := a.values.fill(a.cmd, t, render.KYAML)
-	if err != nil {
-		return nil, nil, err
+func (a *application) prepare(t *render.Template) (_ *deploy.Plan, err error) {
+	request := a.request
+	if request.Values, err = a.values.read(a.cmd, t); err != nil {
+		return nil, err
 	}
-	if a.output != "" {
-		shown, err := t.Render(a.cmd.Context(), rendered.Values, a.output)
-		if err != nil {
-			return nil, nil, err
+	request.Template = t
+	request.Complete = func(values map[string]string) error { return completeValues(a.cmd, t, values) }
+	request.Located = func(target deploy.Target) error {
+		verb := "Deploying to "
+		if request.Options.DryRun {
+			verb = "Dry run on "
 		}
-		fmt.Fprint(a.cmd.OutOrStdout(), shown.Manifest)
-	}
-	job, err := deploy.NewJob(a.cmd.Context(), t, rendered)
-	if faults, found := errors.AsType[deploy.Faults](err); found {
-		printLines(a.cmd.ErrOrStderr(), "", "kyaml: "+faults.Error())
-		return nil, nil, statusFindings
-	} else if err != nil {
-		return nil, nil, err
-	}
-	return rendered, job, nil
-}
-
-func (a *application) confirmReplacements(replacements []string) error {
-	for _, replacement := range replacements {
-		warnOfTemplate(a.cmd, replacement)
-	}
-	terminal, found := terminalOf(a.cmd)
-	if !found || len(replacements) == 0 || a.options.DryRun {
+		printLines(a.cmd.ErrOrStderr(), "", verb+target.Description)
 		return nil
 	}
-	if answer, _ := terminal.ask("Replace it? [y/N] ", false); !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
+	request.Filled = func(rendered *render.Result) error {
+		if err := a.values.filled(a.cmd, rendered); err != nil || a.output == "" {
+			return err
+		}
+		manifest, err := rendered.As(a.cmd.Context(), a.output)
+		fmt.Fprint(a.cmd.OutOrStdout(), manifest)
+		return err
+	}
+	return deploy.Prepare(a.cmd.Context(), request)
+}
+
+// confirm asks only where a value would be lost that no record holds.
+func (a *application) confirm(plan *deploy.Plan) error {
+	for _, caution := range plan.Cautions {
+		warnOfTemplate(a.cmd, caution)
+	}
+	if plan.Resets {
+		a.note("--reuse-values keeps the values that were given before.")
+	}
+	terminal, found := terminalOf(a.cmd)
+	if found && len(plan.Replacements) > 0 && !plan.Options.DryRun && !terminal.agrees("Replace it?") {
 		return errors.New("nothing was deployed; give the earlier value with -p or --param-file to keep it")
 	}
 	return nil
 }
 
-// execute turns Ctrl+C into a report of what was and was not applied.
-func (a *application) execute(plan *deploy.Plan) deploy.Report {
-	ctx, stop := signal.NotifyContext(a.cmd.Context(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	if a.reportAs == "json" {
-		return plan.Run(ctx, nil)
+// adviseToSave is for a run that left no record. It asks only where the user will have to deploy again.
+func (a *application) adviseToSave(rendered *render.Result, outcome deploy.Report) {
+	if len(outcome.Deployment.Generated) == 0 {
+		return
+	} else if a.values.saveTo != "" {
+		a.note("to keep the generated values next time, add --param-file %s", a.values.saveTo)
+		return
 	}
-	return plan.Run(ctx, func(result deploy.Result) {
-		line := fmt.Sprintf("%-10s %s", result.Status, result.Object)
-		if result.Namespace != "" {
-			line += " in " + result.Namespace
-		}
-		if a.options.DryRun {
-			line += " (dry run)"
-		}
-		printLines(a.results(), "", line)
-		printLines(a.results(), strings.Repeat(" ", 11), result.Message)
-	})
-}
-
-func (a *application) finish(outcome deploy.Report, rendered *render.Result) error {
-	if err := a.print(outcome, strings.Join(append(outcome.Notes, outcome.Summary), "\n")); err != nil {
-		return err
-	}
-	switch {
-	case len(rendered.Generated) == 0 || a.options.DryRun:
-	case a.values.saveTo == "":
-		a.offerToSave(rendered, !outcome.OK)
-	default:
-		printLines(a.cmd.ErrOrStderr(), "", "note: to keep the generated values next time, add --param-file "+a.values.saveTo)
-	}
-	if !outcome.OK {
-		return statusFindings
-	}
-	return nil
-}
-
-// offerToSave asks only where the user will have to deploy again.
-func (a *application) offerToSave(rendered *render.Result, ask bool) {
-	stderr := a.cmd.ErrOrStderr()
-	printLines(stderr, "", "note: another run would generate a new "+strings.Join(rendered.Generated, ", ")+".")
+	a.note("another run would generate a new %s.", strings.Join(outcome.Deployment.Generated, ", "))
 	terminal, found := terminalOf(a.cmd)
-	for found && ask {
+	for found && !outcome.OK {
 		answer, _ := terminal.ask("Save the values used to a file (Enter to skip): ", false)
 		if a.values.saveTo = strings.TrimSpace(answer); a.values.saveTo == "" {
 			return
 		}
 		err := a.values.save(rendered.ValuesFile())
 		if err == nil {
-			printLines(stderr, "", "Saved. Next time, add --param-file "+a.values.saveTo)
+			printLines(a.cmd.ErrOrStderr(), "", "Saved. Next time, add --param-file "+a.values.saveTo)
 			return
 		}
-		printLines(stderr, "", err.Error())
+		printLines(a.cmd.ErrOrStderr(), "", err.Error())
 	}
-	fmt.Fprintln(stderr, "note: --save-values FILE keeps the values of a run, and --param-file FILE uses them again.")
+	a.note("--save-values FILE keeps the values of a run, and --param-file FILE uses them again.")
 }
 
-func (a *application) print(value any, text string) error {
-	if a.reportAs == "json" {
-		return json.NewEncoder(a.results()).Encode(value)
-	}
-	printLines(a.results(), "", text)
-	return nil
-}
-
-func (a *application) results() io.Writer {
-	if a.output != "" {
-		return a.cmd.ErrOrStderr()
-	}
-	return a.cmd.OutOrStdout()
+func (a *application) note(format string, args ...any) {
+	printLines(a.cmd.ErrOrStderr(), "", "note: "+fmt.Sprintf(format, args...))
 }

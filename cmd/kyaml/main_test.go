@@ -39,6 +39,7 @@ func runScripts(t *testing.T, dir string, update bool) {
 			env.Setenv("KYAML_OFFLINE", "1")
 			env.Setenv("KUBECONFIG", os.DevNull)
 			env.Setenv("DOCKER_HOST", "unix://"+filepath.Join(env.WorkDir, "no-docker.sock"))
+			env.Setenv("XDG_STATE_HOME", filepath.Join(env.WorkDir, ".tmp", "state"))
 			env.Setenv("XDG_CACHE_HOME", filepath.Join(env.WorkDir, ".tmp", "cache"))
 			return nil
 		},

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"io"
 	"strings"
 
@@ -28,14 +27,11 @@ built from, or as the JSON Schema of a file of values.`,
 			if err != nil {
 				return err
 			}
-			encoder := json.NewEncoder(cmd.OutOrStdout())
-			encoder.SetEscapeHTML(false)
-			encoder.SetIndent("", "  ")
 			switch output {
 			case "json":
-				return encoder.Encode(t.Form())
+				return printJSON(cmd.OutOrStdout(), t.Form())
 			case "schema":
-				return encoder.Encode(t.Form().JSONSchema())
+				return printJSON(cmd.OutOrStdout(), t.Form().JSONSchema())
 			}
 			return listParameters(cmd.OutOrStdout(), t.Form())
 		},

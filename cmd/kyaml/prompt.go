@@ -49,6 +49,11 @@ func terminalOf(cmd *cobra.Command) (dialogue, bool) {
 	return dialogue{out, ask}, true
 }
 
+func (d dialogue) agrees(question string) bool {
+	answer, _ := d.ask(question+" [y/N] ", false) // Ctrl+C is a no.
+	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+}
+
 // readAnswer reads up to a typed Enter, so that a pasted key or file arrives whole.
 func readAnswer(editor *term.Terminal, prompt string, hidden bool) (string, error) {
 	editor.SetBracketedPasteMode(true)

@@ -2,13 +2,9 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"os"
-	"os/signal"
 	"strings"
 	"sync"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -51,9 +47,8 @@ func serveForms(cmd *cobra.Command, options form.Options) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := interruptible(cmd)
 	defer stop()
-	context.AfterFunc(ctx, stop) // A second Ctrl+C does not wait for deployments.
 
 	deploying := "It deploys only if started with --allow-apply."
 	if options.AllowApply {

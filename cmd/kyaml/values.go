@@ -54,34 +54,42 @@ func (v *valueFlags) open(cmd *cobra.Command, argument string) (*render.Template
 	return openTemplate(cmd, argument, v.stdinName)
 }
 
-// fill renders a template. In a terminal it asks for the missing values. It
-// prints the warnings, and saves the values if told to.
+// fill renders a template with the values of the flags.
 func (v *valueFlags) fill(cmd *cobra.Command, t *render.Template, output render.Output) (*render.Result, error) {
-	values, err := v.read(cmd)
+	values, err := v.read(cmd, t)
+	if err == nil {
+		err = completeValues(cmd, t, values)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if terminal, found := terminalOf(cmd); found {
-		if err := askForMissing(terminal, t, values); err != nil {
-			return nil, err
-		}
-	}
 	result, err := t.Render(cmd.Context(), values, output)
-	if faults, refused := errors.AsType[render.ValueErrors](err); refused {
-		return nil, explainValues(faults)
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, explainValues(err)
 	}
+	return result, v.filled(cmd, result)
+}
+
+// completeValues asks for the missing values, if there is a terminal.
+func completeValues(cmd *cobra.Command, t *render.Template, values map[string]string) error {
+	if terminal, found := terminalOf(cmd); found {
+		return askForMissing(terminal, t, values)
+	}
+	return nil
+}
+
+// filled prints a manifest's warnings, and saves its values if told to.
+func (v *valueFlags) filled(cmd *cobra.Command, result *render.Result) error {
 	for _, warning := range result.Warnings {
 		warnOfTemplate(cmd, warning)
 	}
-	if v.saveTo != "" {
-		err = v.save(result.ValuesFile())
+	if v.saveTo == "" {
+		return nil
 	}
-	return result, err
+	return v.save(result.ValuesFile())
 }
 
-func (v *valueFlags) read(cmd *cobra.Command) (map[string]string, error) {
+func (v *valueFlags) read(cmd *cobra.Command, t *render.Template) (map[string]string, error) {
 	values := map[string]string{}
 	for _, argument := range v.files {
 		in := inputNamed(argument, "")
@@ -89,7 +97,7 @@ func (v *valueFlags) read(cmd *cobra.Command) (map[string]string, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", in.name, err)
 		}
-		read, err := render.ReadValues(in.name, source.Text)
+		read, err := t.ReadValues(in.name, source.Text)
 		if err != nil {
 			return nil, err
 		}
@@ -109,7 +117,12 @@ func (v *valueFlags) read(cmd *cobra.Command) (map[string]string, error) {
 	return values, nil
 }
 
-func explainValues(faults render.ValueErrors) error {
+// explainValues adds advice to an error that is about values.
+func explainValues(err error) error {
+	faults, refused := errors.AsType[render.ValueErrors](err)
+	if !refused {
+		return err
+	}
 	text := faults.Error()
 	if len(faults) > 1 {
 		text = fmt.Sprintf("%d values are wrong or missing:\n  %s", len(faults), strings.ReplaceAll(text, "\n", "\n  "))

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,12 +30,27 @@ type outcome struct {
 // apply gives a template on standard input, unless it is one word: a base template or a path.
 func (c command) apply(t *testing.T, template string, flags ...string) outcome {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), c.binary, "apply", "-")
-	if cmd.Stdin = strings.NewReader(template); !strings.Contains(template, "\n") {
-		cmd.Args[2], cmd.Stdin = template, nil
+	if !strings.Contains(template, "\n") {
+		return c.feed(t, "", append([]string{"apply", template}, flags...))
 	}
-	cmd.Args = append(cmd.Args, flags...)
-	cmd.Dir, cmd.Env = t.TempDir(), append(append(os.Environ(), "KYAML_OFFLINE=1"), c.env...)
+	return c.feed(t, template, append([]string{"apply", "-"}, flags...))
+}
+
+func (c command) run(t *testing.T, line string) outcome {
+	t.Helper()
+	return c.feed(t, "", flags(line))
+}
+
+func (c command) with(stdin string, args []string) *exec.Cmd {
+	cmd := exec.Command(c.binary, args...)
+	cmd.Stdin, cmd.Env = strings.NewReader(stdin), append(append(os.Environ(), "KYAML_OFFLINE=1"), c.env...)
+	return cmd
+}
+
+func (c command) feed(t *testing.T, stdin string, args []string) outcome {
+	t.Helper()
+	cmd := c.with(stdin, args)
+	cmd.Dir = t.TempDir()
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); cmd.ProcessState == nil {
@@ -52,7 +68,7 @@ func (c command) expect(t *testing.T, template string, flags []string, want ...s
 		t.Fatalf("no report: %v\n%+v", err, o)
 	}
 	var got []string
-	for _, result := range report.Results {
+	for _, result := range slices.Concat(report.Results, report.Removals, report.Rollouts) {
 		got = append(got, fmt.Sprint(result.Status, " ", result.Object))
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -70,6 +86,15 @@ func (o outcome) has(t *testing.T, status int, pattern string) {
 		t.Errorf("the exit status is %d, want %d\n%+v", o.status, status, o)
 	}
 	matches(t, o.stderr+o.stdout, pattern)
+}
+
+func (o outcome) lacks(t *testing.T, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		if strings.Contains(o.stderr+o.stdout, text) {
+			t.Errorf("%q is in:\n%+v", text, o)
+		}
+	}
 }
 
 func matches(t *testing.T, text, pattern string) {

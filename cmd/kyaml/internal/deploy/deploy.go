@@ -1,13 +1,13 @@
-// Package deploy sends a rendered template to Kubernetes or Docker Swarm. It
-// runs the user's own kubectl or docker, so that their contexts and logins
-// apply, and never a shell.
+// Package deploy sends a template to Kubernetes or Docker Swarm, keeps a record
+// of each deployment, and removes it again. It runs the user's own kubectl or
+// docker, so that their contexts and logins apply, and never a shell.
 package deploy
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
+	"time"
 
 	"github.com/kyaml/kyaml/format/render"
 )
@@ -15,18 +15,49 @@ import (
 // Options choose where and how to deploy. An empty one leaves the choice to kubectl or docker.
 type Options struct {
 	Context string
+	// Name is the deployment's. By default it is the first object's, or the stack's.
+	Name    string
 	DryRun  bool
+	Allowed []Permission
+	// Diff adds the changed fields to each result of a dry run.
+	Diff bool
+	// Wait is how long to follow the rollout, or zero.
+	Wait time.Duration
 
 	// For Kubernetes.
-	Kubeconfig     string
-	Namespace      string
-	ForceConflicts bool
+	Kubeconfig string
+	Namespace  string
 
-	// For Swarm. The stack is named after the template unless it is given.
+	// For Swarm. The stack is named after the deployment or the template unless it is given.
 	Stack            string
 	ResolveImage     string
 	WithRegistryAuth bool
 }
+
+// DefaultWait is how long a rollout may take unless the user says otherwise.
+const DefaultWait = 5 * time.Minute
+
+// A Permission allows a step that could lose something. It is a flag of that
+// name on the command line, and a checkbox in the form.
+type Permission string
+
+// The permissions.
+const (
+	Prune             Permission = "prune"
+	ForceConflicts    Permission = "force-conflicts"
+	TakeOver          Permission = "take-over"
+	DropUnknownFields Permission = "drop-unknown-fields"
+	DeleteVolumes     Permission = "delete-volumes"
+	DeleteCRDs        Permission = "delete-crds"
+	DeleteNamespaces  Permission = "delete-namespaces"
+)
+
+// Permissions returns them all.
+func Permissions() []Permission {
+	return []Permission{Prune, ForceConflicts, TakeOver, DropUnknownFields, DeleteVolumes, DeleteCRDs, DeleteNamespaces}
+}
+
+func (o Options) allows(p Permission) bool { return slices.Contains(o.Allowed, p) }
 
 // Target is the place that a deployment would change.
 type Target struct {
@@ -35,62 +66,60 @@ type Target struct {
 	// Description names the place in full, for a person.
 	Description string `json:"description"`
 
+	platform         render.Target
 	namespace, stack string
 }
 
-// Locate finds the target in the user's configuration, without contacting it.
+// Locate finds a template's target in the user's configuration, without contacting it.
 func Locate(ctx context.Context, form render.Form, options Options) (Target, error) {
 	if form.Target == render.Swarm {
-		return locateSwarm(ctx, cmp.Or(options.Stack, stackNamedAfter(form.Name)), options)
+		return locateStack(ctx, cmp.Or(options.Stack, options.Name, stackNamedAfter(form.Name)), options)
 	}
 	return locateCluster(ctx, options)
 }
 
-// Plan is a job whose target has answered, and which has changed nothing yet.
-type Plan struct {
-	// Replacements has a sentence for each deployed object that would get a newly generated value.
-	Replacements []string
+// A site is a cluster or a swarm, with the records of what is deployed there.
+type site interface {
+	store
+	// reach says why the site cannot be used, if it cannot.
+	reach(ctx context.Context) error
+	// survey looks at what the site holds of a job's objects, and changes nothing.
+	survey(ctx context.Context, j *job) (rollout, error)
+	// presence tells whether a recorded object is still there, and still the deployment's.
+	presence(ctx context.Context, o reference, r *record) (presence, error)
+	// holdsVolumes reports whether a Namespace has volume claims.
+	holdsVolumes(ctx context.Context, namespace string) (bool, error)
+	remove(ctx context.Context, o reference) error
+	// readiness says how far a workload's rollout has come.
+	readiness(ctx context.Context, o reference) (Status, string, error)
+}
 
-	job    *Job
-	target Target
-	dryRun bool
+// A rollout is a job that is ready to be sent.
+type rollout interface {
+	objects() []planned
 	// run reports each object once, and returns what else the tool had to say.
-	run func(ctx context.Context, record func(Result)) (notes []string)
+	run(ctx context.Context, report func(Result)) (notes []string)
 }
 
-// Prepare checks that a target from [Locate] can be reached, and looks at what it holds.
-func Prepare(ctx context.Context, target Target, job *Job, options Options) (*Plan, error) {
-	// The current context may change while we work.
-	options.Context, options.Stack = target.Context, target.stack
-	plan := &Plan{job: job, target: target, dryRun: options.DryRun}
-	prepare := plan.prepareCluster
-	if job.rendered.Target == render.Swarm {
-		prepare = plan.prepareSwarm
-	}
-	if err := prepare(ctx, options); err != nil {
-		return nil, err
-	}
-	return plan, nil
+// planned is an object that a job makes.
+type planned struct {
+	reference
+	// fields is what will be sent, as decoded JSON.
+	fields any
+	exists bool
+	// maker names the tool that made an existing object, unless that was kyaml.
+	maker string
 }
 
-// Run deploys. It calls progress, unless that is nil, as each object's result is known.
-func (p *Plan) Run(ctx context.Context, progress func(Result)) Report {
-	report := Report{Target: p.target, DryRun: p.dryRun}
-	notes := p.run(ctx, func(result Result) {
-		report.Results = append(report.Results, result)
-		if progress != nil {
-			progress(result)
-		}
-	})
-	report.conclude()
-	report.Notes = slices.Concat(p.job.warnings, notes)
-	if message := p.job.rendered.Message; message != "" && report.OK && !p.dryRun {
-		report.Notes = append(report.Notes, message)
+// connect does not contact the target. The mask hides passwords in what its tool says.
+func connect(target Target, options Options, mask func(string) string) site {
+	options.Context = target.Context // The current one may change while we work.
+	if target.platform == render.Swarm {
+		s := &swarm{docker: docker(options), options: options, target: target, recordFolder: recordFolderOf(target), seen: map[string]time.Time{}}
+		s.docker.mask = mask
+		return s
 	}
-	return report
-}
-
-func (p *Plan) noteReplacement(object, parameter string) {
-	p.Replacements = append(p.Replacements,
-		fmt.Sprintf("%s is deployed already, and its generated value for %q would change.", object, parameter))
+	c := &cluster{kubectl: kubectl(options), options: options, target: target}
+	c.kubectl.mask = mask
+	return c
 }

@@ -4,7 +4,6 @@ package deploy_test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -66,8 +65,7 @@ func TestFaultyCluster(t *testing.T) {
 
 	t.Run("an interruption still gives the report", func(t *testing.T) {
 		kyaml, dir := mocked(t)
-		cmd := exec.Command(binary, "apply", "-", "-p", "SECOND=hangs")
-		cmd.Stdin, cmd.Env = strings.NewReader(threeMaps), append(append(os.Environ(), "KYAML_OFFLINE=1"), kyaml.env...)
+		cmd := kyaml.with(threeMaps, flags("apply - -p SECOND=hangs"))
 		running := testenv.Start(t, cmd)
 		running.Await(t, "the second object", func() bool {
 			_, err := os.Stat(filepath.Join(dir, "hanging"))

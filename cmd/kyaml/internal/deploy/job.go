@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"slices"
 	"strings"
 
 	kubeyaml "k8s.io/apimachinery/pkg/util/yaml"
@@ -18,57 +17,65 @@ import (
 	"github.com/kyaml/kyaml/format/render"
 )
 
-// Job is a rendered template that has passed our own checks.
-type Job struct {
-	// warnings are the findings that do not stop it.
-	warnings []string
+// A job is a rendered template that has passed our own checks.
+type job struct {
+	// notes tell of the dropped fields, and of the findings that do not stop it.
+	notes    []string
 	rendered *render.Result
 	objects  []json.RawMessage
 	// dir is where a stack's relative paths start.
 	dir string
-	// generated holds the values that the next rendering would make differently, by display name.
-	generated map[string]string
+	// earlier is the deployment's record, as the last run left it.
+	earlier *record
 }
 
 // Faults is the error for a manifest that has findings of error severity.
-type Faults []string
+type Faults []render.Finding
 
 func (f Faults) Error() string {
-	return "nothing was deployed, since the manifest has errors:\n  " + strings.Join(f, "\n  ")
+	text := "nothing was deployed, since the manifest has errors:"
+	for _, finding := range f {
+		text += "\n  " + finding.String()
+	}
+	return text
 }
 
-// NewJob checks a template that was rendered as KYAML.
-func NewJob(ctx context.Context, t *render.Template, rendered *render.Result) (*Job, error) {
+// newJob checks a template that was rendered as KYAML.
+func newJob(ctx context.Context, t *render.Template, rendered *render.Result, options Options) (*job, error) {
+	j := &job{rendered: rendered, dir: t.Dir()}
+	if options.allows(DropUnknownFields) {
+		dropped, err := rendered.DropUnknownFields(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, field := range dropped {
+			j.notes = append(j.notes, droppedNote(field))
+		}
+	}
 	findings, err := rendered.Check(ctx)
 	if err != nil {
 		return nil, err
 	}
-	job := &Job{rendered: rendered, dir: t.Dir(), generated: map[string]string{}}
 	var faults Faults
 	for _, finding := range findings {
 		if finding.Severity == lint.Error {
-			faults = append(faults, finding.String())
+			faults = append(faults, finding)
 		} else {
-			job.warnings = append(job.warnings, "Warning: "+finding.String())
+			j.notes = append(j.notes, "Warning: "+finding.String())
 		}
 	}
 	if len(faults) > 0 {
 		return nil, faults
 	}
-	if job.objects, err = rendered.Objects(); err != nil {
+	if j.objects, err = rendered.Objects(); err != nil {
 		return nil, err
 	}
 	if rendered.Target == render.Kubernetes {
-		if err := confirmReading(rendered.Manifest, job.objects); err != nil {
+		if err := confirmReading(rendered.Manifest, j.objects); err != nil {
 			return nil, fmt.Errorf("nothing was deployed: %s", rendered.Mask(err.Error()))
 		}
 	}
-	for _, field := range t.Form().Parameters {
-		if slices.Contains(rendered.Generated, field.Name) {
-			job.generated[field.DisplayName] = rendered.Values[field.Name]
-		}
-	}
-	return job, nil
+	return j, nil
 }
 
 // confirmReading has Kubernetes' own reader vouch that the objects we send are those of the manifest.

@@ -11,10 +11,14 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/kyaml/kyaml/format/render"
 )
 
 // crdPatience is how long a cluster may take to establish a CRD, and again to list its kind.
 const crdPatience = time.Minute
+
+const fieldManager = "kyaml"
 
 func kubectl(options Options) tool {
 	return tool{program: "kubectl", flags: slices.Concat(
@@ -24,7 +28,7 @@ func kubectl(options Options) tool {
 func locateCluster(ctx context.Context, options Options) (Target, error) {
 	out, err := kubectl(options).run(ctx, nil, "config", "view", "--minify", "--output=json")
 	if err != nil && mentions(err, "current-context must exist") {
-		return Target{}, errors.New("kubectl has no current context: choose a cluster with --context or --kubeconfig")
+		return Target{}, setupError("kubectl has no current context: choose a cluster with --context or --kubeconfig")
 	} else if err != nil {
 		return Target{}, explain(err, "kubectl cannot tell which cluster to use")
 	}
@@ -42,6 +46,7 @@ func locateCluster(ctx context.Context, options Options) (Target, error) {
 	target := Target{
 		Context:   current.Name,
 		Server:    withoutPassword(config.Clusters[0].Cluster.Server),
+		platform:  render.Kubernetes,
 		namespace: cmp.Or(options.Namespace, current.Context.Namespace, "default"),
 	}
 	role := "namespace"
@@ -63,22 +68,40 @@ func withoutPassword(address string) string {
 type cluster struct {
 	kubectl tool
 	options Options
+	target  Target
+	// namespaces holds those that the job makes, by name.
+	namespaces map[string]object
 }
 
-func (c cluster) ping(ctx context.Context) error {
+func (c *cluster) reach(ctx context.Context) error {
+	if err := c.ping(ctx); err != nil {
+		return explain(err, "cannot reach the cluster of context %q at %s", c.target.Context, c.target.Server)
+	}
+	return nil
+}
+
+func (c *cluster) get(ctx context.Context, args ...string) ([]object, error) {
+	out, err := c.kubectl.run(ctx, nil, append([]string{"get", "--output=json"}, args...)...)
+	if err != nil {
+		return nil, err
+	}
+	return objectsIn(out.stdout), nil
+}
+
+func (c *cluster) ping(ctx context.Context) error {
 	_, err := c.kubectl.run(ctx, nil, "get", "--raw=/version")
 	return err
 }
 
 // read returns those of the objects that the cluster holds. It is not complete
 // if some could not be read, as when the user may write Secrets but not read them.
-func (c cluster) read(ctx context.Context, objects []object) (found []object, complete bool) {
+func (c *cluster) read(ctx context.Context, objects []object) (found []object, complete bool) {
 	var input bytes.Buffer
 	for _, o := range objects {
 		input.Write(o.json)
 		input.WriteByte('\n')
 	}
-	out, err := c.onInput(ctx, input.Bytes(), "get", "--ignore-not-found")
+	out, err := c.onInput(ctx, input.Bytes(), "get", "--ignore-not-found", "--show-managed-fields")
 	complete = true
 	if err != nil {
 		for line := range strings.Lines(err.Error()) {
@@ -87,28 +110,33 @@ func (c cluster) read(ctx context.Context, objects []object) (found []object, co
 			complete = complete && unknownKind
 		}
 	}
+	return objectsIn(out.stdout), complete
+}
+
+// objectsIn reads kubectl's answer, which is nothing, an object or a List.
+func objectsIn(stdout []byte) (found []object) {
 	var answer object
-	if json.Unmarshal(out.stdout, &answer.fields) != nil {
-		return nil, complete
+	if json.Unmarshal(stdout, &answer.fields) != nil {
+		return nil
 	}
 	if answer.kind() != "List" {
-		return []object{answer}, complete
+		return []object{answer}
 	}
 	items, _ := answer.fields["items"].([]any)
 	for _, item := range items {
 		fields, _ := item.(map[string]any)
 		found = append(found, object{fields: fields})
 	}
-	return found, complete
+	return found
 }
 
 // apply returns the object as the cluster now holds it, and the cluster's warnings.
-func (c cluster) apply(ctx context.Context, o object) (stored object, warnings string, err error) {
-	args := []string{"apply", "--server-side", "--field-manager=kyaml"}
+func (c *cluster) apply(ctx context.Context, o object, flags ...string) (stored object, warnings string, err error) {
+	args := append([]string{"apply", "--server-side", "--field-manager=" + fieldManager}, flags...)
 	if c.options.DryRun {
 		args = append(args, "--dry-run=server")
 	}
-	if c.options.ForceConflicts {
+	if c.options.allows(ForceConflicts) {
 		args = append(args, "--force-conflicts")
 	}
 	out, err := c.onInput(ctx, o.json, args...)
@@ -123,13 +151,14 @@ func (c cluster) apply(ctx context.Context, o object) (stored object, warnings s
 
 // validateElsewhere has the server judge an object whose Namespace does not exist
 // yet, as a dry run in the default one. Validation comes before the check for a taken name.
-func (c cluster) validateElsewhere(ctx context.Context, o object) error {
+func (c *cluster) validateElsewhere(ctx context.Context, o object) error {
 	moved, err := json.Marshal(o.without("namespace"))
 	if err != nil {
 		return err
 	}
-	c.options.Namespace = "default"
-	if _, err = c.onInput(ctx, moved, "create", "--dry-run=server"); err != nil && !mentions(err, "already exists") {
+	elsewhere := *c
+	elsewhere.options.Namespace = "default"
+	if _, err = elsewhere.onInput(ctx, moved, "create", "--dry-run=server"); err != nil && !mentions(err, "already exists") {
 		return err
 	}
 	return nil
@@ -137,7 +166,7 @@ func (c cluster) validateElsewhere(ctx context.Context, o object) error {
 
 // awaitEstablished polls, since `kubectl wait` fails on a CRD that has no conditions
 // yet, and does not notice one whose names are taken.
-func (c cluster) awaitEstablished(ctx context.Context, crd object) error {
+func (c *cluster) awaitEstablished(ctx context.Context, crd object) error {
 	for deadline := time.Now().Add(crdPatience); ; {
 		out, err := c.kubectl.run(ctx, nil, "get", "customresourcedefinition/"+crd.name(), "--output=json")
 		if err != nil {
@@ -165,18 +194,12 @@ func (c cluster) awaitEstablished(ctx context.Context, crd object) error {
 	}
 }
 
-// pauseBefore waits between two tries, and reports whether there is time for another.
-func pauseBefore(ctx context.Context, deadline time.Time) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(200 * time.Millisecond):
-		return time.Now().Before(deadline)
-	}
+func (c *cluster) onInput(ctx context.Context, input []byte, args ...string) (output, error) {
+	return c.kubectl.run(ctx, input, slices.Concat(args, flag("namespace", c.options.Namespace), []string{"--filename=-", "--output=json"})...)
 }
 
-func (c cluster) onInput(ctx context.Context, input []byte, args ...string) (output, error) {
-	return c.kubectl.run(ctx, input, slices.Concat(args, flag("namespace", c.options.Namespace), []string{"--filename=-", "--output=json"})...)
+func lacksNamespace(err error, name string) bool {
+	return mentions(err, fmt.Sprintf("namespaces %q not found", name))
 }
 
 // mentions is how we tell failures apart, since kubectl and docker exit with 1 for all of them.

@@ -8,10 +8,9 @@ import (
 	"time"
 )
 
-// rollout applies objects one at a time, so that each gets its own result.
-type rollout struct {
-	cluster
-	defaultNamespace string
+// clusterRollout applies objects one at a time, so that each gets its own result.
+type clusterRollout struct {
+	*cluster
 	// foundations are the Namespaces and CRDs, which the rest may need.
 	foundations, rest []object
 	// before is what the cluster held at the start, as far as we may read it.
@@ -23,38 +22,47 @@ type rollout struct {
 	kindsDue time.Time
 	// stopped says why nothing more is sent.
 	stopped string
-	// advice is what would cure the failures, each said once.
-	advice []string
+	// notes tell of the dropped fields, and once each what would cure the failures.
+	notes []string
 }
 
-func (p *Plan) prepareCluster(ctx context.Context, options Options) error {
-	objects, err := parseObjects(p.job.objects)
+func (c *cluster) survey(ctx context.Context, j *job) (rollout, error) {
+	objects, err := parseObjects(j.objects)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	r := &rollout{cluster: cluster{kubectl: kubectl(options), options: options}, defaultNamespace: p.target.namespace}
-	r.kubectl.mask = p.job.rendered.Mask
-	if err := r.ping(ctx); err != nil {
-		return explain(err, "cannot reach the cluster of context %q at %s", p.target.Context, p.target.Server)
-	}
-	r.before, r.complete = r.read(ctx, objects)
+	r := &clusterRollout{cluster: c}
+	r.before, r.complete = c.read(ctx, objects)
+	c.namespaces = map[string]object{}
 	for _, o := range objects {
+		if o.isNamespace() {
+			c.namespaces[o.name()] = o
+		}
 		if o.isNamespace() || o.isCRD() {
 			r.foundations = append(r.foundations, o)
 		} else {
 			r.rest = append(r.rest, o)
 		}
-		if _, exists := r.previous(o); exists {
-			for _, parameter := range generatedIn(o.fields, p.job.generated) {
-				p.noteReplacement(o.String(), parameter)
-			}
-		}
 	}
-	p.run = r.run
-	return nil
+	return r, nil
 }
 
-func (r *rollout) run(ctx context.Context, record func(Result)) []string {
+func (r *clusterRollout) objects() []planned {
+	var objects []planned
+	for _, o := range slices.Concat(r.foundations, r.rest) {
+		made := planned{reference: o.reference(r.target.namespace), fields: o.fields}
+		if held, exists := r.previous(o); exists {
+			made.reference, made.exists = held.reference(""), true
+			if managers := held.managers(); len(managers) > 0 && !slices.Contains(managers, fieldManager) {
+				made.maker = managers[0]
+			}
+		}
+		objects = append(objects, made)
+	}
+	return objects
+}
+
+func (r *clusterRollout) run(ctx context.Context, report func(Result)) []string {
 	for _, o := range r.foundations {
 		result := r.send(ctx, o)
 		if o.isCRD() && !result.Status.bad() && !r.options.DryRun {
@@ -65,33 +73,50 @@ func (r *rollout) run(ctx context.Context, record func(Result)) []string {
 		if result.Status.bad() {
 			r.broken = append(r.broken, o)
 		}
-		record(result)
+		report(result)
 	}
 	if !r.options.DryRun {
 		r.kindsDue = time.Now().Add(crdPatience)
 	}
 	for _, o := range r.rest {
-		record(r.send(ctx, o))
+		report(r.send(ctx, o))
 	}
-	return r.advice
+	return r.notes
 }
 
-func (r *rollout) send(ctx context.Context, o object) Result {
-	result := Result{Object: o.String(), Namespace: o.namespace()}
+func (r *clusterRollout) send(ctx context.Context, o object) Result {
+	result := Result{Object: o.String(), Namespace: o.namespace(), about: o.reference(r.target.namespace)}
 	if reason := r.obstacle(ctx, o); reason != "" {
 		result.Status, result.Message = skipped, reason
 		return result
 	}
-	stored, warnings, err := r.apply(ctx, o)
+	stored, warnings, err := r.applyKnown(ctx, &o)
 	for err != nil && r.kindIsComing(o, err) && pauseBefore(ctx, r.kindsDue) {
-		stored, warnings, err = r.apply(ctx, o)
+		stored, warnings, err = r.applyKnown(ctx, &o)
+	}
+	previous, existed := r.previous(o)
+	if err != nil && ctx.Err() == nil && mentions(err, "Apply failed with") {
+		result.Status, result.Needs, result.Conflict = failed, ForceConflicts, err.Error()
+		result.Message = result.Conflict + "\nAnother tool manages these fields; --force-conflicts takes them over."
+		if r.options.Diff {
+			stored, _, _ = r.apply(ctx, o, "--force-conflicts") // A dry run, only to show what that would change.
+		}
+	} else if err != nil {
+		result.Status, result.Message = r.judgeFailure(ctx, o, err)
+		if len(undeclaredFields(err)) > 0 && !r.options.allows(DropUnknownFields) {
+			result.Needs = DropUnknownFields
+		}
+	}
+	if r.options.Diff && existed && stored.fields != nil {
+		result.Changes = stored.changesFrom(previous, r.kubectl.mask)
+	} else if r.options.Diff && !existed && r.complete && !result.Status.bad() {
+		result.Changes = o.changesFrom(object{}, r.kubectl.mask)
 	}
 	if err != nil {
-		result.Status, result.Message = r.judgeFailure(ctx, o, err)
 		return result
 	}
-	result.Namespace, result.Message = stored.namespace(), warnings
-	switch previous, existed := r.previous(o); {
+	result.Namespace, result.Message, result.about = stored.namespace(), warnings, stored.reference("")
+	switch {
 	case existed && previous.sameContent(stored):
 		result.Status = unchanged
 	case existed:
@@ -105,13 +130,13 @@ func (r *rollout) send(ctx context.Context, o object) Result {
 }
 
 // kindIsComing reports whether an object was refused only because discovery lags behind its established CRD.
-func (r *rollout) kindIsComing(o object, err error) bool {
+func (r *clusterRollout) kindIsComing(o object, err error) bool {
 	serves := func(crd object) bool { return crd.serves(o) }
 	return mentions(err, "no matches for kind") && slices.ContainsFunc(r.foundations, serves) && !slices.ContainsFunc(r.broken, serves)
 }
 
 // obstacle says why an object should not be sent, if there is a reason.
-func (r *rollout) obstacle(ctx context.Context, o object) string {
+func (r *clusterRollout) obstacle(ctx context.Context, o object) string {
 	if ctx.Err() != nil {
 		return "interrupted"
 	}
@@ -120,19 +145,17 @@ func (r *rollout) obstacle(ctx context.Context, o object) string {
 	}
 	for _, foundation := range r.broken {
 		// One that was there before still serves, though our change to it was refused.
-		if _, exists := r.previous(foundation); !exists && r.complete && (foundation.defines(o) || foundation.contains(o, r.defaultNamespace)) {
+		if _, exists := r.previous(foundation); !exists && r.complete && (foundation.defines(o) || foundation.contains(o, r.target.namespace)) {
 			return "it needs " + foundation.String()
 		}
 	}
 	return ""
 }
 
-func (r *rollout) judgeFailure(ctx context.Context, o object, err error) (Status, string) {
+func (r *clusterRollout) judgeFailure(ctx context.Context, o object, err error) (Status, string) {
 	switch {
 	case ctx.Err() != nil:
 		return unknown, "interrupted"
-	case mentions(err, "Apply failed with"):
-		return failed, err.Error() + "\nAnother tool manages these fields; --force-conflicts takes them over."
 	case mentions(err, "no matches for kind"):
 		if i := slices.IndexFunc(r.foundations, func(f object) bool { return f.serves(o) }); i >= 0 && r.options.DryRun {
 			return unchecked, fmt.Sprintf("its kind comes with %s, which a dry run does not create", r.foundations[i])
@@ -143,17 +166,19 @@ func (r *rollout) judgeFailure(ctx context.Context, o object, err error) (Status
 	case r.ping(ctx) != nil:
 		r.stopped = "the cluster stopped answering"
 		return unknown, err.Error()
+	case mentions(err, "Timeout", "timed out", "EOF", "connection reset"):
+		return unknown, err.Error()
 	}
-	if advice := r.adviceFor(o, err); advice != "" && !slices.Contains(r.advice, advice) {
-		r.advice = append(r.advice, advice)
+	if advice := r.adviceFor(o, err); advice != "" && !slices.Contains(r.notes, advice) {
+		r.notes = append(r.notes, advice)
 	}
 	return failed, err.Error()
 }
 
-func (r *rollout) adviceFor(o object, err error) string {
-	namespace := cmp.Or(o.namespace(), r.defaultNamespace)
+func (r *clusterRollout) adviceFor(o object, err error) string {
+	namespace := cmp.Or(o.namespace(), r.target.namespace)
 	switch {
-	case mentions(err, fmt.Sprintf("namespaces %q not found", namespace)):
+	case lacksNamespace(err, namespace):
 		return "Choose a namespace that exists, or create this one: kubectl create namespace " + namespace
 	case mentions(err, "is immutable", "updates to statefulset spec"):
 		return o.String() + " exists, and cannot be changed in this way. Use another name, or its earlier values."
@@ -162,13 +187,13 @@ func (r *rollout) adviceFor(o object, err error) string {
 }
 
 // lacksOwnNamespace reports whether an object was refused only for want of a Namespace that this job creates.
-func (r *rollout) lacksOwnNamespace(o object, err error) bool {
+func (r *clusterRollout) lacksOwnNamespace(o object, err error) bool {
 	return slices.ContainsFunc(r.foundations, func(f object) bool {
-		return f.contains(o, r.defaultNamespace) && mentions(err, fmt.Sprintf("namespaces %q not found", f.name()))
+		return f.contains(o, r.target.namespace) && lacksNamespace(err, f.name())
 	})
 }
 
-func (r *rollout) judgeElsewhere(ctx context.Context, o object) (Status, string) {
+func (r *clusterRollout) judgeElsewhere(ctx context.Context, o object) (Status, string) {
 	switch err := r.validateElsewhere(ctx, o); {
 	case err == nil:
 		return created, ""
@@ -178,8 +203,8 @@ func (r *rollout) judgeElsewhere(ctx context.Context, o object) (Status, string)
 	return unchecked, "its Namespace does not exist yet, and a dry run does not create it"
 }
 
-func (r *rollout) previous(o object) (object, bool) {
-	namespace := cmp.Or(o.namespace(), r.defaultNamespace)
+func (r *clusterRollout) previous(o object) (object, bool) {
+	namespace := cmp.Or(o.namespace(), r.target.namespace)
 	for _, held := range r.before {
 		if held.name() == o.name() && held.groupKind() == o.groupKind() && cmp.Or(held.namespace(), namespace) == namespace {
 			return held, true

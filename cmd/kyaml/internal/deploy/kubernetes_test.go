@@ -61,22 +61,39 @@ parameters:
   - {name: PASSWORD, displayName: Database password, type: password, generate: expression, from: "[a-z]{20}"}
 `
 
+// A testCluster is a real API server, with the command that deploys to it.
+type testCluster struct {
+	*testenv.Cluster
+	kyaml command
+}
+
+func (c testCluster) kubectl(t *testing.T, stdin, line string, more ...string) string {
+	t.Helper()
+	out, err := c.Kubectl(stdin, append(flags(line), more...)...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return out
+}
+
+func (c testCluster) password(t *testing.T, name string) string {
+	t.Helper()
+	decoded, _ := base64.StdEncoding.DecodeString(c.kubectl(t, "", "get secret "+name+" -o jsonpath={.data.password}"))
+	return string(decoded)
+}
+
 func TestKubernetes(t *testing.T) {
 	cluster := testenv.StartCluster(t)
-	kyaml := command{testenv.Binary(t), cluster.Env()}
-	kubectl := func(t *testing.T, stdin, line string) string {
-		t.Helper()
-		out, err := cluster.Kubectl(stdin, strings.Fields(line)...)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return out
-	}
-	password := func(t *testing.T, name string) string {
-		t.Helper()
-		decoded, _ := base64.StdEncoding.DecodeString(kubectl(t, "", "get secret "+name+" -o jsonpath={.data.password}"))
-		return string(decoded)
-	}
+	c := testCluster{cluster, command{testenv.Binary(t), append(cluster.Env(), "XDG_STATE_HOME="+t.TempDir())}}
+	t.Run("apply", c.testApply)
+	t.Run("record", c.testRecord)
+	t.Run("diff", c.testDiff)
+	t.Run("removal", c.testRemoval)
+	t.Run("wait", c.testWait)
+}
+
+func (c testCluster) testApply(t *testing.T) {
+	cluster, kyaml, kubectl, password := c.Cluster, c.kyaml, c.kubectl, c.password
 
 	t.Run("every base template is accepted", func(t *testing.T) {
 		for _, base := range render.Bases() {
@@ -90,7 +107,7 @@ func TestKubernetes(t *testing.T) {
 				t.Errorf("%s is warned about:\n%+v", base.Name, o)
 			}
 		}
-		matches(t, kubectl(t, "", "get deployment,service,ingress,secret -n base-webapp -o name"), `^(\S+/web\n){4}$`)
+		matches(t, kubectl(t, "", "get deployment,service,ingress,secret -n base-webapp -o name"), `^(\S+/(kyaml\.)?web\n){5}$`)
 	})
 
 	t.Run("Namespaces and CRDs go first", func(t *testing.T) {
@@ -109,7 +126,8 @@ func TestKubernetes(t *testing.T) {
 		kyaml.expect(t, strings.Replace(backwards, "example.com/v1", "example.com/v2", 1), nil,
 			"unchanged CustomResourceDefinition/kettles.example.com", namespace, "failed Kettle/big", "unchanged Service/tea")
 		report := kyaml.expect(t, strings.ReplaceAll(backwards, "kettles", "boilers"), nil,
-			"failed CustomResourceDefinition/boilers.example.com", namespace, "skipped Kettle/big", "unchanged Service/tea")
+			"failed CustomResourceDefinition/boilers.example.com", namespace, "skipped Kettle/big", "unchanged Service/tea",
+			"kept CustomResourceDefinition/kettles.example.com")
 		matches(t, report.Results[0].Message, "not established: .*already in use")
 	})
 
@@ -133,8 +151,9 @@ func TestKubernetes(t *testing.T) {
 		kyaml.expect(t, withPassword, flags("-p OWNER=someone --param-file "+saved), "unchanged Secret/partial", "created ConfigMap/partial")
 	})
 
-	t.Run("it says when a generated value would change", func(t *testing.T) {
-		kyaml.apply(t, withPassword, "-p", "NAME=twice").has(t, 0, `--save-values`)
+	t.Run("it says when a generated value that has no record would change", func(t *testing.T) {
+		kyaml.apply(t, withPassword, "-p", "NAME=twice").has(t, 0, `Applied`)
+		kubectl(t, "", "delete secret kyaml.twice")
 		first := password(t, "twice")
 		kyaml.apply(t, withPassword, "-p", "NAME=twice", "--dry-run").has(t, 0, `Secret/twice is deployed already, and its generated value for "Database password" would change`)
 		if len(first) != 20 || password(t, "twice") != first {
@@ -144,6 +163,7 @@ func TestKubernetes(t *testing.T) {
 
 	t.Run("a terminal asks before a generated value is replaced", func(t *testing.T) {
 		kyaml.apply(t, "secret", "-p", "NAME=asked").has(t, 0, "Applied")
+		kubectl(t, "", "delete secret kyaml.asked")
 		first, again := password(t, "asked"), flags("apply secret -p NAME=asked")
 		kyaml.converse(t, again, "Replace it?", "\r").has(t, 2, "nothing was deployed")
 		kyaml.converse(t, again, "Replace it?", "\x03").has(t, 2, "nothing was deployed")
@@ -159,7 +179,7 @@ func TestKubernetes(t *testing.T) {
 	t.Run("a terminal offers to save the values after a failure", func(t *testing.T) {
 		saved := filepath.Join(t.TempDir(), "values.yaml")
 		kyaml.converse(t, flags("apply webapp -n later"), "Save the values", saved+"/within\r", "Save the values", saved+"\r").
-			has(t, 1, `kubectl create namespace later\s+Applied 0 of 4.*cannot be written.*Saved`)
+			has(t, 1, `kubectl create namespace later.*record cannot be kept.*Applied 0 of 4.*cannot be written.*Saved`)
 		kubectl(t, "", "create namespace later")
 		for _, status := range []string{"created", "unchanged"} {
 			kyaml.apply(t, "webapp", "-n", "later", "--param-file", saved).has(t, 0, status+` +Secret/web`)
@@ -195,6 +215,19 @@ func TestKubernetes(t *testing.T) {
 			"parameters: [{name: 'N', value: shift}]\n"
 		report := kyaml.expect(t, template, nil, "failed Route/shift", "created ConfigMap/shift")
 		matches(t, report.Results[0].Message, "no kind Route in route.openshift.io/v1")
+	})
+
+	t.Run("unknown fields are dropped on request, also where only the cluster knows the kind", func(t *testing.T) {
+		crd := backwards[strings.Index(backwards, "apiVersion: apiext"):strings.LastIndex(backwards, "---")]
+		kubectl(t, strings.NewReplacer("kettle", "pan", "Kettle", "Pan", "x-kubernetes-preserve-unknown-fields: true",
+			"properties: {lids: {type: array, items: {type: object, properties: {size: {type: integer}}}}}").Replace(crd), "create -f -")
+		kubectl(t, "", "wait --for=jsonpath={.status.acceptedNames.kind}=Pan crd/pans.example.com")
+		const template = "{apiVersion: v1, kind: ConfigMap, metadata: {name: '${N}'}, stray: 1}\n---\n" +
+			"{apiVersion: example.com/v1, kind: Pan, metadata: {name: '${N}'}, shade: dark, lids: [{size: 9007199254740993, colour: red}, {colour: blue}]}\n---\n" +
+			"parameters: [{name: 'N', value: pan}]\n"
+		kyaml.apply(t, template).has(t, 1, "unknown-field.*--drop-unknown-fields")
+		kyaml.apply(t, template, "--drop-unknown-fields").has(t, 0, `field ConfigMap/pan stray.*field Pan/pan lids\[0\].colour.*Applied 2 objects`)
+		matches(t, kubectl(t, "", "get pan/pan -o jsonpath={.lids}"), `^\[\{"size":9007199254740993\},\{\}\]$`)
 	})
 
 	t.Run("flags choose the cluster", func(t *testing.T) {

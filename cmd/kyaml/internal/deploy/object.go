@@ -10,6 +10,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	kubejson "k8s.io/apimachinery/pkg/util/json"
 )
 
 // object is a Kubernetes object, to be sent or as the cluster holds it.
@@ -25,7 +27,8 @@ func parseObjects(documents []json.RawMessage) ([]object, error) {
 	objects := make([]object, len(documents))
 	for i, document := range documents {
 		o := object{json: document}
-		if json.Unmarshal(document, &o.fields) != nil || o.text("apiVersion") == "" || o.kind() == "" {
+		// An object may be written again, and a float would round its large integers.
+		if kubejson.Unmarshal(document, &o.fields) != nil || o.text("apiVersion") == "" || o.kind() == "" {
 			return nil, fmt.Errorf("object %d is not for Kubernetes: it needs an apiVersion and a kind", i+1)
 		}
 		if o.name() == "" {
@@ -53,21 +56,53 @@ func (o object) namespace() string { return o.text("metadata", "namespace") }
 func (o object) String() string    { return o.kind() + "/" + o.name() }
 
 // groupKind names the object's type whatever its version, as in "Deployment.apps" or "Pod.".
-func (o object) groupKind() string {
-	group, _, grouped := strings.Cut(o.text("apiVersion"), "/")
-	if !grouped {
-		group = ""
+func (o object) groupKind() string { return o.kind() + "." + groupOf(o.text("apiVersion")) }
+
+func groupOf(apiVersion string) string {
+	if group, _, grouped := strings.Cut(apiVersion, "/"); grouped {
+		return group
 	}
-	return o.kind() + "." + group
+	return ""
 }
 
-func (o object) isNamespace() bool { return o.groupKind() == "Namespace." }
-func (o object) isCRD() bool       { return o.groupKind() == "CustomResourceDefinition.apiextensions.k8s.io" }
+const namespaceKind, crdKind = "Namespace.", "CustomResourceDefinition.apiextensions.k8s.io"
+
+func (o object) isNamespace() bool { return o.groupKind() == namespaceKind }
+func (o object) isCRD() bool       { return o.groupKind() == crdKind }
+
+func (o object) reference(defaultNamespace string) reference {
+	if o.isNamespace() || o.isCRD() {
+		defaultNamespace = ""
+	}
+	return reference{
+		APIVersion: o.text("apiVersion"), Kind: o.kind(), Namespace: cmp.Or(o.namespace(), defaultNamespace), Name: o.name(),
+		UID: o.text("metadata", "uid"), Defines: o.definedKind(),
+	}
+}
+
+// definedKind is the group and kind that a CRD adds, and empty for another object.
+func (o object) definedKind() string {
+	if !o.isCRD() {
+		return ""
+	}
+	return o.text("spec", "names", "kind") + "." + o.text("spec", "group")
+}
+
+// managers names the tools that have set the object's fields.
+func (o object) managers() []string {
+	metadata, _ := o.fields["metadata"].(map[string]any)
+	entries, _ := metadata["managedFields"].([]any)
+	var managers []string
+	for _, entry := range entries {
+		if fields, _ := entry.(map[string]any); fields["subresource"] == nil {
+			managers = append(managers, object{fields: fields}.text("manager"))
+		}
+	}
+	return managers
+}
 
 // defines reports whether o is the CRD of other's kind.
-func (o object) defines(other object) bool {
-	return o.isCRD() && o.text("spec", "names", "kind")+"."+o.text("spec", "group") == other.groupKind()
-}
+func (o object) defines(other object) bool { return o.definedKind() == other.groupKind() }
 
 // serves is like defines, and also requires other's version.
 func (o object) serves(other object) bool {
@@ -103,13 +138,7 @@ func (o object) sameContent(other object) bool {
 	return reflect.DeepEqual(a, b)
 }
 
-// generatedIn lists, in order, the names of the generated values that occur in a decoded JSON value.
-func generatedIn(value any, generated map[string]string) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(generated)), func(name string) bool {
-		return !holds(value, generated[name])
-	})
-}
-
+// holds reports whether a text occurs in a decoded JSON value.
 func holds(value any, text string) bool {
 	switch value := value.(type) {
 	case nil:

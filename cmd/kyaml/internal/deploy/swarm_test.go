@@ -35,7 +35,8 @@ parameters:
 
 // dockerEnv points docker at a socket in dir, and away from the user's own settings.
 func dockerEnv(dir string) []string {
-	return []string{"DOCKER_HOST=unix://" + filepath.Join(dir, "d.sock"), "DOCKER_CONFIG=" + filepath.Join(dir, "client"), "DOCKER_CONTEXT="}
+	return []string{"DOCKER_HOST=unix://" + filepath.Join(dir, "d.sock"), "DOCKER_CONFIG=" + filepath.Join(dir, "client"), "DOCKER_CONTEXT=",
+		"XDG_STATE_HOME=" + filepath.Join(dir, "user"), "KUBECONFIG=" + os.DevNull}
 }
 
 func TestSwarmWithoutDaemon(t *testing.T) {
@@ -79,7 +80,9 @@ func TestSwarmManager(t *testing.T) {
 		t.Errorf("the service has %q, want db:1 and %q", container, want)
 	}
 
-	kyaml.apply(t, template, offline("-p WHERE=nonsense")...).has(t, 1, `service/shop_db is deployed already, and its generated value.*failed +service/shop_web.*Not applied: service/shop_web`)
+	kyaml.apply(t, template, offline("-p WHERE=nonsense --name=other --stack=shop")...).has(t, 1, `service/shop_db is deployed already, and its generated value.*failed +service/shop_web.*Not applied: service/shop_web`)
+
+	t.Run("cycle", func(t *testing.T) { testSwarmCycle(t, kyaml, docker) })
 }
 
 // privateDaemon runs in namespaces of its own, so it has no network and leaves the machine's Docker alone.

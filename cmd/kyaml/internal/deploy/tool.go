@@ -47,22 +47,27 @@ func (t tool) run(ctx context.Context, input []byte, args ...string) (output, er
 	case ctx.Err() != nil:
 		return out, ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
-		return out, missingToolError(t.program)
+		return out, setupError(fmt.Sprintf("%s is not on PATH: install it, since kyaml deploys through your own %[1]s", t.program))
 	case out.stderr != "":
 		return out, errors.New(plain(out.stderr))
 	}
 	return out, fmt.Errorf("%s failed: %w", t.program, err)
 }
 
-type missingToolError string
+// A setupError says that the user has not installed a tool, or not pointed it at a target.
+type setupError string
 
-func (e missingToolError) Error() string {
-	return fmt.Sprintf("%s is not on PATH: install it, since kyaml deploys through your own %[1]s", string(e))
+func (e setupError) Error() string { return string(e) }
+
+// IsNotSetUp reports whether an error means that the user does not use that platform.
+func IsNotSetUp(err error) bool {
+	_, found := errors.AsType[setupError](err)
+	return found
 }
 
 // explain puts context before a failure, unless the tool never ran.
 func explain(err error, format string, args ...any) error {
-	if _, missing := errors.AsType[missingToolError](err); missing || errors.Is(err, context.Canceled) {
+	if IsNotSetUp(err) || errors.Is(err, context.Canceled) {
 		return err
 	}
 	return fmt.Errorf("%s: %w", fmt.Sprintf(format, args...), err)

@@ -3,8 +3,6 @@ package form
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"io/fs"
 	"net/http"
 	"os"
@@ -34,9 +32,10 @@ type catalog struct {
 // entry is a template as it was at one time. It never changes.
 type entry struct {
 	// id is a base template's name, or a file's path from the folder, with slashes.
-	id       string
-	base     bool
-	revision string
+	id   string
+	base bool
+	// text is the file's, to tell whether it has changed.
+	text     string
 	template *render.Template
 	form     render.Form
 	// problem says why the file, though meant as a template, cannot be used.
@@ -157,15 +156,14 @@ func (c *catalog) read(id string, earlier *entry) *entry {
 	if err != nil || !strings.Contains(source.Text, "parameters") && !strings.Contains(source.Text, "objects") {
 		return nil
 	}
-	revision := fmt.Sprintf("%.8x", sha256.Sum256([]byte(source.Text)))
-	if earlier != nil && earlier.revision == revision {
+	if earlier != nil && earlier.text == source.Text {
 		return earlier
 	}
 	file := c.workspace.Open(filepath.Join(c.root.Name(), id), "", source.Text)
 	if found := template.Of(file.File); found == nil || !found.Certain {
 		return nil
 	}
-	e := &entry{id: id, revision: revision}
+	e := &entry{id: id, text: source.Text}
 	if e.template, e.problem = render.Open(file); e.problem == nil {
 		e.form = e.template.Form()
 	}

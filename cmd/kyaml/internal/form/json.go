@@ -16,11 +16,27 @@ type endpoint func(*http.Request) (any, error)
 
 func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxRequestBytes)
-	if answer, err := e(r); err != nil {
-		fail(w, err)
-	} else {
+	answer, err := e(r)
+	if growing, isStream := answer.(stream); isStream {
+		err = growing.writeTo(w)
+	} else if err == nil {
 		send(w, http.StatusOK, answer)
 	}
+	if err != nil {
+		fail(w, err)
+	}
+}
+
+// A stream is an answer that is sent as it grows, one line of JSON at a time. It may fail only before its first.
+type stream func(emit func(line any)) error
+
+func (s stream) writeTo(w http.ResponseWriter) error {
+	w.Header().Set("Content-Type", "application/jsonl")
+	return s(func(line any) {
+		// These fail only if the client has left, which stops no deployment.
+		_ = json.NewEncoder(w).Encode(line)
+		_ = http.NewResponseController(w).Flush()
+	})
 }
 
 // posted makes an endpoint that takes its request from the body.

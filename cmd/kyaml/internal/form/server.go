@@ -49,11 +49,11 @@ type Options struct {
 
 // Server keeps no values: each request brings its own.
 type Server struct {
-	options     Options
-	catalog     *catalog
-	listener    net.Listener
-	token       string
-	deployments chan struct{}
+	options  Options
+	catalog  *catalog
+	listener net.Listener
+	token    string
+	running  chan struct{}
 }
 
 // Listen binds to loopback. Call [Server.Serve] next.
@@ -68,11 +68,11 @@ func Listen(options Options) (*Server, error) {
 		return nil, fmt.Errorf("cannot listen on port %d: %w", options.Port, errors.Unwrap(err))
 	}
 	return &Server{
-		options:     options,
-		catalog:     newCatalog(root, options.Workspace),
-		listener:    listener,
-		token:       rand.Text(),
-		deployments: make(chan struct{}, maxDeployments),
+		options:  options,
+		catalog:  newCatalog(root, options.Workspace),
+		listener: listener,
+		token:    rand.Text(),
+		running:  make(chan struct{}, maxDeployments),
 	}, nil
 }
 

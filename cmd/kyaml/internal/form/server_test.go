@@ -188,7 +188,9 @@ func TestDeploysOnlyIfAllowed(t *testing.T) {
 	for _, body := range []string{`{"template": "secret"}`, `{"template": "secret", "dryRun": true}`} {
 		f.expect("/api/apply", body, 403, "--allow-apply")
 	}
-	f.expect("/api/target", `{"template": "secret"}`, 403, "--allow-apply")
+	for _, route := range []string{"target", "deployments", "deployment", "delete"} {
+		f.expect("/api/"+route, `{"template": "secret"}`, 403, "--allow-apply")
+	}
 	start(t, Options{AllowApply: true, Cluster: deploy.Options{Kubeconfig: os.DevNull}}).
 		expect("/api/apply", `{"template": "secret"}`, 422, "kubectl is not on PATH")
 }

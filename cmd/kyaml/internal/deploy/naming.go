@@ -1,0 +1,156 @@
+package deploy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/kyaml/kyaml/analysis/workspace"
+	"github.com/kyaml/kyaml/format/render"
+)
+
+// longestName leaves room in a Secret's name, and in a file's, for what is put around it.
+const longestName = 200
+
+func checkName(platform render.Target, name string) error {
+	switch {
+	case len(name) > longestName:
+		return fmt.Errorf("a deployment's name may have %d characters", longestName)
+	case platform == render.Swarm && !isStackName(name):
+		return fmt.Errorf("%q is no name for a deployment: use letters, digits and, after the first, `-` or `_`", name)
+	case platform == render.Kubernetes && len(validation.IsDNS1123Subdomain(name)) > 0:
+		return fmt.Errorf("%q is no name for a deployment: use lower-case letters and digits, with `-` or `.` between them", name)
+	}
+	return nil
+}
+
+// nameAfter makes a deployment's name of a text that may be none, such as the Role's name system:reader.
+func nameAfter(platform render.Target, text string) string {
+	if checkName(platform, text) == nil {
+		return text
+	}
+	name := regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString(strings.ToLower(text), "-")
+	return strings.Trim(name[:min(len(name), longestName)], "-")
+}
+
+func originOf(t *render.Template) origin {
+	form := t.Form()
+	o := origin{Name: form.Name, Revision: form.Revision, Parameters: []string{}}
+	if dir := t.Dir(); dir != "" {
+		if inProject, err := filepath.Rel(cmp.Or(workspace.ProjectRoot(dir), dir), dir); err == nil {
+			o.Name = path.Join(filepath.ToSlash(inProject), form.Name)
+		}
+	}
+	for _, field := range form.Parameters {
+		o.Parameters = append(o.Parameters, field.Name)
+	}
+	slices.Sort(o.Parameters)
+	return o
+}
+
+// mayBe reports whether two origins can be one template, which has since been edited or moved.
+func (o origin) mayBe(other origin) bool { return o.Revision == other.Revision || o.Name == other.Name }
+
+// cameFrom asks for more than a name, since many templates are template.yaml, or come on standard input.
+func (r *record) cameFrom(o origin, objects []reference) bool {
+	return r.Template.mayBe(o) && (slices.Equal(r.Template.Parameters, o.Parameters) || slices.ContainsFunc(objects, r.lists))
+}
+
+// findRecord returns the record of the deployment that a draft of the manifest
+// belongs to. It is a new one if there is none.
+func (p *Plan) findRecord(ctx context.Context, draft *render.Result) (*record, error) {
+	name, namespace := draft.Identity()
+	if p.target.platform == render.Swarm {
+		name = p.target.stack
+	} else if namespace = cmp.Or(p.Options.Namespace, namespace, p.target.namespace); len(validation.IsDNS1123Label(namespace)) > 0 {
+		namespace = p.target.namespace // The cluster will say what is wrong with it.
+	}
+	stem := stackNamedAfter(path.Base(p.origin.Name))
+	names := []string{p.Options.Name}
+	if p.Options.Name == "" {
+		// A Deployment and its Service may come from two templates, under one name. The later takes the longer name.
+		name = cmp.Or(nameAfter(p.target.platform, name), nameAfter(p.target.platform, stem), "untitled")
+		names = []string{name, nameAfter(p.target.platform, name+"-"+stem)}
+	}
+	found, err := p.site.records(ctx, namespace, names...)
+	if errors.Is(err, errNoAccess) && !p.ReuseValues {
+		p.unrecorded = err
+	} else if err != nil {
+		return nil, explain(err, "cannot read the record of the deployment %q", names[0])
+	}
+	named := func(name string) *record {
+		if at := slices.IndexFunc(found, func(r *record) bool { return r.Name == name }); at >= 0 {
+			return found[at]
+		}
+		return &record{Version: recordVersion, Name: name, namespace: namespace}
+	}
+	objects := draftObjects(draft, p.target)
+	usual, longer := named(names[0]), named(names[len(names)-1])
+	unrelated := !usual.isNew() && usual.problem == nil && !usual.cameFrom(p.origin, objects) && !slices.ContainsFunc(objects, usual.lists)
+	r := usual
+	if unrelated || usual.isNew() && longer.cameFrom(p.origin, objects) && slices.ContainsFunc(objects, longer.lists) {
+		r = longer
+	}
+	switch {
+	case r.problem != nil:
+		return nil, r.problem
+	case r.isNew() && p.ReuseValues:
+		return nil, p.nothingToReuse(ctx, r)
+	case r.isNew() && r != usual:
+		p.caution("The deployment %s comes from the template %s, so this one is named %q.", usual, usual.Template.Name, r.Name)
+	case r.isNew(), r.cameFrom(p.origin, objects):
+	case !p.Options.allows(TakeOver):
+		return nil, fmt.Errorf("nothing was deployed, since the deployment %s comes from another template, %s.\n"+
+			"Give this one its own --name, or add --%s if it replaces that template", r, r.Template.Name, TakeOver)
+	default:
+		p.takenFrom = r.Template.Name
+		p.caution("The deployment %s comes from another template, %s, which this one replaces.", r, r.Template.Name)
+	}
+	return r, nil
+}
+
+// draftObjects passes over what is no object, which the check of the finished manifest reports.
+func draftObjects(draft *render.Result, target Target) []reference {
+	documents, _ := draft.Objects()
+	var references []reference
+	if target.platform == render.Swarm {
+		file, _ := parseStack(documents)
+		for _, o := range file.objects(target.stack) {
+			references = append(references, o.reference)
+		}
+		return references
+	}
+	objects, _ := parseObjects(documents)
+	for _, o := range objects {
+		references = append(references, o.reference(target.namespace))
+	}
+	return references
+}
+
+func (p *Plan) nothingToReuse(ctx context.Context, wanted *record) error {
+	all, _ := p.site.allRecords(ctx) // They only make the message better.
+	all = slices.DeleteFunc(all, func(r *record) bool { return !r.Template.mayBe(p.origin) })
+	return fmt.Errorf("there is no deployment %s whose values could be reused%s", wanted, suggest("This template has", "--name ", all))
+}
+
+// suggest lists records, each as the arguments that choose it.
+func suggest(opening, beforeName string, records []*record) string {
+	if len(records) == 0 {
+		return ""
+	}
+	text := ".\n" + opening + ":"
+	for _, r := range records {
+		if text += "\n  " + beforeName + r.Name; r.namespace != "" {
+			text += " --namespace " + r.namespace
+		}
+	}
+	return text
+}
