@@ -24,6 +24,20 @@ export function button(label, onClick, attributes = {}) {
   return made;
 }
 
+/**
+ * @param {string} label
+ * @param {boolean} checked
+ * @param {(checked: boolean) => void} onChange
+ */
+export function checkbox(label, checked, onChange) {
+  const box = element("input", { type: "checkbox" });
+  box.checked = checked;
+  box.addEventListener("change", () => {
+    onChange(box.checked);
+  });
+  return element("label", { class: "choice" }, box, label);
+}
+
 /** @param {unknown} failure */
 export function messageOf(failure) {
   return failure instanceof Error ? failure.message : String(failure);

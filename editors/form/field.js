@@ -6,16 +6,16 @@ let fieldCount = 0;
 
 /** One parameter's control, with its label, description and error. */
 export class Field {
-  /** Whether the value came from the user or was generated. Otherwise the template's default applies. */
+  /** Whether the value came from the user. Otherwise the template's default applies, or a generated value. */
   #given = false;
-  #generated = false;
+  #renewer;
   #control;
   #error;
   #onChange;
 
   /**
    * @param {Parameter} parameter
-   * @param {() => void} onChange
+   * @param {(field: Field) => void} onChange
    */
   constructor(parameter, onChange) {
     const id = `field-${String(++fieldCount)}`;
@@ -26,6 +26,8 @@ export class Field {
     this.#control.name = parameter.name;
     this.#control.setAttribute("aria-describedby", `${id}-error ${id}-description`);
     this.#error = element("p", { id: `${id}-error`, class: "error", "aria-live": "polite" });
+
+    this.#renewer = parameter.generated ? this.#makeRenewer() : undefined;
 
     const label = element("label", { for: id, dir: "auto" }, parameter.displayName);
     const heading = element("div", { class: "heading" }, label);
@@ -38,7 +40,7 @@ export class Field {
       "div",
       { class: `field ${parameter.type}` },
       heading,
-      element("div", { class: "control" }, this.#control, ...(parameter.type === "password" ? [this.#revealer()] : [])),
+      element("div", { class: "control" }, this.#control, ...(parameter.type === "password" ? [this.#revealer()] : []), this.#renewer ?? ""),
       this.#error,
       element("p", { id: `${id}-description`, class: "description", dir: "auto" }, parameter.description ?? ""),
     );
@@ -51,7 +53,7 @@ export class Field {
     this.#show(parameter.default ?? "");
   }
 
-  /** The value to send, if there is one. Emptying a generated field asks for a new value. */
+  /** What the user has entered, if anything. An emptied generated field counts as untouched. */
   get value() {
     let text = isSwitch(this.#control) ? String(this.#control.checked) : this.#control.value;
     // Chinese and Japanese keyboards type full-width digits, which look the same.
@@ -59,29 +61,35 @@ export class Field {
     return this.#given && !(text === "" && this.parameter.generated) ? text : undefined;
   }
 
-  get generated() {
-    return this.#generated;
+  /** Whether the user has asked for a new generated value. */
+  get regenerate() {
+    return this.#renewer?.ariaPressed === "true" && this.value === undefined;
   }
 
-  /**
-   * Keeps a generated value, so that what is copied, saved and deployed agrees.
-   * @param {string} value
-   */
-  keepGenerated(value) {
-    if (this.value !== undefined) return; // The user has typed one in the meantime.
+  set regenerate(asked) {
+    this.#renewer?.setAttribute("aria-pressed", String(asked));
+  }
+
+  /** @param {string} value */
+  enter(value) {
     this.#show(value);
-    this.#given = this.#generated = true;
+    this.#given = true;
+  }
+
+  /** @param {string} value that was generated for the form's deployment, or empty */
+  showGenerated(value) {
+    const typing = this.#given && this.#control === document.activeElement;
+    if (!this.parameter.generated || this.value !== undefined || typing) return;
+    this.#given = false;
+    if (this.#control.value !== value) this.#show(value);
   }
 
   /**
    * Carries on from the field that showed this parameter before the template changed.
-   * @param {Field} earlier
+   * @param {Field | undefined} earlier
    */
   inherit(earlier) {
-    if (earlier.value === undefined) return;
-    this.#show(earlier.value);
-    this.#given = true;
-    this.#generated = earlier.generated;
+    if (earlier?.value !== undefined) this.enter(earlier.value);
   }
 
   /**
@@ -98,14 +106,14 @@ export class Field {
   }
 
   focus() {
+    this.element.closest("details")?.toggleAttribute("open", true);
     this.#control.focus({ preventScroll: true });
     this.element.scrollIntoView({ block: "nearest" });
   }
 
   #changed() {
     this.#given = true;
-    this.#generated = false;
-    this.#onChange();
+    this.#onChange(this);
   }
 
   /**
@@ -120,6 +128,16 @@ export class Field {
     this.#show(box.value.slice(0, box.selectionStart) + pasted + box.value.slice(box.selectionEnd ?? undefined));
     this.focus();
     this.#changed();
+  }
+
+  #makeRenewer() {
+    const toggle = () => {
+      this.regenerate = !this.regenerate;
+      this.#given = false;
+      this.#onChange(this);
+    };
+    const title = "Replace the deployed value with a newly generated one";
+    return button("Renew", toggle, { title, "aria-pressed": "false", "aria-label": `Renew ${this.parameter.displayName}` });
   }
 
   #revealer() {

@@ -1,35 +1,19 @@
-import { button, element, messageOf } from "./dom.js";
-import { Field } from "./field.js";
-import { highlight } from "./highlight.js";
-import { showReport } from "./report.js";
+import { DeployPanel } from "./deploy-panel.js";
+import { element } from "./dom.js";
+import { Filling } from "./filling.js";
+import { Outcome } from "./outcome.js";
 
-/** @import { Form, Host, Output, Rendering, Subject, Values } from "./model.js" */
-
-/** @type {Record<Output, string>} */
-const outputs = { kyaml: "KYAML", yaml: "YAML", json: "JSON" };
+/** @import { Host, Subject } from "./model.js" */
 
 /** A template's form beside its manifest. It knows the outside only through its host. */
 export class TemplateForm {
   #host;
-  #form;
-  /** @type {Field[]} */
-  #fields = [];
-  /** @type {Output} */
-  #output = "kyaml";
-  /** Once an action has failed, untouched fields show their errors too. */
-  #insist = false;
-  #previewing = false;
-  #previewsWanted = 0;
-  #busy = false;
-
+  /** @type {Filling} */
+  #filling;
+  /** @type {DeployPanel} */
+  #panel;
+  #outcome = new Outcome();
   #header = element("header");
-  #fieldList = element("div", { class: "fields" });
-  #manifest = element("pre", { class: "manifest", tabindex: "0", role: "region", "aria-label": "Manifest text", dir: "ltr" });
-  #warnings = element("ul", { class: "warnings", "aria-label": "Warnings" });
-  #outcome = element("div", { class: "outcome", role: "status" });
-  #destinationLabel = element("span");
-  #destination = element("input", { type: "text", spellcheck: "false", autocomplete: "off" });
-  #deployControls = element("fieldset", { class: "deploy" });
   #whyNoDeploy = element("p", { class: "description" });
 
   /**
@@ -37,33 +21,32 @@ export class TemplateForm {
    * @param {Subject} subject
    */
   constructor(host, subject) {
+    const outcome = this.#outcome;
     this.#host = host;
-    this.#form = subject.form;
-    this.#deployControls.append(
-      element("label", {}, this.#destinationLabel, this.#destination),
-      this.#action("Dry run", () => this.#deploy(true)),
-      this.#action("Deploy", () => this.#deploy(false), { class: "primary" }),
-    );
-    const toolbar = element(
+    this.#filling = new Filling(host, subject, {
+      changed() {
+        outcome.clearFailure(); // The fields now show what is still wrong.
+        outcome.outdate();
+      },
+      previewed: ({ unknownFields }, revised) => {
+        if (revised) outcome.outdate();
+        this.#panel.offerToDrop(unknownFields !== undefined);
+      },
+    });
+    this.#panel = new DeployPanel(host, this.#filling, outcome);
+    const { fields, preview } = this.#filling;
+    preview.toolbar.append(outcome.button("Copy", () => this.#copy()), outcome.button("Download", () => this.#download()));
+    const files = element(
       "div",
-      { class: "toolbar" },
-      this.#outputChoice(),
-      this.#action("Copy", () => this.#copy()),
-      this.#action("Download", () => this.#download()),
-      this.#action("Save values", () => this.#saveValues(), { title: "A file for --param-file, passwords included" }),
+      { class: "files" },
+      outcome.button("Load values", () => this.#loadValues(), { title: "From a dotenv, YAML or JSON file" }),
+      outcome.button("Save values", () => this.#saveValues(), { title: "A file for --param-file, passwords included" }),
     );
     this.element = element(
       "div",
       { class: "template" },
-      element("section", { class: "values", "aria-label": "Values" }, this.#header, this.#fieldList),
-      element(
-        "section",
-        { class: "result", "aria-label": "Manifest" },
-        element("div", { class: "preview" }, toolbar, this.#manifest, this.#warnings),
-        this.#deployControls,
-        this.#whyNoDeploy,
-        this.#outcome,
-      ),
+      element("section", { class: "values", "aria-label": "Values" }, this.#header, this.#panel.list.element, files, fields.element),
+      element("section", { class: "result", "aria-label": "Manifest" }, preview.element, this.#panel.controls, this.#whyNoDeploy, outcome.element),
     );
     this.update(subject);
   }
@@ -73,186 +56,63 @@ export class TemplateForm {
    * @param {Subject} subject
    */
   update({ form, whyNoDeploy }) {
-    if (this.#fields.length === 0 || JSON.stringify(form.parameters) !== JSON.stringify(this.#form.parameters)) {
-      this.#buildFields(form);
-    }
-    this.#form = form;
+    this.#filling.update(form);
     this.#header.replaceChildren(
       element("h1", { dir: "auto" }, form.title ?? form.name),
       element("p", { class: "description", dir: "auto" }, form.description ?? ""),
       element("ul", { class: "kinds", "aria-label": "Objects" }, ...form.kinds.map((kind) => element("li", {}, kind))),
     );
-    const swarm = form.target === "swarm";
-    this.#destinationLabel.textContent = swarm ? "Stack" : "Namespace";
-    this.#destination.placeholder = swarm ? "Named after the template" : "The context’s own";
-    this.#deployControls.disabled = whyNoDeploy !== "";
+    this.#panel.enable(whyNoDeploy === "");
     this.#whyNoDeploy.textContent = whyNoDeploy;
-    void this.#preview();
   }
 
   focus() {
-    this.#fields[0]?.focus();
+    this.#filling.fields.all[0]?.focus();
   }
 
-  /** @param {Form} form */
-  #buildFields(form) {
-    const earlier = new Map(this.#fields.map((field) => [field.parameter.name, field]));
-    const focused = this.#fields.find((field) => field.element.contains(document.activeElement));
-    this.#fields = form.parameters.map((parameter) => {
-      const field = new Field(parameter, () => {
-        // The fields now show what is still wrong; a report stays, since it tells what was deployed.
-        this.#outcome.querySelector(".failure")?.remove();
-        void this.#preview();
-      });
-      const predecessor = earlier.get(parameter.name);
-      if (predecessor) field.inherit(predecessor);
-      return field;
-    });
-    this.#fieldList.replaceChildren(...this.#fields.map((field) => field.element));
-    if (this.#fields.length === 0) this.#fieldList.append("This template has nothing to fill in.");
-    if (document.hasFocus()) this.#fields.find((field) => field.parameter.name === focused?.parameter.name)?.focus();
+  get wouldLosePassword() {
+    return this.#filling.wouldLosePassword;
   }
 
-  #outputChoice() {
-    const choices = /** @type {Output[]} */ (Object.keys(outputs)).map((output) => {
-      const radio = element("input", { type: "radio", name: "output" });
-      radio.checked = output === this.#output;
-      radio.addEventListener("change", () => {
-        this.#output = output;
-        void this.#preview();
-      });
-      return element("label", {}, radio, outputs[output]);
-    });
-    return element("div", { class: "outputs", role: "radiogroup", "aria-label": "Format" }, ...choices);
-  }
-
-  /** @returns {Values} */
-  #values() {
-    return Object.fromEntries(this.#fields.flatMap(({ parameter, value }) => (value === undefined ? [] : [[parameter.name, value]])));
-  }
-
-  /** Keeps one request under way at a time, so that fast typing neither queues up nor shows an old answer last. */
-  async #preview() {
-    this.#previewsWanted++;
-    if (this.#previewing) return;
-    this.#previewing = true;
-    for (let answered = 0; answered !== this.#previewsWanted; ) {
-      answered = this.#previewsWanted;
-      try {
-        const rendering = await this.#host.render({ values: this.#values(), output: this.#output, final: false });
-        const unfilled = new Set(rendering.errors?.map(({ name }) => name));
-        this.#manifest.replaceChildren(highlight(rendering.manifest, unfilled));
-        this.#manifest.classList.remove("stale");
-        this.#showWarnings([...this.#judge(rendering), ...(rendering.warnings ?? [])]);
-      } catch (failure) {
-        this.#manifest.classList.add("stale");
-        this.#showWarnings([messageOf(failure)]);
-      }
-    }
-    this.#previewing = false;
-  }
-
-  /** @param {string[]} warnings */
-  #showWarnings(warnings) {
-    this.#warnings.replaceChildren(...warnings.map((warning) => element("li", { dir: "auto" }, warning)));
-  }
-
-  /**
-   * Shows each error at its field, and returns those that have none.
-   * @param {Rendering} rendering
-   */
-  #judge({ errors }) {
-    const messages = new Map(errors?.map(({ name, message }) => [name, message]));
-    for (const field of this.#fields) {
-      field.judge(messages.get(field.parameter.name) ?? "", this.#insist);
-      messages.delete(field.parameter.name);
-    }
-    return [...messages.values()];
-  }
-
-  /** Renders for real. If a value is wrong, it throws and moves to that field. */
-  async #finalManifest() {
-    const rendering = await this.#host.render({ values: this.#values(), output: this.#output, final: true });
-    const wrong = new Set(rendering.errors?.map(({ name }) => name));
-    if (wrong.size > 0) {
-      this.#insist = true;
-      const homeless = this.#judge(rendering);
-      this.#fields.find((field) => wrong.has(field.parameter.name))?.focus();
-      throw new Error(homeless[0] ?? (wrong.size === 1 ? "One value needs attention." : `${String(wrong.size)} values need attention.`));
-    }
-    const generated = new Map(Object.entries(rendering.generated ?? {}));
-    for (const field of this.#fields) {
-      const value = generated.get(field.parameter.name);
-      if (value !== undefined) field.keepGenerated(value);
-    }
-    if (generated.size > 0) void this.#preview();
-    return rendering.manifest;
-  }
-
-  /**
-   * Makes a button whose outcome, or failure, shows below the manifest. One runs at a time.
-   * @param {string} label
-   * @param {() => Promise<Node | string>} act
-   * @param {Record<string, string>} [attributes]
-   */
-  #action(label, act, attributes) {
-    const run = async () => {
-      if (this.#busy) return;
-      this.#busy = true;
-      made.setAttribute("aria-busy", "true");
-      this.#outcome.replaceChildren();
-      try {
-        this.#outcome.append(await act());
-      } catch (failure) {
-        this.#outcome.append(element("p", { class: "failure", dir: "auto" }, messageOf(failure)));
-      }
-      if (!this.#fieldList.contains(document.activeElement)) this.#outcome.scrollIntoView({ block: "nearest" });
-      made.removeAttribute("aria-busy");
-      this.#busy = false;
-    };
-    const made = button(label, () => void run(), attributes);
-    return made;
+  /** What leaves the form keeps its generated values, so that what is copied, saved and deployed agrees. */
+  async #export() {
+    const finished = await this.#filling.finish();
+    this.#filling.keepGenerated(finished.generated);
+    return finished;
   }
 
   async #copy() {
-    await this.#host.copy(await this.#finalManifest());
+    await this.#host.copy((await this.#export()).manifest);
     return "Copied the manifest.";
   }
 
   async #download() {
     // kubectl passes over .kyaml files in a folder, so KYAML is saved as .yaml.
-    return this.#save(this.#output === "json" ? "manifest.json" : "manifest.yaml", await this.#finalManifest());
+    const suffix = this.#filling.preview.output === "json" ? "manifest.json" : "manifest.yaml";
+    return (await this.#save(suffix, (await this.#export()).manifest)) ? "Saved." : "";
   }
 
   async #saveValues() {
-    await this.#finalManifest();
-    return this.#save("values.json", JSON.stringify(this.#values(), null, 2) + "\n");
+    if (!(await this.#save("values.json", JSON.stringify((await this.#export()).values, null, 2) + "\n"))) return "";
+    this.#filling.markSaved();
+    return "Saved.";
   }
 
   /**
    * @param {string} suffix
    * @param {string} text
    */
-  async #save(suffix, text) {
-    const stem = this.#form.name.replace(/^.*[\\/]|\.(k?ya?ml|json)$/g, "");
-    return (await this.#host.save({ name: `${stem}-${suffix}`, text })) ? "Saved." : "";
+  #save(suffix, text) {
+    const stem = this.#filling.form.name.replace(/^.*[\\/]|\.(k?ya?ml|json)$/g, "");
+    return this.#host.save({ name: `${stem}-${suffix}`, text });
   }
 
-  /** @param {boolean} dryRun */
-  async #deploy(dryRun) {
-    await this.#finalManifest();
-    const generated = this.#fields.filter((field) => field.generated).map((field) => `“${field.parameter.displayName}”`);
-    const caution =
-      generated.length > 0
-        ? `This form generated ${generated.join(", ")}, replacing what an earlier deployment may have used. “Save values” keeps it for next time.`
-        : "";
-    const report = await this.#host.deploy({
-      platform: this.#form.target,
-      values: this.#values(),
-      destination: this.#destination.value.trim(),
-      dryRun,
-      caution,
-    });
-    return report ? showReport(report) : "Nothing was deployed.";
+  async #loadValues() {
+    const values = await this.#host.loadValues();
+    if (!values) return "";
+    const unknown = this.#filling.fields.enter(values);
+    this.#filling.changed();
+    if (Object.keys(values).length === 0) return "The file holds no values.";
+    return unknown.length === 0 ? "Loaded the values." : element("p", { class: "note" }, `This template has no parameter ${unknown.join(", ")}. The other values are loaded.`);
   }
 }

@@ -2,7 +2,7 @@
 
 import { element, messageOf } from "./dom.js";
 import { TemplateForm } from "./form.js";
-import { adoptToken, browserHost, call } from "./server.js";
+import { adoptToken, browserHost, call, draftOf } from "./server.js";
 
 /** @import { Catalog, Form, Listing } from "./model.js" */
 
@@ -14,7 +14,7 @@ const banner = element("p", { class: "failure", role: "alert", dir: "auto" });
 const stage = element("div");
 
 /** @type {Catalog} */
-let catalog = { templates: [], allowApply: false };
+let catalog = { templates: [], allowApply: false, namespace: "" };
 
 /**
  * The forms opened so far, so that a look at another template loses no values.
@@ -69,7 +69,8 @@ async function readChosen() {
   const path = `templates/${encodeURIComponent(id)}`;
   const { revision, ...form } = /** @type {Form & { revision: string }} */ (await call(path));
   if (id !== chosenId()) return;
-  const subject = { form, whyNoDeploy: catalog.allowApply ? "" : "To deploy from here, start kyaml serve with --allow-apply." };
+  const draft = draftOf(id) ?? { values: {}, name: "", destination: form.target === "swarm" ? "" : catalog.namespace };
+  const subject = { form, draft, whyNoDeploy: catalog.allowApply ? "" : "To deploy from here, start kyaml serve with --allow-apply." };
   const known = opened.get(id);
   const view = known?.view ?? new TemplateForm(browserHost(id), subject);
   if (known && known.revision !== revision) view.update(subject);
@@ -102,6 +103,9 @@ addEventListener("hashchange", () => {
   markChosen();
   stage.replaceChildren();
   void attempt(async () => (await readChosen())?.focus());
+});
+addEventListener("beforeunload", (event) => {
+  if ([...opened.values()].some(({ view }) => view.wouldLosePassword)) event.preventDefault();
 });
 
 adoptToken();

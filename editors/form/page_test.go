@@ -3,6 +3,7 @@ package form_test
 import (
 	"os"
 	"os/exec"
+	"path"
 	"regexp"
 	"testing"
 
@@ -10,7 +11,7 @@ import (
 )
 
 func TestPageInChromium(t *testing.T) {
-	script := testenv.Browser(t, "testdata/page.mjs")
+	scripts := []*exec.Cmd{testenv.Browser(t, "testdata/page.mjs"), testenv.Browser(t, "testdata/cycle.mjs")}
 	cluster := testenv.StartCluster(t)
 	kyaml := testenv.Binary(t)
 	dir := t.TempDir()
@@ -25,7 +26,12 @@ func TestPageInChromium(t *testing.T) {
 		server.Await(t, "its address", func() bool { return address.MatchString(server.Output()) })
 		return address.FindStringSubmatch(server.Output())[1]
 	}
-	script.Env = append(script.Env, cluster.Env()...)
-	script.Env = append(script.Env, "TEMPLATES="+dir, "PAGE="+serve("--allow-apply"), "PAGE_WITHOUT_APPLY="+serve())
-	testenv.Start(t, script).Wait(t)
+	env := append(cluster.Env(), "TEMPLATES="+dir,
+		"PAGE="+serve("--allow-apply"), "PAGE_WITHOUT_APPLY="+serve(), "PAGE_FOR_TEAM="+serve("--allow-apply", "--namespace=team"))
+	for _, script := range scripts {
+		t.Run(path.Base(script.Args[1]), func(t *testing.T) {
+			script.Env = append(script.Env, env...)
+			testenv.Start(t, script).Wait(t)
+		})
+	}
 }

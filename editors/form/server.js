@@ -1,6 +1,6 @@
-import { button, element } from "./dom.js";
+import { element } from "./dom.js";
 
-/** @import { Host, Rendering, Report, Target } from "./model.js" */
+/** @import { Deployment, Draft, Host, Located, Progress, Rendering, ReportLine, Values } from "./model.js" */
 
 /** Moves the token out of the address, where history and shared screens would show it. */
 export function adoptToken() {
@@ -14,9 +14,8 @@ export function adoptToken() {
  * Calls the API of `kyaml serve`, and throws with its message if it refuses.
  * @param {string} path
  * @param {object} [body] posted as JSON
- * @returns {Promise<unknown>}
  */
-export async function call(path, body) {
+async function request(path, body) {
   const response = await fetch(`api/${path}`, {
     method: body ? "POST" : "GET",
     headers: { Authorization: `Bearer ${sessionStorage.getItem("token") ?? ""}`, "Content-Type": "application/json" },
@@ -24,10 +23,51 @@ export async function call(path, body) {
   }).catch(() => {
     throw new Error("kyaml serve does not answer. Is it still running?");
   });
-  /** @type {unknown} */
-  const answer = await response.json();
-  if (!response.ok) throw new Error(/** @type {{ error: string }} */ (answer).error);
-  return answer;
+  if (!response.ok) throw new Error(/** @type {{ error: string }} */ (await jsonOf(response)).error);
+  return response;
+}
+
+/** @type {(response: Response) => Promise<unknown>} */
+const jsonOf = (response) => response.json();
+
+/** @type {(text: string) => unknown} */
+const parse = JSON.parse;
+
+/**
+ * @param {string} path
+ * @param {object} [body]
+ */
+export async function call(path, body) {
+  return jsonOf(await request(path, body));
+}
+
+/**
+ * Starts a deployment or a deletion, and reads each result as it comes.
+ * @param {string} path
+ * @param {object} body
+ * @param {Progress} [progress]
+ */
+async function follow(path, body, progress) {
+  const reader = (await request(path, { ...body, stream: true })).body?.pipeThrough(new TextDecoderStream()).getReader();
+  const read = async () => (await reader?.read().catch(() => undefined))?.value;
+  for (let text = "", chunk = await read(); chunk !== undefined; chunk = await read()) {
+    const lines = (text + chunk).split("\n");
+    text = lines.pop() ?? "";
+    for (const line of lines) {
+      const { result, report } = /** @type {ReportLine} */ (parse(line));
+      if (report) return report;
+      if (result) progress?.(result);
+    }
+  }
+  throw new Error("kyaml serve stopped answering before the end. Its terminal may tell what was done.");
+}
+
+/**
+ * A draft lasts as long as the tab.
+ * @param {string} template
+ */
+export function draftOf(template) {
+  return /** @type {Draft | null} */ (parse(sessionStorage.getItem(`draft:${template}`) ?? "null"));
 }
 
 /**
@@ -36,13 +76,21 @@ export async function call(path, body) {
  * @returns {Host}
  */
 export function browserHost(template) {
+  /** @param {Located} located */
+  const address = ({ platform, destination, ...rest }) => ({ template, [platform === "swarm" ? "stack" : "namespace"]: destination, ...rest });
   return {
     render: (request) => /** @type {Promise<Rendering>} */ (call("render", { template, ...request })),
-    async deploy({ platform, values, dryRun, destination, caution }) {
-      const where = { template, [platform === "swarm" ? "stack" : "namespace"]: destination };
-      const target = /** @type {Target} */ (await call("target", where));
-      if (!dryRun && !(await agrees(target, caution))) return null;
-      return /** @type {Report} */ (await call("apply", { ...where, values, dryRun, context: target.context }));
+    deploy: (request, progress) => follow("apply", address(request), progress),
+    remove: (request, progress) => follow("delete", address(request), progress),
+    deployments: async () => /** @type {{ deployments: Deployment[] }} */ (await call("deployments", { template })).deployments,
+    values: async (deployment) => /** @type {{ values: Values }} */ (await call("deployment", address(deployment))).values,
+    async loadValues() {
+      const file = await chooseFile();
+      return file ? /** @type {Values} */ (await call("values", { template, name: file.name, content: await base64Of(file) })) : null;
+    },
+    keepDraft(draft) {
+      sessionStorage.setItem(`draft:${template}`, JSON.stringify(draft));
+      return Promise.resolve();
     },
     copy: (text) => navigator.clipboard.writeText(text),
     save({ name, text }) {
@@ -54,29 +102,23 @@ export function browserHost(template) {
   };
 }
 
-/**
- * @param {Target} target
- * @param {string} caution
- * @returns {Promise<boolean>}
- */
-function agrees(target, caution) {
-  const dialog = element("dialog", { "aria-labelledby": "question" });
-  /** @param {string} answer */
-  const closer = (answer) => () => {
-    dialog.close(answer);
-  };
-  dialog.append(
-    element("h2", { id: "question" }, "Deploy this manifest?"),
-    element("p", {}, `It goes to ${target.description}.`),
-    element("p", { class: "note" }, caution),
-    element("div", { class: "buttons" }, button("Cancel", closer("")), button("Deploy", closer("deploy"), { class: "primary" })),
-  );
-  document.body.append(dialog);
-  dialog.showModal();
+/** @returns {Promise<File | undefined>} */
+function chooseFile() {
+  const input = element("input", { type: "file" });
+  input.click();
   return new Promise((resolve) => {
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      resolve(dialog.returnValue === "deploy");
-    });
+    input.onchange = input.oncancel = () => {
+      resolve(input.files?.[0]);
+    };
   });
+}
+
+/**
+ * The server reads the bytes, as it does those of --param-file, whatever their encoding.
+ * @param {File} file
+ */
+async function base64Of(file) {
+  const mostBytes = 700_000; // A request may have 1 MiB.
+  if (file.size > mostBytes) throw new Error(`${file.name} is larger than the limit of 700 kB.`);
+  return btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
 }

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { eventually, screenshot, shows, step, stored, withPage } from "../../testdata/browser.mjs";
+import { partsOf } from "./parts.mjs";
 
 const { PAGE, PAGE_WITHOUT_APPLY, TEMPLATES } = process.env;
 const greeting = 'مرحبا 你好 🎉 "<img src=x onerror=alert(1)>"\n---\nkind: ${TEAM}';
@@ -12,16 +13,7 @@ await withPage({ viewport: { width: 1280, height: 800 } }, async (page) => {
   page.on("console", (line) => line.text().includes("Content Security Policy") && complaints.push(line.text()));
   page.on("request", (request) => new URL(request.url()).hostname === "127.0.0.1" || complaints.push(request.url()));
 
-  const manifest = page.getByRole("region", { name: "Manifest text" });
-  const outcome = page.getByRole("status");
-  const field = (name) => page.getByLabel(name, { exact: true });
-  const errorOf = (name) => page.locator(".field", { has: field(name) }).locator(".error");
-  const button = (name) => page.getByRole("main").getByRole("button", { name, exact: true });
-  const answer = (name) => page.getByRole("dialog").getByRole("button", { name }).click();
-  const download = async (name) => {
-    const [file] = await Promise.all([page.waitForEvent("download"), button(name).click()]);
-    return [file.suggestedFilename(), readFileSync(await file.path(), "utf8")];
-  };
+  const { manifest, outcome, field, errorOf, button, answer, download } = partsOf(page);
 
   await step("the folder's template opens, and the token leaves the address", async () => {
     await page.goto(PAGE);
@@ -46,7 +38,7 @@ await withPage({ viewport: { width: 1280, height: 800 } }, async (page) => {
   await step("the keyboard alone fills in every type", async () => {
     await field("Team").focus();
     await page.keyboard.type("nordics");
-    for (const key of ["Tab", "N", "Tab", "2", "ArrowUp", "Tab", "Space", "Tab", "Tab", "Tab", "Control+a"]) await page.keyboard.press(key);
+    for (const key of ["Tab", "N", "Tab", "2", "ArrowUp", "Tab", "Space", "Tab", "Tab", "Tab", "Tab", "Control+a"]) await page.keyboard.press(key);
     await page.keyboard.insertText(greeting);
     await shows(manifest, /name: "nordics"[^]*country: "NO"[^]*<img src=x[^]*replicas: 3,\s+paused: true/);
     assert.equal(await page.locator("main img").count(), 0);
@@ -57,13 +49,14 @@ await withPage({ viewport: { width: 1280, height: 800 } }, async (page) => {
     await button("Dry run").click();
     await shows(outcome, /4 objects passed[^]*would be created/);
     await button("Deploy").click();
-    await shows(page.getByRole("dialog"), /context "private"[^]*generated “Database password”/);
-    await screenshot(page, "form-question");
+    await shows(page.getByRole("dialog"), /Deploy “nordics”[^]*context "private"[^]*would be created/);
     await answer("Cancel");
     await shows(outcome, /Nothing was deployed/);
     assert.equal(stored("namespace/nordics"), null);
   });
 
+  await button("Copy").click();
+  await shows(outcome, /Copied/);
   const password = await field("Database password").inputValue();
   await step("deploying stores what was entered", async () => {
     await button("Deploy").click();
@@ -82,6 +75,7 @@ await withPage({ viewport: { width: 1280, height: 800 } }, async (page) => {
     await field("Greeting").fill("Velkommen til butikken vår!");
     await button("Deploy").click();
     await answer("Deploy");
+    await shows(outcome, /Applied/);
     await shows(outcome.locator(".status"), /^unchanged\nupdated\nunchanged\nunchanged$/);
     await page.evaluate(() => document.scrollingElement.scrollTo(0, 0));
     await screenshot(page, "form");

@@ -14,7 +14,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const saveGuard = new SaveGuard(context.extension.id);
   server = new Server(context.extensionUri, log, saveGuard);
   const previews = new Previews(server);
-  const forms = new Forms(context.extensionUri, server);
+  const forms = new Forms(context.extensionUri, server, context.workspaceState);
   context.subscriptions.push(
     log,
     saveGuard,

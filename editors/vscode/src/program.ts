@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { homedir } from "node:os";
 import * as path from "node:path";
+import { createInterface } from "node:readline";
 import * as vscode from "vscode";
 
 /** The kyaml binary, and how to run it. */
@@ -24,13 +25,14 @@ export class Program {
   }
 
   /** Gives the standard output. Exit status 1 with output is an answer too: it means that problems were found. */
-  run(args: string[], options: { input?: string; cwd?: string; timeout?: number } = {}): Promise<string> {
-    const { input, ...rest } = options;
+  run(args: string[], options: { input?: string; cwd?: string; timeout?: number; onLine?: (line: string) => void } = {}): Promise<string> {
+    const { input, onLine, ...rest } = options;
     return new Promise((resolve, reject) => {
       const child = execFile(this.command, args, { ...rest, env: this.env, maxBuffer: Infinity }, (failure, stdout, stderr) => {
         if (!failure || (failure.code === 1 && stdout !== "")) resolve(stdout);
         else reject(new Error(stderr.trim().replace(/^kyaml: /gm, "") || describe(failure)));
       });
+      if (onLine && child.stdout) createInterface(child.stdout).on("line", onLine);
       // A program that exits without reading breaks the pipe, and its exit status says why.
       child.stdin?.on("error", () => undefined).end(input);
     });

@@ -10,7 +10,7 @@ import {
   type CloseHandlerResult,
   type LanguageClientOptions,
 } from "vscode-languageclient/node";
-import type { Form, Rendering, RenderRequest } from "../../form/model.js";
+import type { Form, Rendering, RenderRequest, Values } from "../../form/model.js";
 import { selector } from "./documents.js";
 import { messageOf } from "./failure.js";
 import { Program } from "./program.js";
@@ -39,6 +39,7 @@ interface Commands {
   keyPath: { takes: { position: object }; gives: string | null };
   parameters: { takes: object; gives: Form };
   render: { takes: Partial<RenderRequest>; gives: Rendering };
+  readValues: { takes: { name: string; text: string }; gives: Values };
   status: { takes: object; gives: FileStatus };
 }
 

@@ -247,13 +247,13 @@ await withPage({ viewport: { width: 1440, height: 800 } }, async (page) => {
   });
 
   await step("the form deploys the unsaved template, after asking", async () => {
-    const deployButton = form.getByRole("button", { name: "Deploy" });
+    const deployButton = form.getByRole("main").getByRole("button", { name: "Deploy" });
+    const question = form.getByRole("dialog");
     await enter(template.replace("NO", "N‸O"));
     await run("kyaml.editor.form");
     await form.getByLabel("Greeting").fill("<b>Hei</b> på deg");
     await shows(form.locator(".manifest"), /greeting: "<b>Hei<\/b> på deg"/);
     await deployButton.click();
-    await dialog.getByRole("button", { name: "Deploy" }).click();
     await shows(form.getByRole("status"), /nothing was deployed[^]*`NO`/);
 
     await form.getByLabel("Greeting").fill("Hei på deg!");
@@ -261,14 +261,14 @@ await withPage({ viewport: { width: 1440, height: 800 } }, async (page) => {
     await enter(template.replace("NO", '"NO"'));
     await shows(form.locator(".manifest"), /country: "NO"/);
     await deployButton.click();
-    await shows(dialog, /context "private" \(https:\/\/127\.0\.0\.1/);
+    await shows(question, /context "private" \(https:\/\/127\.0\.0\.1/);
     await screenshot(page, "vscode-question");
-    await dialog.getByRole("button", { name: "Cancel" }).click();
+    await question.getByRole("button", { name: "Cancel" }).click();
     await shows(form.getByRole("status"), /Nothing was deployed/);
     assert.equal(stored("configmap/greeter"), null);
 
     await deployButton.click();
-    await dialog.getByRole("button", { name: "Deploy" }).click();
+    await question.getByRole("button", { name: "Deploy" }).click();
     await shows(form.getByRole("status"), /Applied 1 object[^]*created\s*ConfigMap\/greeter/);
     assert.deepEqual(stored("configmap/greeter").data, { country: "NO", greeting: "Hei på deg!", copies: "2" });
     await screenshot(page, "vscode-deployed");
@@ -284,7 +284,7 @@ await withPage({ viewport: { width: 1440, height: 800 } }, async (page) => {
 
   await step("a finding's hover says what Kubernetes reads", async () => {
     await inEditor((vscode) => vscode.commands.executeCommand("vscode.setEditorLayout", { orientation: 0, groups: [{ size: 0.66 }, { size: 0.34 }] }));
-    await form.getByRole("heading").evaluate(() => document.scrollingElement.scrollTo(0, 0));
+    await form.getByRole("heading", { level: 1 }).evaluate(() => document.scrollingElement.scrollTo(0, 0));
     await open(path.join(project, "greeter.yaml"));
     await enter(template.replace("NO", "N‸O"));
     await finds(/`NO`/);

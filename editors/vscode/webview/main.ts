@@ -2,25 +2,35 @@
 
 import { element } from "../../form/dom.js";
 import { TemplateForm } from "../../form/form.js";
-import type { Host } from "../../form/model.js";
+import type { Host, Progress } from "../../form/model.js";
 import type { Call, FromWebview, ToWebview } from "./messages.js";
 
 declare function acquireVsCodeApi(): { postMessage(message: FromWebview): void };
 
 const extension = acquireVsCodeApi();
-const waiting = new Map<number, { resolve(result: unknown): void; reject(failure: Error): void }>();
+const waiting = new Map<number, { resolve(result: unknown): void; reject(failure: Error): void; progress: Progress | undefined }>();
 let lastId = 0;
 
 function remote<M extends keyof Host>(method: M): Host[M] {
-  const send = (argument: unknown) =>
+  const send = (argument: unknown, progress?: Progress) =>
     new Promise((resolve, reject) => {
-      waiting.set(++lastId, { resolve, reject });
+      waiting.set(++lastId, { resolve, reject, progress });
       extension.postMessage({ id: lastId, method, argument } as Call);
     });
   return send as Host[M];
 }
 
-const host: Host = { render: remote("render"), deploy: remote("deploy"), copy: remote("copy"), save: remote("save") };
+const host: Host = {
+  render: remote("render"),
+  deploy: remote("deploy"),
+  remove: remote("remove"),
+  deployments: remote("deployments"),
+  values: remote("values"),
+  loadValues: remote("loadValues"),
+  keepDraft: remote("keepDraft"),
+  copy: remote("copy"),
+  save: remote("save"),
+};
 const problem = element("p", { class: "failure", role: "alert", dir: "auto" });
 const main = element("main", {}, problem);
 let form: TemplateForm | undefined;
@@ -39,6 +49,9 @@ addEventListener("message", ({ data }: MessageEvent<ToWebview>) => {
       break;
     case "problem":
       problem.textContent = data.message;
+      break;
+    case "progress":
+      waiting.get(data.id)?.progress?.(data.result);
       break;
     case "answer":
       waiting.get(data.id)?.resolve(data.result);

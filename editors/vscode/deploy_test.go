@@ -1,0 +1,5 @@
+package vscode_test
+
+import "testing"
+
+func TestDeployingFromTheForm(t *testing.T) { useEditor(t, "testdata/deploy.mjs") }
