@@ -201,8 +201,3 @@ func (c *cluster) onInput(ctx context.Context, input []byte, args ...string) (ou
 func lacksNamespace(err error, name string) bool {
 	return mentions(err, fmt.Sprintf("namespaces %q not found", name))
 }
-
-// mentions is how we tell failures apart, since kubectl and docker exit with 1 for all of them.
-func mentions(err error, phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(err.Error(), phrase) })
-}

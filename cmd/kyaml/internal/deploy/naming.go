@@ -13,6 +13,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/kyaml/kyaml/analysis/template"
 	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/format/render"
 )
@@ -67,19 +68,7 @@ func (r *record) cameFrom(o origin, objects []reference) bool {
 // findRecord returns the record of the deployment that a draft of the manifest
 // belongs to. It is a new one if there is none.
 func (p *Plan) findRecord(ctx context.Context, draft *render.Result) (*record, error) {
-	name, namespace := draft.Identity()
-	if p.target.platform == render.Swarm {
-		name = p.target.stack
-	} else if namespace = cmp.Or(p.Options.Namespace, namespace, p.target.namespace); len(validation.IsDNS1123Label(namespace)) > 0 {
-		namespace = p.target.namespace // The cluster will say what is wrong with it.
-	}
-	stem := stackNamedAfter(path.Base(p.origin.Name))
-	names := []string{p.Options.Name}
-	if p.Options.Name == "" {
-		// A Deployment and its Service may come from two templates, under one name. The later takes the longer name.
-		name = cmp.Or(nameAfter(p.target.platform, name), nameAfter(p.target.platform, stem), "untitled")
-		names = []string{name, nameAfter(p.target.platform, name+"-"+stem)}
-	}
+	names, namespace := p.candidates(draft)
 	found, err := p.site.records(ctx, namespace, names...)
 	if errors.Is(err, errNoAccess) && !p.ReuseValues {
 		p.unrecorded = err
@@ -92,29 +81,75 @@ func (p *Plan) findRecord(ctx context.Context, draft *render.Result) (*record, e
 		}
 		return &record{Version: recordVersion, Name: name, namespace: namespace}
 	}
-	objects := draftObjects(draft, p.target)
-	usual, longer := named(names[0]), named(names[len(names)-1])
-	unrelated := !usual.isNew() && usual.problem == nil && !usual.cameFrom(p.origin, objects) && !slices.ContainsFunc(objects, usual.lists)
+	objects := slices.DeleteFunc(draftObjects(draft, p.target), reference.isOftenShared)
+	usual := named(names[0])
 	r := usual
-	if unrelated || usual.isNew() && longer.cameFrom(p.origin, objects) && slices.ContainsFunc(objects, longer.lists) {
-		r = longer
+	switch {
+	case p.Options.Name != "" || usual.problem != nil || p.unrecorded != nil:
+	case usual.isNew():
+		r = cmp.Or(p.recordUnderEarlierName(ctx, namespace, objects), usual)
+	case !usual.cameFrom(p.origin, objects) && !slices.ContainsFunc(objects, usual.lists):
+		if r = named(names[1]); r.isNew() {
+			p.caution("The deployment %s comes from the template %s, so this one is named %q.", usual, usual.Template.Name, r.Name)
+		}
 	}
+	return r, p.checkRecord(ctx, r, objects)
+}
+
+// candidates returns where the record is, and the names that it may have. A Deployment and
+// its Service may come from two templates under one name, so the later has a longer one to take.
+func (p *Plan) candidates(draft *render.Result) (names []string, namespace string) {
+	name, namespace := draft.Identity()
+	if p.target.platform == render.Swarm {
+		name = p.target.stack
+	} else if namespace = cmp.Or(p.Options.Namespace, namespace, p.target.namespace); len(validation.IsDNS1123Label(namespace)) > 0 {
+		namespace = p.target.namespace // The cluster will say what is wrong with it.
+	}
+	if p.Options.Name != "" {
+		return []string{p.Options.Name}, namespace
+	}
+	stem := nameAfter(p.target.platform, stackNamedAfter(path.Base(p.origin.Name)))
+	if template.HasPlaceholder(name) {
+		name = "" // Its value has yet to come.
+	}
+	name = cmp.Or(nameAfter(p.target.platform, name), stem, "untitled")
+	return []string{name, nameAfter(p.target.platform, name+"-"+cmp.Or(stem, "untitled"))}, namespace
+}
+
+// recordUnderEarlierName finds the deployment of a template that has gained or lost
+// its first object, which would otherwise get a new record and new passwords.
+func (p *Plan) recordUnderEarlierName(ctx context.Context, namespace string, objects []reference) *record {
+	all, _ := p.site.allRecords(ctx) // Without them, the objects' own warning is left.
+	for _, r := range all {
+		recorded := slices.DeleteFunc(slices.Clone(r.Objects), reference.isOftenShared)
+		if r.namespace == namespace && r.Template.mayBe(p.origin) && (isPartOf(objects, recorded) || isPartOf(recorded, objects)) {
+			return r
+		}
+	}
+	return nil
+}
+
+func isPartOf(part, whole []reference) bool {
+	return len(part) > 0 && !slices.ContainsFunc(part, func(o reference) bool { return !slices.ContainsFunc(whole, o.is) })
+}
+
+func (p *Plan) checkRecord(ctx context.Context, r *record, objects []reference) error {
 	switch {
 	case r.problem != nil:
-		return nil, r.problem
+		return r.problem
 	case r.isNew() && p.ReuseValues:
-		return nil, p.nothingToReuse(ctx, r)
-	case r.isNew() && r != usual:
-		p.caution("The deployment %s comes from the template %s, so this one is named %q.", usual, usual.Template.Name, r.Name)
+		all, _ := p.site.allRecords(ctx) // They only make the message better.
+		all = slices.DeleteFunc(all, func(r *record) bool { return !r.Template.mayBe(p.origin) })
+		return fmt.Errorf("there is no deployment %s whose values could be reused%s", r, suggest("This template has", "--name ", all))
 	case r.isNew(), r.cameFrom(p.origin, objects):
+		return nil
 	case !p.Options.allows(TakeOver):
-		return nil, fmt.Errorf("nothing was deployed, since the deployment %s comes from another template, %s.\n"+
+		return fmt.Errorf("nothing was deployed, since the deployment %s comes from another template, %s.\n"+
 			"Give this one its own --name, or add --%s if it replaces that template", r, r.Template.Name, TakeOver)
-	default:
-		p.takenFrom = r.Template.Name
-		p.caution("The deployment %s comes from another template, %s, which this one replaces.", r, r.Template.Name)
 	}
-	return r, nil
+	p.takenFrom = r.Template.Name
+	p.caution("The deployment %s comes from another template, %s, which this one replaces.", r, r.Template.Name)
+	return nil
 }
 
 // draftObjects passes over what is no object, which the check of the finished manifest reports.
@@ -133,12 +168,6 @@ func draftObjects(draft *render.Result, target Target) []reference {
 		references = append(references, o.reference(target.namespace))
 	}
 	return references
-}
-
-func (p *Plan) nothingToReuse(ctx context.Context, wanted *record) error {
-	all, _ := p.site.allRecords(ctx) // They only make the message better.
-	all = slices.DeleteFunc(all, func(r *record) bool { return !r.Template.mayBe(p.origin) })
-	return fmt.Errorf("there is no deployment %s whose values could be reused%s", wanted, suggest("This template has", "--name ", all))
 }
 
 // suggest lists records, each as the arguments that choose it.

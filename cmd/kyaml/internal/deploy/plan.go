@@ -194,7 +194,7 @@ func (p *Plan) noteUnlistedObjects(ctx context.Context) {
 		if !o.exists || p.earlier.lists(o.reference) {
 			continue
 		}
-		if permissionToRemove(o.reference) != DeleteNamespaces {
+		if !o.isOftenShared() {
 			if other := listerOf(o.reference, others()); other != nil {
 				p.caution("%s belongs to the deployment %s, and is overwritten.", o, other)
 			} else if o.maker != "" {

@@ -78,6 +78,11 @@ func (o reference) is(other reference) bool {
 		(o.Namespace == other.Namespace || o.Namespace == "" || other.Namespace == "")
 }
 
+// isOftenShared reports whether unrelated templates may well make the same object: a Namespace, or a stack's network.
+func (o reference) isOftenShared() bool {
+	return o.groupKind() == namespaceKind || o.APIVersion == "" && o.Kind == "network"
+}
+
 func (o reference) result(status Status, message string) Result {
 	return Result{Object: o.String(), Namespace: o.Namespace, Status: status, Message: message}
 }

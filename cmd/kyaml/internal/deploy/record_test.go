@@ -54,6 +54,14 @@ func (c testCluster) testRecord(t *testing.T) {
 		kyaml.expect(t, site, flags("-p NAME=given"), "unchanged ConfigMap/given", "unchanged Secret/given")
 	})
 
+	t.Run("a template that gains or loses its first object keeps its deployment", func(t *testing.T) {
+		const account = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: robot}}\n---\n"
+		kyaml.expect(t, account+site, flags("-p NAME=given"), "created ServiceAccount/robot", "unchanged ConfigMap/given", "unchanged Secret/given")
+		kyaml.expect(t, site, flags("-p NAME=given --prune"), "unchanged ConfigMap/given", "unchanged Secret/given", "pruned ServiceAccount/robot")
+		kyaml.apply(t, account+site, "-p", "NAME=shorter").has(t, 0, "Applied 3")
+		kyaml.expect(t, site, flags("-p NAME=shorter"), "unchanged ConfigMap/shorter", "unchanged Secret/shorter", "kept ServiceAccount/robot")
+	})
+
 	t.Run("what cannot be reused or regenerated is refused", func(t *testing.T) {
 		kyaml.apply(t, site, "--reuse-values").has(t, 2, `no deployment .* whose values could be reused.*--name kept --namespace default`)
 		kyaml.apply(t, site, flags("-p NAME=kept --regenerate SIZE")...).has(t, 2, "SIZE cannot be regenerated")
@@ -87,9 +95,9 @@ func (c testCluster) testRecord(t *testing.T) {
 		template := strings.ReplaceAll(site, `{name: "${NAME}"`, `{name: app, namespace: "${NAME}"`)
 		template = strings.Replace(template, "---", "---\n{apiVersion: v1, kind: Namespace, metadata: {name: '${NAME}'}}\n---", 1)
 		for _, team := range []string{"north", "south"} {
-			kyaml.expect(t, template, flags("--prune -p NAME="+team), "created Namespace/"+team, "created ConfigMap/app", "created Secret/app")
+			kyaml.expect(t, template, flags("--prune -p TIER="+team+" -p NAME="+team), "created Namespace/"+team, "created ConfigMap/app", "created Secret/app")
 		}
-		kyaml.expect(t, template, flags("-p NAME=north"), "unchanged Namespace/north", "unchanged ConfigMap/app", "unchanged Secret/app")
+		kyaml.expect(t, template, flags("-p NAME=north --reuse-values"), "unchanged Namespace/north", "unchanged ConfigMap/app", "unchanged Secret/app")
 		kyaml.run(t, "delete app --yes").has(t, 2, "no deployment.*app --namespace north")
 	})
 

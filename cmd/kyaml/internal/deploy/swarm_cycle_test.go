@@ -1,8 +1,11 @@
 package deploy_test
 
 import (
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -79,4 +82,32 @@ func testSwarmCycle(t *testing.T, kyaml command, docker func(...string) string) 
 		t.Errorf("the services are now %s", left)
 	}
 	kyaml.run(t, "list").lacks(t, "press")
+
+	// A second template joins a stack, and the first one's deletion leaves their network.
+	guest := strings.Replace(smaller, "  web:", "  guest:", 1)
+	kyaml.apply(t, guest, flags("--stack=base --resolve-image=never --prune")...).has(t, 0, `named "base-stdin".*Applied 1 object`)
+	testSwarmInForm(t, kyaml)
+}
+
+// testSwarmInForm sends what the form's page does.
+func testSwarmInForm(t *testing.T, kyaml command) {
+	server, address := testenv.Start(t, kyaml.with("", []string{"serve", t.TempDir(), "--allow-apply"})), regexp.MustCompile(`(http://\S+)#token=(\S+)\n`)
+	server.Await(t, "its address", func() bool { return address.MatchString(server.Output()) })
+	parts := address.FindStringSubmatch(server.Output())
+	for _, call := range [][3]string{
+		{"deployments", `"stack": ""`, `"name":"base","platform":"swarm","stack":"base"`},
+		{"deployment", `"name": "base"`, `"PUBLISHED_PORT":"9090"`},
+		{"apply", `"stack": "base", "values": {"REPLICAS": 0}, "diff": true, "stream": true`, `\n\{"result":\{"object":"service/base_web","status":"updated".*"before":9090`},
+		{"delete", `"name": "base"`, `"service/base_web","status":"deleted".*"network/base_default","status":"kept"`},
+	} {
+		request, _ := http.NewRequest(http.MethodPost, parts[1]+"api/"+call[0], strings.NewReader(`{"template": "stack", `+call[1]+`}`))
+		request.Header.Set("Authorization", "Bearer "+parts[2])
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		answer, _ := io.ReadAll(response.Body)
+		response.Body.Close()
+		matches(t, string(answer), call[2])
+	}
 }

@@ -49,9 +49,24 @@ func (t tool) run(ctx context.Context, input []byte, args ...string) (output, er
 	case errors.Is(err, exec.ErrNotFound):
 		return out, setupError(fmt.Sprintf("%s is not on PATH: install it, since kyaml deploys through your own %[1]s", t.program))
 	case out.stderr != "":
-		return out, errors.New(plain(out.stderr))
+		return out, complaint{plain(out.stderr), stderr.String()}
 	}
 	return out, fmt.Errorf("%s failed: %w", t.program, err)
+}
+
+// A complaint is what a tool said as it failed.
+type complaint struct {
+	text string
+	// unmasked is only for [mentions]: a password may equal a name, or a word of the message.
+	unmasked string
+}
+
+func (c complaint) Error() string { return c.text }
+
+// mentions is how we tell failures apart, since kubectl and docker exit with 1 for all of them.
+func mentions(err error, phrases ...string) bool {
+	said, _ := errors.AsType[complaint](err)
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(said.unmasked, phrase) })
 }
 
 // A setupError says that the user has not installed a tool, or not pointed it at a target.
