@@ -83,13 +83,17 @@ func (c testCluster) password(t *testing.T, name string) string {
 }
 
 func TestKubernetes(t *testing.T) {
+	t.Parallel()
 	cluster := testenv.StartCluster(t)
 	c := testCluster{cluster, command{testenv.Binary(t), append(cluster.Env(), "XDG_STATE_HOME="+t.TempDir())}}
-	t.Run("apply", c.testApply)
-	t.Run("record", c.testRecord)
-	t.Run("diff", c.testDiff)
-	t.Run("removal", c.testRemoval)
-	t.Run("wait", c.testWait)
+	for name, test := range map[string]func(*testing.T){
+		"apply": c.testApply, "record": c.testRecord, "names": c.testNames, "diff": c.testDiff, "removal": c.testRemoval, "wait": c.testWait,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t)
+		})
+	}
 }
 
 func (c testCluster) testApply(t *testing.T) {

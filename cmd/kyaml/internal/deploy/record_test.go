@@ -54,14 +54,6 @@ func (c testCluster) testRecord(t *testing.T) {
 		kyaml.expect(t, site, flags("-p NAME=given"), "unchanged ConfigMap/given", "unchanged Secret/given")
 	})
 
-	t.Run("a template that gains or loses its first object keeps its deployment", func(t *testing.T) {
-		const account = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: robot}}\n---\n"
-		kyaml.expect(t, account+site, flags("-p NAME=given"), "created ServiceAccount/robot", "unchanged ConfigMap/given", "unchanged Secret/given")
-		kyaml.expect(t, site, flags("-p NAME=given --prune"), "unchanged ConfigMap/given", "unchanged Secret/given", "pruned ServiceAccount/robot")
-		kyaml.apply(t, account+site, "-p", "NAME=shorter").has(t, 0, "Applied 3")
-		kyaml.expect(t, site, flags("-p NAME=shorter"), "unchanged ConfigMap/shorter", "unchanged Secret/shorter", "kept ServiceAccount/robot")
-	})
-
 	t.Run("what cannot be reused or regenerated is refused", func(t *testing.T) {
 		kyaml.apply(t, site, "--reuse-values").has(t, 2, `no deployment .* whose values could be reused.*--name kept --namespace default`)
 		kyaml.apply(t, site, flags("-p NAME=kept --regenerate SIZE")...).has(t, 2, "SIZE cannot be regenerated")
@@ -91,16 +83,6 @@ func (c testCluster) testRecord(t *testing.T) {
 		kyaml.run(t, "values given").has(t, 0, "chosen-one")
 	})
 
-	t.Run("the record goes into the template's own Namespace", func(t *testing.T) {
-		template := strings.ReplaceAll(site, `{name: "${NAME}"`, `{name: app, namespace: "${NAME}"`)
-		template = strings.Replace(template, "---", "---\n{apiVersion: v1, kind: Namespace, metadata: {name: '${NAME}'}}\n---", 1)
-		for _, team := range []string{"north", "south"} {
-			kyaml.expect(t, template, flags("--prune -p TIER="+team+" -p NAME="+team), "created Namespace/"+team, "created ConfigMap/app", "created Secret/app")
-		}
-		kyaml.expect(t, template, flags("-p NAME=north --reuse-values"), "unchanged Namespace/north", "unchanged ConfigMap/app", "unchanged Secret/app")
-		kyaml.run(t, "delete app --yes").has(t, 2, "no deployment.*app --namespace north")
-	})
-
 	t.Run("a record of a later version or a damaged one is left alone", func(t *testing.T) {
 		for text, want := range map[string]string{`{"version": 2, "values": []}`: "use a newer kyaml", `{"vers`: "is damaged"} {
 			c.kubectl(t, "", "patch secret kyaml.given -p", fmt.Sprintf(`{"data": {"record.json": %q}}`, base64.StdEncoding.EncodeToString([]byte(text))))
@@ -126,6 +108,29 @@ func (c testCluster) testRecord(t *testing.T) {
 			matches(t, strings.Join(report.Notes, "\n"), "record cannot be kept.*forbidden")
 		}
 		kyaml.apply(t, "configmap", flags("-p NAME=guest --reuse-values --kubeconfig="+guest)...).has(t, 2, "cannot read the record")
+	})
+}
+
+func (c testCluster) testNames(t *testing.T) {
+	kyaml := c.kyaml
+
+	t.Run("a template that gains or loses its first object keeps its deployment", func(t *testing.T) {
+		const account = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: robot}}\n---\n"
+		kyaml.apply(t, site, "-p", "NAME=longer").has(t, 0, "Applied 2")
+		kyaml.expect(t, account+site, flags("-p NAME=longer"), "created ServiceAccount/robot", "unchanged ConfigMap/longer", "unchanged Secret/longer")
+		kyaml.expect(t, site, flags("-p NAME=longer --prune"), "unchanged ConfigMap/longer", "unchanged Secret/longer", "pruned ServiceAccount/robot")
+		kyaml.apply(t, account+site, "-p", "NAME=shorter").has(t, 0, "Applied 3")
+		kyaml.expect(t, site, flags("-p NAME=shorter"), "unchanged ConfigMap/shorter", "unchanged Secret/shorter", "kept ServiceAccount/robot")
+	})
+
+	t.Run("the record goes into the template's own Namespace", func(t *testing.T) {
+		template := strings.ReplaceAll(site, `{name: "${NAME}"`, `{name: app, namespace: "${NAME}"`)
+		template = strings.Replace(template, "---", "---\n{apiVersion: v1, kind: Namespace, metadata: {name: '${NAME}'}}\n---", 1)
+		for _, team := range []string{"north", "south"} {
+			kyaml.expect(t, template, flags("--prune -p TIER="+team+" -p NAME="+team), "created Namespace/"+team, "created ConfigMap/app", "created Secret/app")
+		}
+		kyaml.expect(t, template, flags("-p NAME=north --reuse-values"), "unchanged Namespace/north", "unchanged ConfigMap/app", "unchanged Secret/app")
+		kyaml.run(t, "delete app --yes").has(t, 2, "no deployment.*app --namespace north")
 	})
 }
 

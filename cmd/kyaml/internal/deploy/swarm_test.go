@@ -50,6 +50,7 @@ func TestSwarmWithoutDaemon(t *testing.T) {
 }
 
 func TestSwarmManager(t *testing.T) {
+	t.Parallel()
 	env, docker := startDaemon(t)
 	kyaml := command{testenv.Binary(t), env}
 	offline := func(line string) []string { return flags(line + " --resolve-image=never") }
