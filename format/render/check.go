@@ -21,7 +21,8 @@ type Finding struct {
 	// parameter is the one whose value is at fault, or nil.
 	parameter *template.Parameter
 	whole     bool // its value is all of the field's
-	entry     int  // the offset of an unknown field's key, or 0
+	isUnknown bool
+	entry     int // the offset of an unknown field's key
 }
 
 // String returns the finding on one line, without its severity.
@@ -61,7 +62,7 @@ func (r *Result) Check(ctx context.Context) ([]Finding, error) {
 		}
 		finding := Finding{Severity: f.Severity, Rule: f.Rule, Object: r.Mask(objectName(d.Root())), Path: r.Mask(n.Path()), Message: message}
 		if (f.Rule == "unknown-field" || f.Rule == "misplaced-field") && f.Severity == lint.Error && n.IsKey() {
-			finding.entry = d.Offset + n.Span().Start
+			finding.isUnknown, finding.entry = true, d.Offset+n.Span().Start
 		}
 		if f.Rule == "invalid-value" || f.Rule == "wrong-type" {
 			// Only in ${{NAME}} does the value choose the type; elsewhere the template does.

@@ -104,7 +104,8 @@ func TestWarnsOfAPlaceholderInADefaultThatIsUsed(t *testing.T) {
 }
 
 func TestDropsUnknownFields(t *testing.T) {
-	result, err := mustOpen(t, `apiVersion: v1
+	result, err := mustOpen(t, `note: first
+apiVersion: v1
 kind: Service
 metadata:
   name: ${NAME}
@@ -121,7 +122,7 @@ parameters: [{name: NAME, value: web}]
 		t.Fatal(err)
 	}
 	dropped, err := result.DropUnknownFields(t.Context())
-	want := []string{"Service/web metadata.colour", "Service/web metadata.shade", "Service/web spec.portalIP", "Service/web spec.ports[0].expose"}
+	want := []string{"Service/web note", "Service/web metadata.colour", "Service/web metadata.shade", "Service/web spec.portalIP", "Service/web spec.ports[0].expose"}
 	if diff := cmp.Diff(want, dropped); diff != "" || err != nil {
 		t.Errorf("%v (-want +got):\n%s", err, diff)
 	}

@@ -12,8 +12,8 @@ import (
 
 // A Form is what a template asks for: all that is needed to build its form.
 type Form struct {
-	Name        string   `json:"name"`     // of the base template, or of the file
-	Revision    string   `json:"-"` // a short digest of its text
+	Name        string   `json:"name"` // of the base template, or of the file
+	Revision    string   `json:"-"`    // a short digest of its text
 	Title       string   `json:"title"`
 	Description string   `json:"description,omitempty"`
 	Target      Target   `json:"target"`

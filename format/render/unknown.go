@@ -7,7 +7,7 @@ import (
 )
 
 // IsUnknownField reports whether [Result.DropUnknownFields] would cure the finding.
-func (f Finding) IsUnknownField() bool { return f.entry > 0 }
+func (f Finding) IsUnknownField() bool { return f.isUnknown }
 
 func (f Finding) place() string { return strings.TrimSpace(f.Object + " " + f.Path) }
 
