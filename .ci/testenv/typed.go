@@ -35,11 +35,12 @@ func CheckTyped(t *testing.T, cluster *Cluster, kyaml, dir string) {
 	}
 }
 
+// readText leaves out the last line break, which Neovim adds and VS Code does not.
 func readText(t *testing.T, path string) string {
 	t.Helper()
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(text)
+	return strings.TrimSuffix(string(text), "\n")
 }
