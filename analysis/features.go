@@ -6,6 +6,7 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/internal/feature"
 	"github.com/kyaml/kyaml/analysis/internal/helmfeatures"
+	"github.com/kyaml/kyaml/analysis/internal/kustomizefeatures"
 	"github.com/kyaml/kyaml/analysis/internal/templatefeatures"
 	"github.com/kyaml/kyaml/analysis/internal/yamlfeatures"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -42,7 +43,8 @@ func InlayHints(file *workspace.File, span syntax.Span, options HintOptions) []I
 
 // Hover explains what stands at offset.
 func Hover(file *workspace.File, offset int) (Tooltip, bool) {
-	return firstAnswer(file, offset, func(s *feature.Source) hook[Tooltip] { return s.Hover })
+	tooltip, found := firstAnswer(file, offset, func(s *feature.Source) hook[Tooltip] { return s.Hover })
+	return kustomizefeatures.WithOverlays(feature.CursorAt(file, offset), tooltip, found)
 }
 
 type hook[T any] = func(feature.Cursor) (T, bool)
@@ -60,6 +62,6 @@ func firstAnswer[T any](file *workspace.File, offset int, hookOf func(*feature.S
 }
 
 // sources lists the sources in the order in which they are asked.
-func sources() [4]*feature.Source {
-	return [...]*feature.Source{&yamlfeatures.Rules, &helmfeatures.Source, &templatefeatures.Source, &yamlfeatures.Source}
+func sources() [5]*feature.Source {
+	return [...]*feature.Source{&yamlfeatures.Rules, &helmfeatures.Source, &templatefeatures.Source, &kustomizefeatures.Source, &yamlfeatures.Source}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kyaml/kyaml/analysis/internal/feature"
+	"github.com/kyaml/kyaml/analysis/internal/kustomizefeatures"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
@@ -26,6 +27,9 @@ func nameAt(ctx context.Context, file *workspace.File, offset int) (feature.Name
 
 // Definition returns where the name at offset is declared, likeliest first.
 func Definition(ctx context.Context, file *workspace.File, offset int) []Location {
+	if bases := kustomizefeatures.Definitions(ctx, feature.CursorAt(file, offset)); len(bases) > 0 {
+		return bases
+	}
 	n, found := nameAt(ctx, file, offset)
 	if !found {
 		return nil

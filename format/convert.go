@@ -37,7 +37,7 @@ func Convert(ctx context.Context, f *workspace.File, options ConvertOptions) (Re
 }
 
 func convertFile(ctx context.Context, f *workspace.File, options ConvertOptions) (Result, error) {
-	c := converter{job: newJob(f, cmp.Or(options.To, KYAML)), ConvertOptions: options, file: f}
+	c := converter{job: newJob(f, cmp.Or(options.To, KYAML)).forBuilds(f), ConvertOptions: options, file: f}
 	span := syntax.Span{End: f.Len()}
 	if options.Within != nil {
 		span = *options.Within
@@ -122,7 +122,7 @@ func (c converter) convert(doc *syntax.Document, startsOff bool) outcome {
 	}
 	o.notices, o.reinterpreted = settling.notices, settling.reinterpreted
 	if c.style == KYAML {
-		o.notices = append(o.notices, c.placeholderNotices(c.scope(doc))...)
+		o.notices = append(o.notices, slices.Concat(c.placeholderNotices(c.scope(doc)), c.keptNotices(c.scope(doc)))...)
 		sortNotices(o.notices)
 	}
 	return o
@@ -202,7 +202,7 @@ func (c converter) rearrange(doc *syntax.Document, options printer.Options) outc
 }
 
 func (j job) toKYAML(doc *syntax.Document) (*syntax.Document, *Refusal) {
-	o := j.print(doc, printer.Options{Layout: printer.KYAML, Reader: j.reader, FinalNewline: true})
+	o := j.print(doc, printer.Options{Layout: printer.KYAML, Reader: j.reader, FinalNewline: true, Keeps: j.keeps()})
 	if o.refusal != nil || o.text == doc.Text() {
 		return doc, o.refusal
 	}

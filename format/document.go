@@ -22,6 +22,7 @@ type job struct {
 	lineBreak    string           // for a document that has none
 	finalNewline bool
 	asIndented   bool
+	kustomized   kustomized
 }
 
 func newJob(f *workspace.File, style Style) job {
@@ -76,6 +77,9 @@ func (j job) obstacle(doc *syntax.Document) (outcome, bool) {
 	if o, found := j.foreign(doc); found {
 		return o, true
 	}
+	if o, found := j.emptyValue(doc); found {
+		return o, true
+	}
 	if unfinished := doc.Unfinished(); len(unfinished) > 0 {
 		why := unfinished[0].Message
 		return leftAlone(doc, Skipped, unfinished[0].Span, strings.ToLower(why[:1])+why[1:]), true
@@ -105,6 +109,7 @@ func (j job) options(doc *syntax.Document) printer.Options {
 		Indentation:  j.indentation,
 		AsIndented:   j.asIndented,
 		FinalNewline: j.finalNewline,
+		Keeps:        j.keeps(),
 	}
 	if options.Layout == printer.Block {
 		j.followCustom(doc, &options)

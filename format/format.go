@@ -40,7 +40,7 @@ func Format(ctx context.Context, f *workspace.File, style Style) (Result, error)
 }
 
 func formatFile(ctx context.Context, f *workspace.File, style Style) (Result, error) {
-	j := newJob(f, cmp.Or(style, Style(f.Settings.Style)))
+	j := newJob(f, cmp.Or(style, Style(f.Settings.Style))).forBuilds(f)
 	key := unique.Make(j)
 	documents, err := formatted.Collect(ctx, f.File, key, j.formatDocument)
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 
 // kyamlNotices tells what a user may not expect of a document printed as KYAML.
 func (j job) kyamlNotices(doc *syntax.Document, misread []int) []Notice {
-	notices := j.placeholderNotices(doc.Root())
+	notices := append(j.placeholderNotices(doc.Root()), j.keptNotices(doc.Root())...)
 	for _, id := range misread {
 		if n := doc.Node(id); !j.isCustomary(n) {
 			notices = append(notices, j.unsettled(n, "; `kyaml convert` can settle it"))
@@ -26,12 +26,12 @@ func (j job) kyamlNotices(doc *syntax.Document, misread []int) []Notice {
 }
 
 func (j job) unsettled(n syntax.Node, advice string) Notice {
-	decoder := decode.Decoder{Reader: j.reader}
+	decoder := decode.Decoder{Reader: j.firstReader()}
 	reading := decoder.Scalar(n)
 	if n.IsKey() {
 		reading = decoder.Key(n)
 	}
-	return Notice{n.Content(), Unsettled, fmt.Sprintf("`%s` stays as it is spelled, and %s reads it as %s%s", n.Text(), j.reader, reading, advice)}
+	return Notice{n.Content(), Unsettled, fmt.Sprintf("`%s` stays as it is spelled, and %s reads it as %s%s", n.Text(), decoder.Reader, reading, advice)}
 }
 
 func (j job) placeholderNotices(scope syntax.Node) []Notice {

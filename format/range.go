@@ -21,7 +21,7 @@ func formatRange(ctx context.Context, f *workspace.File, span syntax.Span) (Resu
 	if err != nil {
 		return Result{}, err
 	}
-	j, result := newJob(f, Keep), Result{file: f.File}
+	j, result := newJob(f, Keep).forBuilds(f), Result{file: f.File}
 	for d := range f.DocumentsIn(span) {
 		if err := ctx.Err(); err != nil {
 			return Result{}, err

@@ -48,7 +48,7 @@ func (c converter) settle(doc *syntax.Document) (_ *syntax.Document, o outcome) 
 		case s.Text != old && s.ChangesMeaning:
 			edits = append(edits, syntax.Edit{Span: span, Text: s.Text})
 			o.reinterpreted = append(o.reinterpreted, edits[len(edits)-1])
-			o.notices = append(o.notices, Notice{span, Reinterpreted, fmt.Sprintf("`%s` is now `%s`; %s read it as %s", old, s.Text, c.reader, a.Reading)})
+			o.notices = append(o.notices, Notice{span, Reinterpreted, fmt.Sprintf("`%s` is now `%s`; %s read it as %s", old, s.Text, c.firstReader(), a.Reading)})
 		case s.Text != old:
 			edits = append(edits, syntax.Edit{Span: span, Text: s.Text})
 			o.notices = append(o.notices, c.settled(a.Node, s.Text))
@@ -71,7 +71,7 @@ func (c converter) settle(doc *syntax.Document) (_ *syntax.Document, o outcome) 
 }
 
 func (c converter) settled(n syntax.Node, text string) Notice {
-	return Notice{n.Content(), Settled, fmt.Sprintf("`%s` is now `%s`, which is how %s read it", n.Text(), text, c.reader)}
+	return Notice{n.Content(), Settled, fmt.Sprintf("`%s` is now `%s`, which is how %s read it", n.Text(), text, c.firstReader())}
 }
 
 // jsonNumbers returns the fractions, such as 1.20, that are plain to see in JSON

@@ -119,6 +119,11 @@ func judge(p *pass, at nodeContext) (verdict, bool) {
 	if tag, _ := at.Tag(); tag != "" || at.Templated() || at.isKey() && at.IsMergeKey() || p.isJSON() {
 		return verdict{}, false
 	}
+	if first := p.file.FirstReader(); first != reader && (!at.isKey() || first.TypeOf(text) == scalar.String) {
+		if reader = first; isKustomizedAnnotation(p.file, at.Node) {
+			return verdict{}, false
+		}
+	}
 	v := verdict{nodeContext: at, text: text, reader: reader, allowed: schema.Any}
 	if at.isKey() {
 		v.reading, v.changed = reader.Key(text), reader.ChangesKey(text)
@@ -178,7 +183,7 @@ func (v verdict) isConventional(format string) bool {
 	case scalar.Float:
 		takesFractions := v.allowed.Has(schema.Float) && !v.allowed.Has(schema.String) || format == "quantity"
 		return takesFractions && isOrdinaryFraction(v.text)
-	case scalar.String:
+	case scalar.String, scalar.Timestamp:
 		return format == "date" || format == "date-time" || strings.HasSuffix(v.key.Value(), "Timestamp")
 	default:
 		return false
@@ -197,6 +202,8 @@ func (v *verdict) chooseCure() {
 	anchor, _ := v.Anchor()
 	v.resolved = v.spell(v.reading)
 	switch {
+	case v.reader == scalar.Kustomize && v.reading.Type == scalar.Timestamp && v.reading.Text != v.text:
+		// Quotes would change what is deployed, so nothing adds them unasked.
 	case takesString && v.isReadAsWritten():
 		v.preferred, v.safe = quoting, true
 	case takesString && (v.rejected() || !v.allowed.Has(schema.Number|schema.Boolean)):

@@ -14,7 +14,7 @@ func kustomizeRules() []*Rule {
 		Severity: Error,
 		Summary:  "Kustomize cannot build a kustomization.",
 		Doc: "The finding is on the entry, patch or object that stops the build: a cycle, an object that comes twice, a\n" +
-			"malformed generator, a crash of Kustomize's own, or a build past 10 seconds or 256 MiB.",
+			"malformed generator, a crash of Kustomize's own, or a build past 256 MiB or 10,000 kustomizations.",
 		Bad: listed + "  - pod.yaml\n", Good: listed, ExamplePath: path, ExampleFiles: files,
 	}, {
 		Name:       layers.MissingFile,
@@ -52,7 +52,7 @@ func kustomizeRules() []*Rule {
 		Severity: Information,
 		Summary:  "A build goes on without a part that kyaml cannot read.",
 		Doc: "Builds use no network, run no program and stay inside the project, which leaves out remote bases, `helmCharts` and\n" +
-			"plugins. The rest is still checked, and nothing is reported that the missing part could cure.",
+			"plugins. The rest is still checked, and nothing is reported that the missing part could cure. A build that takes more than 10\nseconds is left out whole.",
 		Bad: listed + "  - https://example.invalid/shop//base\n", Good: listed, ExamplePath: path, ExampleFiles: files,
 	}}
 }

@@ -14,7 +14,7 @@ var kyamlStyleRule = Rule{
 	Summary:  "A KYAML document strays from KYAML.",
 	Doc: "A document is KYAML if it stands in a `.kyaml` file, or if its root is in brackets, is not strict JSON, and either\n" +
 		"follows `---` or is laid out as KYAML. The rule reports unquoted and single-quoted strings, block style, a missing `---`\n" +
-		"and a missing trailing comma. Their fixes change no value, and are safe; `kyaml fmt` cures block style.\n\n" +
+		"and a missing trailing comma. Their fixes change no value, and are safe; `kyaml fmt` cures block style. A string may stay\nbare where quotes would change what Kustomize builds.\n\n" +
 		"It also reports `{replicas:3}`, in any document: without the space, that is a key named `replicas:3` with no value.\n" +
 		"It is an error where the schema has the field that was meant.",
 	Bad:        "---\n{\n  name: web,\n  replicas:3\n}\n",
@@ -59,6 +59,9 @@ func checkKYAMLNode(p *pass, at nodeContext) {
 		fix.Title = "Use double quotes"
 		p.report(Finding{Span: at.Content(), Message: "KYAML puts strings in double quotes", Fixes: []Fix{fix}})
 	case at.IsPlain() && p.file.Reader.TypeOf(at.Text()) == scalar.String:
+		if p.role.Kustomized && (scalar.Kustomize.TypeOf(at.Text()) == scalar.Timestamp || p.file.Spellings().Has(at.Node)) {
+			return // quotes would change a build
+		}
 		checkUnquotedString(p, at.Node)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/internal/schemas"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/schema"
 )
 
@@ -26,8 +27,11 @@ func (in *inspection) reportWrongType(n syntax.Node, problem schema.Problem) {
 	if got == schema.Null && in.subject.Choice.Overlay {
 		return // Helm takes null as an order to delete the key
 	}
-	if in.subject.Choice.Source == schemas.KustomizationSource {
-		want &^= schema.Null // every field may be null, so that goes without saying
+	if !n.IsCollection() && isKustomizedAnnotation(in.file, n) {
+		return
+	}
+	if got == schema.Null && in.subject.Choice.Source == schemas.KustomizationSource {
+		return // Kustomize takes it for an absent field
 	}
 	in.scrambled = in.scrambled || n.IsCollection()
 	if key := n.Key(); key.Exists() && in.maySearch() && in.isFreeKey(key) {
@@ -48,7 +52,7 @@ func (in *inspection) reportWrongType(n syntax.Node, problem schema.Problem) {
 	case n.Kind() == syntax.Alias || n.HasProperties() || n.IsKey():
 	case n.IsPlain() && want.Has(schema.String) && got != schema.Null:
 		f.Fixes = []Fix{quoteFix(n).safe()}
-	case got == schema.String && !isBlockScalar(n) && want.Has(evidentType(n.Value(), in.file.Reader)):
+	case got == schema.String && !isBlockScalar(n) && want.Has(evidentType(n.Value(), in.file.FirstReader())):
 		f.Fixes = []Fix{replaceFix("Write "+code(n.Value())+" without quotes", n.Content(), n.Value()).safe()}
 	default:
 		f.Fixes = in.reshapeFixes(n, problem.Schema)
@@ -62,4 +66,10 @@ func evidentType(text string, reader scalar.Reader) schema.Types {
 		return 0
 	}
 	return schemaType(reader.Value(text)) & (schema.Number | schema.Boolean)
+}
+
+// isKustomizedAnnotation recognises a value that Kustomize turns into a string, as it is spelled.
+func isKustomizedAnnotation(f *workspace.File, n syntax.Node) bool {
+	annotations := n.Document().Root().Get("metadata").Get("annotations")
+	return annotations.Exists() && n.Parent() == annotations && !n.IsKey() && f.FirstReader() == scalar.Kustomize
 }

@@ -124,7 +124,7 @@ func goNumberType(plain string, r Reader) Type {
 		}
 		return String
 	}
-	if r == GoYAML3 {
+	if r == GoYAML3 || r == Kustomize {
 		if _, found := goTimestamp(plain); found {
 			return Timestamp
 		}
@@ -172,7 +172,7 @@ func splitInteger(text string, r Reader) integer {
 		return integer{sign, text, 8}
 	}
 	// go-yaml's second try hands strconv what follows the prefix, sign and all.
-	if sign == "" && (text[1] == 'b' || text[1] == 'o' && r == GoYAML3) {
+	if sign == "" && (text[1] == 'b' || text[1] == 'o' && r != Kubernetes) {
 		n.sign, n.digits = cutSign(n.digits)
 	}
 	return n

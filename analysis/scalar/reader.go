@@ -13,19 +13,20 @@ const (
 	GoYAML3                  // go.yaml.in/yaml/v3: Compose and Swarm
 	YAML12                   // the core schema: GitHub workflows and actions
 	YAML11                   // PyYAML: Ansible
+	Kustomize                // go-yaml v3 again, by the name that people know it by there
 )
 
-// Readers returns every reader.
+// Readers returns every reader that differs from the others.
 func Readers() [4]Reader { return [...]Reader{Kubernetes, GoYAML3, YAML12, YAML11} }
 
 // String returns the reader's name as it stands in a sentence.
 func (r Reader) String() string {
-	return [...]string{"Kubernetes", "go-yaml v3", "YAML 1.2", "YAML 1.1"}[r]
+	return [...]string{"Kubernetes", "go-yaml v3", "YAML 1.2", "YAML 1.1", "Kustomize"}[r]
 }
 
 // Name returns the reader's name as it stands in settings.
 func (r Reader) Name() string {
-	return [...]string{"kubernetes", "go-yaml-v3", "yaml-1.2", "yaml-1.1"}[r]
+	return [...]string{"kubernetes", "go-yaml-v3", "yaml-1.2", "yaml-1.1", "go-yaml-v3"}[r]
 }
 
 // ParseReader is the inverse of [Reader.Name].

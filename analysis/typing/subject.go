@@ -36,7 +36,7 @@ type Subject struct {
 
 // Subjects lists the subjects of a document in the order of the text.
 func Subjects(f *workspace.File, d *syntax.Document) []Subject {
-	root := Subject{Node: d.Root(), tree: newTree(d, f.Reader)}
+	root := Subject{Node: d.Root(), tree: newTree(d, f.FirstReader())}
 	root.tree.release = Release(f)
 	root.identify(f)
 	root.Choice = f.SchemaFor(d, root.Schema != nil)

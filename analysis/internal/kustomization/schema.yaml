@@ -1,4 +1,4 @@
-# Kustomize takes null for any field, and a field's name in any letter case.
+# Kustomize also takes null for any field, and a field's name in any letter case. The rules allow for both.
 title: Kustomization
 description: Says which objects Kustomize gathers, and how it changes them.
 type: object
@@ -6,22 +6,22 @@ additionalProperties: false
 properties:
   apiVersion:
     description: "`kustomize.config.k8s.io/v1beta1` for a Kustomization, and `kustomize.config.k8s.io/v1alpha1` for a Component. It may be left out."
-    type: [string, "null"]
+    type: string
     examples: [kustomize.config.k8s.io/v1beta1, kustomize.config.k8s.io/v1alpha1]
   kind:
     description: A Kustomization is built on its own. A Component changes the objects of the kustomization that lists it.
-    enum: [Kustomization, Component, null]
+    enum: [Kustomization, Component]
   metadata:
     description: Describes the kustomization itself. It reaches no object.
-    type: [object, "null"]
+    type: object
     additionalProperties: false
     properties:
-      name: &text {type: [string, "null"]}
+      name: &text {type: string}
       namespace: *text
-      labels: &pairs {type: [object, "null"], additionalProperties: *text}
+      labels: &pairs {type: object, additionalProperties: *text}
       annotations: *pairs
   resources:
-    <<: &texts {type: [array, "null"], items: *text}
+    <<: &texts {type: array, items: *text}
     description: Files of objects, folders with a kustomization, or their URLs.
   components:
     <<: *texts
@@ -37,22 +37,22 @@ properties:
     description: Goes after each object's name, and after the references to it that Kustomize knows.
   labels:
     description: Labels for every object.
-    type: [array, "null"]
+    type: array
     items:
-      type: [object, "null"]
+      type: object
       additionalProperties: false
       properties:
         pairs: {<<: *pairs, description: The labels.}
         includeSelectors:
-          <<: &switch {type: [boolean, "null"]}
+          <<: &switch {type: boolean}
           description: Also adds them to selectors and pod templates. The selector of a workload that exists cannot change.
         includeTemplates: {<<: *switch, description: "Also adds them to pod templates, but not to selectors."}
         includeVolumeClaimTemplates: {<<: *switch, description: Also adds them to a StatefulSet's claim templates.}
         fields:
           description: Further maps to add them to.
-          type: [array, "null"]
+          type: array
           items:
-            type: [object, "null"]
+            type: object
             additionalProperties: false
             properties:
               group: &group {<<: *text, description: "The API group, such as `apps`."}
@@ -65,9 +65,9 @@ properties:
     description: Annotations for every object and pod template.
   images:
     <<: &images
-      type: [array, "null"]
+      type: array
       items:
-        type: [object, "null"]
+        type: object
         additionalProperties: false
         properties:
           name: {<<: *text, description: "The image to change, as the objects have it so far, without its tag."}
@@ -78,25 +78,25 @@ properties:
     description: Changes the names, tags or digests of images. An item that matches no image does nothing.
   replicas:
     description: Sets the number of pods of Deployments, StatefulSets and ReplicaSets.
-    type: [array, "null"]
+    type: array
     items:
-      type: [object, "null"]
+      type: object
       additionalProperties: false
       properties:
         name: {<<: *text, description: "The workload's name, with or without prefixes and suffixes."}
-        count: {type: [integer, "null"], description: The number of pods.}
+        count: {type: integer, description: The number of pods.}
   patches:
     <<: &patches
-      type: [array, "null"]
+      type: array
       items:
-        type: [object, "null"]
+        type: object
         additionalProperties: false
         properties:
           path: {<<: *text, description: A file with the patch.}
           patch: {<<: *text, description: "The patch itself, as text: part of an object, or a list of JSON patch operations."}
           target:
             <<: &selector
-              type: [object, "null"]
+              type: object
               additionalProperties: false
               properties:
                 <<: &identity
@@ -112,7 +112,7 @@ properties:
               regular expressions that must match whole. A target that matches nothing does nothing.
           options:
             description: Lets the patch change what an object is known by.
-            type: [object, "null"]
+            type: object
             additionalProperties: false
             properties:
               allowNameChange: {<<: *switch, description: Gives the object the patch's name.}
@@ -120,45 +120,45 @@ properties:
     description: Strategic merge patches and JSON patches, applied in order before `namespace`, `namePrefix` and `images`.
   replacements:
     description: Copies a field of one object into others, after all other changes of this kustomization but `transformers`.
-    type: [array, "null"]
+    type: array
     items:
-      type: [object, "null"]
+      type: object
       additionalProperties: false
       properties:
         path: {<<: *text, description: A file with one replacement or a list of them.}
         sourceValue: {<<: *text, description: "The text to write, in place of a `source`."}
         source:
           description: The field to copy. It must be in exactly one object.
-          type: [object, "null"]
+          type: object
           additionalProperties: false
           properties:
             <<: *identity
             fieldPath: {<<: *text, description: "The way to the field, such as `spec.ports.[name=http].port`. By default `metadata.name`."}
             options: &fieldOptions
               description: Narrows the field to a part of its text.
-              type: [object, "null"]
+              type: object
               additionalProperties: false
               properties:
                 delimiter: {<<: *text, description: Splits the text into parts.}
-                index: {type: [integer, "null"], description: "The part, counted from 0. In a target, one before or past the ends adds a part."}
+                index: {type: integer, description: "The part, counted from 0. In a target, one before or past the ends adds a part."}
                 create: {<<: *switch, description: Makes a target's field where it is missing.}
                 encoding: {<<: *text, description: Has no effect.}
         targets:
           description: Where the value goes.
-          type: [array, "null"]
+          type: array
           items:
-            type: [object, "null"]
+            type: object
             additionalProperties: false
             properties:
               select: {<<: *selector, description: The objects to write to.}
-              reject: {type: [array, "null"], items: *selector, description: Objects to leave out.}
+              reject: {type: array, items: *selector, description: Objects to leave out.}
               fieldPaths: {<<: *texts, description: "The fields to write. `*` stands for every item of a list."}
               options: *fieldOptions
   configMapGenerator:
     description: Makes ConfigMaps from files and literals. A hash of the data ends each name, so pods restart when it changes.
-    type: [array, "null"]
+    type: array
     items:
-      type: [object, "null"]
+      type: object
       additionalProperties: false
       properties: &generator
         name: {<<: *text, description: "The name, before its hash is added."}
@@ -173,7 +173,7 @@ properties:
         env: {<<: *text, description: "Deprecated: list the file under `envs`."}
         options:
           <<: &generatorOptions
-            type: [object, "null"]
+            type: object
             additionalProperties: false
             properties:
               labels: {<<: *pairs, description: Labels for the generated objects.}
@@ -183,9 +183,9 @@ properties:
           description: Adds to `generatorOptions` for this generator.
   secretGenerator:
     description: Makes Secrets from files and literals. A hash of the data ends each name, so pods restart when it changes.
-    type: [array, "null"]
+    type: array
     items:
-      type: [object, "null"]
+      type: object
       additionalProperties: false
       properties:
         <<: *generator
@@ -198,9 +198,9 @@ properties:
     description: Options for all generators of this kustomization.
   helmCharts:
     description: Charts that Kustomize renders by running Helm, if it is given `--enable-helm`.
-    type: [array, "null"]
+    type: array
     items:
-      type: [object, "null"]
+      type: object
       additionalProperties: false
       properties:
         name: {<<: *text, description: The chart's name.}
@@ -210,7 +210,7 @@ properties:
         namespace: {<<: *text, description: "What templates see as `.Release.Namespace`."}
         valuesFile: {<<: *text, description: "A file to use in place of the chart's `values.yaml`."}
         additionalValuesFiles: {<<: *texts, description: Further values files. Later ones win.}
-        valuesInline: {type: [object, "null"], description: Values written here.}
+        valuesInline: {type: object, description: Values written here.}
         valuesMerge: {<<: *text, description: "How `valuesInline` meets the values file.", examples: [override, merge, replace]}
         includeCRDs: {<<: *switch, description: "Also takes the chart's `crds` folder."}
         skipHooks: {<<: *switch, description: Leaves out hooks.}
@@ -222,7 +222,7 @@ properties:
         debug: {<<: *switch, description: "Runs Helm with `--debug`."}
   helmGlobals:
     description: Settings for all of `helmCharts`.
-    type: [object, "null"]
+    type: object
     additionalProperties: false
     properties:
       chartHome: {<<: *text, description: "The folder that holds the charts. By default `charts`."}
@@ -234,52 +234,52 @@ properties:
   crds: {<<: *texts, description: "OpenAPI definitions, in JSON, that mark the references inside custom kinds. They are not deployed."}
   openapi:
     description: The schema that says how patches merge lists.
-    type: [object, "null"]
+    type: object
     additionalProperties: *text
     properties:
       path: {<<: *text, description: A file to use in place of the built-in schema.}
       version: {<<: *text, description: The version of the built-in schema.}
   sortOptions:
     description: The order of the output. Only the outermost kustomization's counts.
-    type: [object, "null"]
+    type: object
     additionalProperties: false
     properties:
-      order: {enum: [legacy, fifo, null], description: "`legacy` sorts by kind, and `fifo` keeps the order of `resources`."}
+      order: {enum: [legacy, fifo], description: "`legacy` sorts by kind, and `fifo` keeps the order of `resources`."}
       legacySortOptions:
         description: Changes the order of kinds.
-        type: [object, "null"]
+        type: object
         additionalProperties: false
         properties:
           orderFirst: {<<: *texts, description: Kinds that come first.}
           orderLast: {<<: *texts, description: Kinds that come last.}
   buildMetadata:
     description: Marks that Kustomize leaves on the objects.
-    type: [array, "null"]
+    type: array
     items: {<<: *text, examples: [originAnnotations, transformerAnnotations, managedByLabel]}
   bases: {<<: *texts, description: "Deprecated: list the folders under `resources`."}
   commonLabels: {<<: *pairs, description: "Labels for every object, selector and pod template. Deprecated: use `labels` with `includeSelectors`."}
   imageTags: {<<: *images, description: "Deprecated: the field is now `images`."}
   patchesStrategicMerge: {<<: *texts, description: "Strategic merge patches, as files or text. Deprecated: use `patches`."}
   patchesJson6902: {<<: *patches, description: "JSON patches, applied after `namePrefix` and labels. Deprecated: use `patches`."}
-  helmChartInflationGenerator: {type: [array, "null"], items: {type: [object, "null"]}, description: "Deprecated: use `helmCharts`."}
+  helmChartInflationGenerator: {type: array, items: {type: object}, description: "Deprecated: use `helmCharts`."}
   vars:
     description: "Fields whose final value fills `$(NAME)` in commands, environment variables and a few other places. Deprecated: use `replacements`."
-    type: [array, "null"]
+    type: array
     items:
-      type: [object, "null"]
+      type: object
       additionalProperties: false
       properties:
         name: {<<: *text, description: "The `NAME` in `$(NAME)`."}
         objref:
           description: The object to read.
-          type: [object, "null"]
+          type: object
           additionalProperties: false
           properties:
             <<: *identity
             apiVersion: {<<: *text, description: The object's group and version.}
         fieldref:
           description: The field to read.
-          type: [object, "null"]
+          type: object
           additionalProperties: false
           properties:
             fieldPath: {<<: *text, description: "The way to the field. By default `metadata.name`."}

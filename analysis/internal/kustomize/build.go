@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/types"
@@ -31,6 +32,8 @@ type Result struct {
 	Objects []*layers.Object
 	// Unsure holds the objects that a step which was left out would have changed.
 	Unsure map[*layers.Object]bool
+
+	plan *layers.Plan
 }
 
 // Build builds what a plan describes. Its only error is the context's.
@@ -43,8 +46,13 @@ func Build(ctx context.Context, files layers.Files, plan *layers.Plan) (*Result,
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
+	case errors.Is(err, errTooSlow) && j.failure.Load() != nil: // The time went on looking for the cause.
+		return failed(append(slices.Clone(plan.Faults), j.failure.Load())...), nil
 	case errors.Is(err, errTooSlow):
-		return failed(j.atRoot(fmt.Sprintf("The build passes the limit of %v", timeLimit))), nil
+		// A busy machine is no mistake in the files.
+		fault := j.atRoot(fmt.Sprintf("The build passes the limit of %v, so its objects are not checked", timeLimit))
+		fault.Rule = layers.UnreadInput
+		return failed(append(slices.Clone(plan.Faults), fault)...), nil
 	case err != nil:
 		return failed(j.atRoot("The build failed inside kyaml: " + err.Error())), nil
 	}
@@ -62,6 +70,7 @@ type job struct {
 	parts    map[layers.Key][]int            // by entry
 	skipped  map[layers.Key]bool
 	suspects []*layers.Step
+	failure  atomic.Pointer[layers.Fault] // the library's error, while its place is looked for
 	unsure   map[*layers.Object]bool
 }
 
@@ -112,10 +121,14 @@ func (j *job) build(ctx context.Context) *Result {
 			result.Faults, result.Unsure = j.plan.Faults, j.unsure
 			return result
 		}
+		if ctx.Err() == nil {
+			j.failure.Store(explainSettings(j.plan.Root, err))
+		}
 		faults := j.diagnose(ctx, err)
 		if len(faults) > 0 || ctx.Err() != nil {
 			return failed(append(slices.Clone(j.plan.Faults), faults...)...)
 		}
+		j.failure.Store(nil)
 	}
 }
 

@@ -16,23 +16,35 @@ import (
 // Builder is the [build.Builder] for kustomizations, and for the folders that Flux and Argo CD deploy.
 type Builder struct{}
 
-func planOf(r *store.Reader, t build.Target) (project, *layers.Plan) {
-	p := projectOf(r, t.Path)
-	return p, layers.Load(p, t.Path, deliveryOf(p, t))
-}
+var (
+	plans = store.Query[build.Target, *layers.Plan]{Compute: func(r *store.Reader, t build.Target) *layers.Plan {
+		p := projectOf(r, t.Path)
+		return layers.Load(p, t.Path, deliveryOf(p, t))
+	}}
+	results = store.Query[build.Target, *Result]{Compute: func(r *store.Reader, t build.Target) *Result {
+		plan := kept(r, &plans, t)
+		result, err := Build(r.Context(), projectOf(r, t.Path), plan)
+		if err != nil {
+			result = failed()
+		}
+		result.plan = plan
+		return result
+	}}
+)
 
-func buildTarget(r *store.Reader, t build.Target) (*layers.Plan, *Result) {
-	p, plan := planOf(r, t)
-	result, err := Build(r.Context(), p, plan)
-	if err != nil {
-		result = failed()
+// kept stores a value only in a server. A command asks once for each of what may be thousands of builds.
+func kept[V any](r *store.Reader, q *store.Query[build.Target, *V], t build.Target) *V {
+	if r.Live() {
+		if value := q.Get(r, t); value != nil {
+			return value
+		}
 	}
-	return plan, result
+	return q.Compute(r, t)
 }
 
 // Objects implements [build.Builder].
 func (Builder) Objects(r *store.Reader, t build.Target) (build.Output, []build.Fault) {
-	plan, result := buildTarget(r, t)
+	result := kept(r, &results, t)
 	var faults []build.Fault
 	for _, f := range result.Faults {
 		if f.Rule != layers.UnmatchedEntry && f.Rule != layers.OutsideFolder {
@@ -43,14 +55,14 @@ func (Builder) Objects(r *store.Reader, t build.Target) (build.Output, []build.F
 			faults = append(faults, fault)
 		}
 	}
-	return result.output(plan), faults
+	return result.output(), faults
 }
 
-func (result *Result) output(plan *layers.Plan) build.Output {
+func (result *Result) output() build.Output {
 	if result.Failed {
-		return build.Output{Open: plan.Open}
+		return build.Output{Open: result.plan.Open}
 	}
-	out := build.Output{Open: plan.Open, Origin: func(span syntax.Span) (places []build.Place) {
+	out := build.Output{Open: result.plan.Open, Origin: func(span syntax.Span) (places []build.Place) {
 		for _, origin := range result.origins(span, "") {
 			if place := origin.Place(); !slices.Contains(places, place) {
 				places = append(places, place)
@@ -91,17 +103,18 @@ func (result *Result) origins(span syntax.Span, lacking string) []layers.Origin 
 
 // Check implements [build.Builder].
 func (Builder) Check(r *store.Reader, t build.Target, judge build.Judge) (faults []build.Fault) {
-	plan, result := buildTarget(r, t)
+	result := kept(r, &results, t)
 	for _, f := range result.Faults {
 		if !f.Linted {
 			faults = append(faults, faultOf(r, f))
 		}
 	}
+	faults = append(faults, result.checkLoosePatches(r, t.Path, judge)...)
 	// A Component that nothing uses gives no finished objects.
-	if result.Failed || plan.Root.IsComponent() {
+	if result.Failed || result.plan.Root.IsComponent() {
 		return faults
 	}
-	out := result.output(plan)
+	out := result.output()
 	found := judge(r, t.Path, out)
 	scrambled := map[*layers.Object]bool{}
 	for _, f := range found {
@@ -153,6 +166,24 @@ func (result *Result) trace(r *store.Reader, out build.Output, f build.Fault) (b
 		traced.Fixes = nil
 	}
 	return traced, true
+}
+
+// checkLoosePatches judges the inline patches that reach no finished object, by their own text.
+func (result *Result) checkLoosePatches(r *store.Reader, dir string, judge build.Judge) (faults []build.Fault) {
+	for step := range result.plan.Patches() {
+		patch, kind := step.Node, step.Entry.Field("target", "kind").Value()
+		isJudged := !result.Failed && slices.ContainsFunc(step.Objects, func(o *layers.Object) bool { return !o.Unsure && !result.Unsure[o] })
+		if !patch.Host().Exists() || isJudged || patch.Get("op").Exists() || kind != "" && kind != layers.IDOf(patch).Kind {
+			continue
+		}
+		for _, f := range judge(r, dir, build.Output{Text: patch.Document().Text(), Open: true}) {
+			isDirective := strings.HasPrefix(strings.Trim(f.In(patch.Document().Text()), `"'`), "$")
+			if !isDirective && (f.Rule == "unknown-field" || f.Rule == "misplaced-field" || f.Rule == "wrong-type") {
+				faults = append(faults, build.Fault{Place: patch.PlaceOf(f.Span), Rule: f.Rule, Severity: f.Severity, Message: f.Message})
+			}
+		}
+	}
+	return faults
 }
 
 func faultOf(r *store.Reader, f *layers.Fault) build.Fault {

@@ -53,6 +53,7 @@ var wordings = []wording{
 	{pattern: `resId matches for var`, message: "The var's `objref` fits more than one object", field: "objref"},
 	{pattern: `namespace transformation produces ID conflict`, message: "In this namespace, two objects get the same kind and name"},
 	{pattern: `already registered id: (\w+)\.[^/]*/(\S+)\.[^.\s]+`, message: "The build already has the $1 `$2`"},
+	{pattern: `unsupported type: map\[interface`, message: "Kustomize needs every key to be a string: quote those that are numbers or booleans, and any `{{ … }}`"},
 	{pattern: `conflicting fieldspecs`, message: "Two field specs for one path disagree about `create`"},
 	{pattern: `unable to load builtin (\w+)`, message: "Kustomize has no built-in plugin `$1`"},
 	{pattern: `plugin (\w+)\.\S+ not a (generator|transformer)`, message: "A `$1` is not a $2"},

@@ -23,10 +23,10 @@ type run struct {
 	// The library calls only CleanedAbs and ReadFile. Any other call panics, and fails the build.
 	filesys.FileSystem
 	*job
-	ctx     context.Context
-	without map[layers.Key]bool
-	failure error    // ours, which the library would take for a missing file
-	nested  []string // the folders of plugin settings that are being built
+	ctx      context.Context
+	without  map[layers.Key]bool
+	ownError error    // which the library would take for a missing file
+	nested   []string // the folders of plugin settings that are being built
 }
 
 var errPanic = errors.New("it crashes")
@@ -37,8 +37,8 @@ func (r *run) build(dir string, order krusty.ReorderOption) (objects resmap.ResM
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%w: %v", errPanic, cause)
 		}
-		if r.failure != nil {
-			err = r.failure
+		if r.ownError != nil {
+			err = r.ownError
 		}
 	}()
 	options := krusty.MakeDefaultOptions()
@@ -71,8 +71,8 @@ func (r *run) ReadFile(path string) ([]byte, error) {
 			return nil, fs.ErrNotExist
 		}
 		text, err := r.rewrite(l)
-		if err != nil && r.failure == nil {
-			r.failure = err
+		if err != nil && r.ownError == nil {
+			r.ownError = err
 		}
 		return text, err
 	}

@@ -50,10 +50,9 @@ var linksIn = store.Query[string, []link]{Equal: slices.Equal[[]link], Compute: 
 	dir := filepath.Dir(path)
 	if kustomization.IsFileName(filepath.Base(path)) {
 		p := projectOf(r, dir)
-		if file := p.Tree(path); file != nil {
-			for _, to := range p.named(dir, kustomization.Refs(kustomization.Root(file)), map[string]bool{}) {
-				links = append(links, link{folderTarget(dir), to})
-			}
+		for _, named := range kustomization.Links(r, path) {
+			to, _ := p.Resolve(named.To)
+			links = append(links, link{folderTarget(dir), to})
 		}
 	}
 	text, _ := disk.Text(r, path)
@@ -75,47 +74,6 @@ var linksIn = store.Query[string, []link]{Equal: slices.Equal[[]link], Compute: 
 	}
 	return links
 }}
-
-// named resolves the refs of the kustomization in dir, and adds those of its plugins.
-func (p project) named(dir string, refs []kustomization.Ref, seen map[string]bool) (paths []string) {
-	for _, ref := range refs {
-		if ref.IsRemote() {
-			continue
-		}
-		path, _ := p.Resolve(ref.In(dir))
-		if paths = append(paths, path); ref.Use == kustomization.Plugin {
-			paths = append(paths, p.named(dir, p.pluginRefs(path, seen), seen)...)
-		}
-	}
-	return paths
-}
-
-// pluginRefs lists what the plugins in a file, or in a folder's resources, name.
-func (p project) pluginRefs(path string, seen map[string]bool) (refs []kustomization.Ref) {
-	path, found := p.Resolve(path)
-	if seen[path] {
-		return nil
-	}
-	seen[path] = true
-	if found == layers.File && p.Tree(path) != nil {
-		for d := range p.Tree(path).Documents() {
-			refs = append(refs, kustomization.PluginRefs(d.Root())...)
-		}
-	}
-	if found != layers.Folder {
-		return refs
-	}
-	for _, name := range layers.KustomizationsIn(p, path) {
-		if file := p.Tree(filepath.Join(path, name)); file != nil {
-			for _, ref := range kustomization.Refs(kustomization.Root(file)) {
-				if ref.Use == kustomization.Resource && !ref.IsRemote() {
-					refs = append(refs, p.pluginRefs(ref.In(path), seen)...)
-				}
-			}
-		}
-	}
-	return refs
-}
 
 // readers holds, for each file and folder of the project, the kustomizations and deliveries that name it.
 var readers = store.Query[struct{}, map[string][]build.Target]{

@@ -94,6 +94,19 @@ func (n Node) IsNull() bool {
 	return n.IsPlain() && (n.IsEmpty() || n.Value() == "~" || strings.EqualFold(n.Value(), "null"))
 }
 
+// At returns the scalar under n that a cursor is on.
+func (n Node) At(cursor Place) Node {
+	if !n.Exists() || n.Path() != cursor.Path || !n.PlaceOf(n.Span()).Holds(cursor.Start) {
+		return Node{}
+	}
+	for inner := range n.Subtree() {
+		if !inner.IsCollection() && n.PlaceOf(inner.Span()).Holds(cursor.Start) {
+			return n.With(inner)
+		}
+	}
+	return Node{}
+}
+
 // Place returns what to underline for n: the first line of a scalar, and
 // otherwise its key or its first line.
 func (n Node) Place() Place {
@@ -156,11 +169,14 @@ func written(n syntax.Node, offset int) syntax.Span {
 	return syntax.Span{Start: span.End, End: span.End}
 }
 
+// Reader takes scalars as Kustomize does in an object or a strategic merge patch.
+var Reader = decode.Decoder{Reader: scalar.Kustomize}
+
 // IsBareNonString reports whether Kustomize takes a scalar for a number or a boolean.
 func IsBareNonString(n syntax.Node) bool {
 	if !n.IsPlain() || n.HasProperties() {
 		return false
 	}
-	kind := decode.Decoder{Reader: scalar.GoYAML3}.Scalar(n).Type
+	kind := Reader.Scalar(n).Type
 	return kind == scalar.Int || kind == scalar.Float || kind == scalar.Bool
 }

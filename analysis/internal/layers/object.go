@@ -78,6 +78,17 @@ func (o *Object) NameNode() Node {
 	return o.Source.Get("metadata", "name").Or(o.Source.Field("name")).Or(o.Source)
 }
 
+// Texts returns the object as it was first written, and then each strategic merge patch that it got.
+func (o *Object) Texts() []Node {
+	var texts []Node
+	for _, w := range o.writes {
+		if w.merges {
+			texts = append(texts, w.value)
+		}
+	}
+	return texts
+}
+
 func (o *Object) rename(change func(*ID)) {
 	id := o.ID()
 	if change(&id); id != o.ID() {
@@ -90,7 +101,7 @@ func (o *Object) merge(root Node) {
 	addPairs(o.labels, root.Get("metadata", "labels"))
 	addPairs(o.annotations, root.Get("metadata", "annotations"))
 	isPatch := len(o.writes) > 0
-	o.writes = append(o.writes, write{value: root, isPatch: isPatch, find: func(p path) match { return findMerged(root, p, isPatch) }})
+	o.writes = append(o.writes, write{value: root, merges: true, find: func(p path) match { return findMerged(root, p, isPatch) }})
 }
 
 func addPairs(to map[string]string, pairs Node) {

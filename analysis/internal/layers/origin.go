@@ -45,10 +45,10 @@ func (p path) node() syntax.Node {
 
 // A write is one layer's part in an object.
 type write struct {
-	value   Node // the object, the patch or the operation
-	isPatch bool
-	image   string // what an item of images makes of its image
-	find    func(path) match
+	value  Node   // the object, the patch or the operation
+	merges bool   // the value is the object or a strategic merge patch
+	image  string // what an item of images makes of its image
+	find   func(path) match
 }
 
 // A match is the deepest node that a write has on a path.
@@ -125,6 +125,9 @@ func descend(n Node, p path) match {
 	}
 	return m
 }
+
+// Nearest is like [Counterpart], but makes do with the deepest collection on the way.
+func Nearest(root, n syntax.Node, other Node) Node { return descend(other, pathTo(root, n)).Node }
 
 // Counterpart returns the node under other that stands where n does under root.
 func Counterpart(root, n syntax.Node, other Node) Node {

@@ -2,6 +2,7 @@ package layers
 
 import (
 	"encoding/json"
+	"iter"
 	"slices"
 	"strings"
 
@@ -59,6 +60,19 @@ func (s *scope) patch(step *Step, documents []Node, target, options Node) {
 		for i, root := range documents {
 			if !isBlank(root) {
 				s.mergePatch(s.part(step, i, root), target, options)
+			}
+		}
+	}
+}
+
+// Patches yields each document of a strategic merge patch, and each operation of a JSON patch.
+func (p *Plan) Patches() iter.Seq[*Step] {
+	return func(yield func(*Step) bool) {
+		for _, l := range p.Layers {
+			for _, step := range l.Steps {
+				if step.Entry.Exists() && !yield(step) {
+					return
+				}
 			}
 		}
 	}

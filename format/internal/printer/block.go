@@ -177,7 +177,7 @@ func (p *printer) liftAboveDash(item syntax.Node) int {
 func (p *printer) blockEntry(n, key, value syntax.Node, l level) {
 	if !p.isExplicit(key, l) && p.implicitKey(key, l) {
 		p.writeByte(':')
-		if l.inFlow() && isNull(value) && !p.hasComment(value.Span().End) &&
+		if l.inFlow() && isNull(value) && (value.IsEmpty() || !p.keeps(value)) && !p.hasComment(value.Span().End) &&
 			(p.examples(n, entryStart(key), value, fixed(l.to+p.Indentation.Map)) || p.EmptyNulls || p.listsDisabledItems(value)) {
 			return
 		}

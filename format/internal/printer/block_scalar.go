@@ -51,6 +51,8 @@ func (p *printer) endBlockScalar(parent level, keepsBlanks bool) {
 // restyledScalar writes a plain or quoted scalar as a person would in block YAML.
 func (p *printer) restyledScalar(n syntax.Node, parent level) {
 	switch text := n.Text(); {
+	case p.keeps(n) && !isMultiline(text):
+		p.write(text)
 	case p.becomesLiteral(n, parent):
 		p.literal(n, parent)
 	case !parent.inFlow() && isMultiline(text):

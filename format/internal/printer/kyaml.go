@@ -280,6 +280,8 @@ func (p *printer) kyamlScalar(n syntax.Node, indent int) {
 		p.kyamlEmpty(n)
 	case n.IsPlain() && p.Reader.TypeOf(value) != scalar.String && !isTaggedString(n):
 		p.bare(n, value, p.Reader.Changes(value))
+	case n.IsPlain() && p.keeps(n) && FitsBrackets(n):
+		p.write(value)
 	case isMultiline(value):
 		p.foldedString(value, indent+kyamlWidth)
 	default:
@@ -289,6 +291,9 @@ func (p *printer) kyamlScalar(n syntax.Node, indent int) {
 	}
 	p.passScalar(n)
 }
+
+// FitsBrackets reports whether a plain scalar can be written as it is in KYAML.
+func FitsBrackets(n syntax.Node) bool { return !strings.ContainsAny(n.Text(), ",[]{}?\n") }
 
 // passScalar keeps a block scalar's last empty lines from counting as spacing.
 func (p *printer) passScalar(n syntax.Node) {

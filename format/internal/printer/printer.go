@@ -48,7 +48,11 @@ type Options struct {
 	Generated bool
 	// FinalNewline ends the last line even if the document does not.
 	FinalNewline bool
+	// Keeps, if set, names the scalars that neither gain nor lose quotes, and the nulls that stay written out.
+	Keeps func(syntax.Node) bool
 }
+
+func (o Options) keeps(n syntax.Node) bool { return o.Keeps != nil && o.Keeps(n) }
 
 // Output is a printed document.
 type Output struct {
