@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,6 +30,8 @@ func MissingSchemas(f *workspace.File) (names []string) {
 		}
 		for _, s := range typing.Subjects(f, doc.Document) {
 			switch {
+			case errors.Is(s.Choice.Err, workspace.ErrOffline) && s.Schema == nil:
+				names = append(names, s.Choice.Source)
 			case s.Schema != nil || s.Err != nil || s.Choice.Source != "" || s.Choice.Err != nil:
 			case schemas.MayBeInCatalog(s.Kind):
 				names = append(names, s.Kind.Name)

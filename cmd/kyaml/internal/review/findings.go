@@ -37,6 +37,10 @@ func (c Checked) fingerprints() []fingerprint {
 	for i, f := range c.Findings {
 		doc := c.File.DocumentAt(f.Start)
 		n := doc.NodeAt(f.Start - doc.Offset)
+		// A comment lies inside or outside the brackets, by the style.
+		if !n.Exists() || n.IsCollection() && n.Content().Start != f.Start-doc.Offset {
+			n = doc.Root()
+		}
 		// What a map lacks is marked on its first key, whichever that is.
 		if f.Rule == "missing-field" && n.IsKey() && n == n.Parent().First() && !n.Parent().Key().Exists() {
 			n = n.Parent()
