@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"runtime"
 	"sync"
 	"time"
 
@@ -39,13 +38,8 @@ var ErrNoShutdown = errors.New("the client sent exit without shutdown")
 
 var errClientDied = errors.New("the client's process has ended")
 
-const (
-	// farewell is how long running requests get to answer when the session ends.
-	farewell = 2 * time.Second
-	// heapFloor spares a small heap the collections that it would have while it
-	// grows. It is never touched, so it takes no memory itself.
-	heapFloor = 16 << 20
-)
+// farewell is how long running requests get to answer when the session ends.
+const farewell = 2 * time.Second
 
 // A server is one session.
 type server struct {
@@ -80,8 +74,6 @@ type server struct {
 // dies, or until ctx ends. It may leave a goroutine blocked on in or out, so the
 // caller should end the process or close them afterwards.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
-	defer runtime.KeepAlive(make([]byte, heapFloor))
-
 	s := &server{
 		version:      options.Version,
 		settingsFile: options.SettingsFile,

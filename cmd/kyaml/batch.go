@@ -64,7 +64,7 @@ func (b *batch) prepare(cmd *cobra.Command, arguments []string) error {
 	for _, argument := range arguments {
 		projects = append(projects, inputNamed(argument, b.stdinName).name)
 	}
-	postponeCollection()
+	postponeCollection(batchHeadroom)
 	b.options = workspaceOptions(cmd, projects...)
 	b.options.Overrides = b.overrides
 	b.cmd, b.workspace = cmd, workspace.New(b.options)

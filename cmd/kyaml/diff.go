@@ -47,7 +47,7 @@ file that does not parse.`,
 }
 
 func (d *differ) run(cmd *cobra.Command, arguments []string) error {
-	postponeCollection()
+	postponeCollection(batchHeadroom)
 	sides := d.namedSides
 	if d.since != "" {
 		sides = d.revisionSides

@@ -6,9 +6,12 @@ import (
 	"runtime/debug"
 )
 
-// headroom is how much a short run allocates between garbage collections, at
-// the least. The runtime's own 4 MiB suits a server.
-const headroom = 64 << 20
+// How much is allocated between garbage collections, at the least. With the
+// runtime's own 4 MiB, the first would come before any work is done.
+const (
+	batchHeadroom  = 64 << 20
+	serverHeadroom = 16 << 20
+)
 
 // ballast is never touched, so it takes address space and no memory.
 var ballast []byte //nolint:unused // the collector counts it
@@ -16,7 +19,7 @@ var ballast []byte //nolint:unused // the collector counts it
 // postponeCollection lets most runs end before their first garbage collection.
 // After one, a ballast keeps the headroom and the heap only doubles, which a
 // high GOGC would not ensure. A user's own tuning stands.
-func postponeCollection() {
+func postponeCollection(headroom int) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}

@@ -32,6 +32,7 @@ func lspCommand() *cobra.Command {
 }
 
 func serveLSP(cmd *cobra.Command, logFile, logLevel string) error {
+	postponeCollection(serverHeadroom)
 	level, err := zapcore.ParseLevel(logLevel)
 	if err != nil {
 		return err
