@@ -19,12 +19,12 @@ var duplicateEnvRule = Rule{
 }
 
 func (in *inspection) checkEnvNames() {
-	pod := in.podTemplate().Lookup("spec")
+	pod, earlier := in.podTemplate().Get("spec"), map[string]syntax.Node{}
 	for _, field := range [...]string{"initContainers", "containers"} {
 		for container := range pod.Get(field).Items() {
-			earlier := map[string]syntax.Node{}
+			clear(earlier)
 			for item := range container.Get("env").Items() {
-				name := item.Lookup("name")
+				name := item.Get("name")
 				if name.Value() == "" || item.Kind() != syntax.Map || typing.IsVague(name) || name.Conditional() {
 					continue
 				}

@@ -15,32 +15,29 @@ var tinyQuantityRule = Rule{
 	Summary:  "An amount of memory or storage ends in `m`, which stands for thousandths of a byte.",
 	Doc: "`512m` is half a byte. The API server accepts it, and the container cannot start. Docker and Java mean mebibytes\n" +
 		"by it, so the fix writes `Mi`.",
-	Bad:      "apiVersion: v1\nkind: ResourceQuota\nmetadata:\n  name: shop\nspec:\n  hard:\n    limits.memory: 512m\n",
-	Good:     "apiVersion: v1\nkind: ResourceQuota\nmetadata:\n  name: shop\nspec:\n  hard:\n    limits.memory: 512Mi\n",
-	needs:    knownValue,
-	document: checkTinyQuantities,
+	Bad:   "apiVersion: v1\nkind: ResourceQuota\nmetadata:\n  name: shop\nspec:\n  hard:\n    limits.memory: 512m\n",
+	Good:  "apiVersion: v1\nkind: ResourceQuota\nmetadata:\n  name: shop\nspec:\n  hard:\n    limits.memory: 512Mi\n",
+	needs: knownValue,
+	node:  checkTinyQuantity,
+	wants: endsInMilli | notPlain,
 }
 
-func checkTinyQuantities(p *pass) {
-	for _, ending := range [...]string{"memory", "storage", "sizeLimit"} {
-		for at := range p.doc.Occurrences(ending) {
-			// The text rules out nearly all, without a search for the node.
-			rest := strings.TrimLeft(p.doc.Text()[at+len(ending):], "\"': ")
-			digits := len(rest) - len(strings.TrimLeft(rest, "0123456789"))
-			// Kubernetes itself writes 1.2Gi as 1288490188800m.
-			if digits == 0 || digits > 6 || !strings.HasPrefix(rest[digits:], "m") {
-				continue
-			}
-			key := p.doc.NodeAt(at)
-			if n := key.Parent().After(key); key.IsKey() && n.Value() == rest[:digits+1] && rest[0] != '0' && isQuantity(p.file, n) {
-				p.report(Finding{
-					Span:    n.Content(),
-					Message: fmt.Sprintf("`%[1]sm` is %[1]s thousandths of a byte: write `%[1]sMi` for mebibytes", rest[:digits]),
-					Fixes:   []Fix{respellFix(n, rest[:digits]+"Mi").preferred()},
-				})
-			}
-		}
+func checkTinyQuantity(p *pass, at nodeContext) {
+	// Kubernetes itself writes 1.2Gi as 1288490188800m.
+	if at.Span().Len() > len(`"999999m"`) || !isMilli(at.Value()) || !isAmountOfBytes(at.key.Value()) {
+		return
 	}
+	if number := strings.TrimSuffix(at.Value(), "m"); strings.Trim(number, "0123456789") == "" && isQuantity(p.file, at.Node) {
+		p.report(Finding{
+			Span:    at.Content(),
+			Message: fmt.Sprintf("`%[1]sm` is %[1]s thousandths of a byte: write `%[1]sMi` for mebibytes", number),
+			Fixes:   []Fix{respellFix(at.Node, number+"Mi").preferred()},
+		})
+	}
+}
+
+func isAmountOfBytes(key string) bool {
+	return strings.HasSuffix(key, "memory") || strings.HasSuffix(key, "storage") || key == "sizeLimit"
 }
 
 // isQuantity takes a chart's limits and requests to end up in a container.

@@ -28,6 +28,7 @@ const (
 	typedPlain            // an unquoted scalar that some reader takes for no string
 	unusualKey            // an alias or a collection as a key
 	similarKeys           // a map that may have a key twice; its hooks run after its children's
+	endsInMilli           // an unquoted scalar such as 512m
 )
 
 // A walker calls the node hooks of its rules, parents first.
@@ -54,6 +55,8 @@ func (w *walker) visit(at nodeContext, has traits) {
 		has |= notPlain
 	case !scalar.IsString(at.Text()):
 		has |= typedPlain
+	case isMilli(at.Text()):
+		has |= endsInMilli
 	}
 	if at.HasProperties() {
 		has |= withProperties
@@ -90,11 +93,15 @@ func (w *walker) visitChildren(parent syntax.Node, has traits) (similar bool) {
 				similar = similar || key.IsPlain() || seen.add(key.Value())
 			}
 		}
-		if has != 0 || !isString {
+		if has != 0 || !isString || isMilli(word) {
 			w.visit(nodeContext{child, parent, key}, has)
 		}
 	}
 	return similar
+}
+
+func isMilli(text string) bool {
+	return len(text) > 1 && text[len(text)-1] == 'm' && '1' <= text[0] && text[0] <= '9'
 }
 
 // A keySketch clears most maps without a table: no two of their keys have the

@@ -28,7 +28,9 @@ var defaults = store.Query[string, Defaults]{Compute: func(r *store.Reader, dir 
 func DefaultsOf(r *store.Reader, dir string) Defaults { return defaults.Get(r, dir) }
 
 // At returns the default at a path of keys and indexes.
-func (d Defaults) At(path []any) (any, bool) { return chart.At(d.values, slices.Concat(d.prefix, path)) }
+func (d Defaults) At(path []any) (any, bool) {
+	return chart.At(d.values, slices.Concat(d.prefix, path))
+}
 
 // A Declaration is where a default is written.
 type Declaration struct {

@@ -84,7 +84,9 @@ func isSyntax(f build.Fault) bool {
 }
 
 // isMisplaced reports whether a fault is about a key that is spelt right, for another place.
-func isMisplaced(f build.Fault) bool { return f.Rule == "misplaced-field" || f.Rule == "unknown-field" && len(f.Fixes) == 0 }
+func isMisplaced(f build.Fault) bool {
+	return f.Rule == "misplaced-field" || f.Rule == "unknown-field" && len(f.Fixes) == 0
+}
 
 // isLocal reports whether a fault rests on nothing but its own entry and the keys above it.
 func isLocal(f build.Fault) bool {

@@ -44,6 +44,9 @@ func releaseOf(r *store.Reader, variant string) (Release, bool) {
 var releases = store.Query[string, []Release]{
 	Equal: func(a, b []Release) bool { return len(a)+len(b) == 0 },
 	Compute: func(r *store.Reader, path string) (all []Release) {
+		if !discover.MayHoldGitOps(r, path) {
+			return nil
+		}
 		text, _ := disk.Text(r, path) // a file that cannot be read has none
 		if !strings.Contains(text, "helm.toolkit.fluxcd.io/") && !strings.Contains(text, "argoproj.io/") {
 			return nil

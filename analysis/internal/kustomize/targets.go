@@ -55,8 +55,7 @@ var linksIn = store.Query[string, []link]{Equal: slices.Equal[[]link], Compute: 
 			links = append(links, link{folderTarget(dir), to})
 		}
 	}
-	text, _ := disk.Text(r, path)
-	if !strings.Contains(text, "kustomize.toolkit.fluxcd.io/") && !strings.Contains(text, "argoproj.io/") {
+	if !discover.MayHoldGitOps(r, path) {
 		return links
 	}
 	p := projectOf(r, dir)
