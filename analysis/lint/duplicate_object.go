@@ -15,7 +15,7 @@ var duplicateObjectRule = Rule{
 	Summary:  "Two objects have the same kind, namespace and name.",
 	Doc: "The one that is applied last replaces the other without a word. Files in one folder are often alternatives, of which\n" +
 		"one is applied, so an object in two files gets only information. It gets nothing in a folder of examples or tests,\n" +
-		"or if it is in more than two files.",
+		"or if it is in more than two files. Under `testdata`, a repeat within one file is information too.",
 	Bad:     "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n---\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n",
 	Good:    "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n---\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: till\n",
 	project: checkDuplicateObjects,
@@ -41,8 +41,11 @@ func checkDuplicateObjects(p *projectPass) {
 		f := Finding{Span: head(obj.NameNode), Message: "This " + titleOf(own.ID) + " replaces an earlier one"}
 		switch other := copies[1]; {
 		case other.Path == p.file.Path:
+			if strings.Contains(p.folder(), "testdata") { // where each document may be a case of its own
+				f.Severity = Information
+			}
 			p.report(projectFinding{Finding: f, other: copies[0], note: "the earlier one", self: obj.Node})
-		case len(copies) == 2 && other.Path < p.file.Path && !p.isAmongExamples():
+		case len(copies) == 2 && other.Path < p.file.Path && !examplesFolder.MatchString(p.folder()):
 			f.Message = "This " + titleOf(own.ID) + " replaces the one in " + filepath.Base(other.Path) + " when the folder is applied"
 			f.Severity = Information
 			p.report(projectFinding{Finding: f, other: other, note: "the other one"})
@@ -58,7 +61,7 @@ func isToolGroup(group string) bool {
 
 var examplesFolder = regexp.MustCompile(`(?i)(^|[^a-z])(examples?|samples?|demos?|docs?|tests?|testdata|e2e|fixtures|tutorials?|lessons?|patches)([^a-z]|$)`)
 
-func (p *projectPass) isAmongExamples() bool {
-	top := objects.Repository(p.file.Reads(), p.file.Path)
-	return examplesFolder.MatchString(strings.TrimPrefix(filepath.Dir(p.file.Path), top))
+// folder returns the file's folder within its repository.
+func (p *projectPass) folder() string {
+	return strings.TrimPrefix(filepath.Dir(p.file.Path), objects.Repository(p.file.Reads(), p.file.Path))
 }

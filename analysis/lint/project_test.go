@@ -99,7 +99,7 @@ func TestLargeBufferIsCheckedAgainstItsLastKnownObjects(t *testing.T) {
 		}
 	})
 	text := prices
-	for i := range 200 {
+	for i := range 400 {
 		text += "---\n" + fmt.Sprintf(podText, fmt.Sprint("shop-", i), "prices", "tax")
 	}
 	f := ws.Open(filepath.Join(t.TempDir(), "all.yaml"), "", text)
@@ -108,7 +108,7 @@ func TestLargeBufferIsCheckedAgainstItsLastKnownObjects(t *testing.T) {
 		t.Fatalf("a changed reference gives %q", messagesOf(t, f))
 	}
 	f = replaced(ws, f, "tax: high", "vat: high")
-	for len(check(t, f)) != 199 {
+	for len(check(t, f)) != 399 {
 		<-changed
 	}
 	if slices.ContainsFunc(check(t, f), func(f Finding) bool { return f.Rule != undefinedKeyRule.Name }) {

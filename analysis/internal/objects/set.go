@@ -50,7 +50,7 @@ func SetOf(ctx context.Context, f *workspace.File) *Set {
 
 // manyDocuments is how many a keystroke may go through. An editor's buffer with
 // more is checked against its objects as they were at the last pause.
-const manyDocuments = 100
+const manyDocuments = 300
 
 var bufferIndexes = store.Query[string, folder]{
 	Compute: func(r *store.Reader, path string) folder {
@@ -58,7 +58,7 @@ var bufferIndexes = store.Query[string, folder]{
 		return folder{index: newIndex(file.entries), digest: file.digest}
 	},
 	Equal: sameFolder,
-	Pause: 5 * pause, // a new index has every document looked at again
+	Pause: 10 * pause, // a new index has every document looked at again
 }
 
 func ownIndex(ctx context.Context, f *workspace.File) (digest uint64, get func() *index) {
