@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/internal/objects"
+	"github.com/kyaml/kyaml/analysis/typing"
 )
 
 var duplicateObjectRule = Rule{
@@ -34,10 +35,11 @@ func checkDuplicateObjects(p *projectPass) {
 				}
 			}
 		}
-		if len(copies) < 2 || copies[0].Path != p.file.Path {
+		obj := objects.In(p.doc)[own.Ordinal]
+		// A template's condition may leave out either.
+		if len(copies) < 2 || copies[0].Path != p.file.Path || typing.IsVague(obj.Node) {
 			continue
 		}
-		obj := objects.In(p.doc)[own.Ordinal]
 		f := Finding{Span: head(obj.NameNode), Message: "This " + titleOf(own.ID) + " replaces an earlier one"}
 		switch other := copies[1]; {
 		case other.Path == p.file.Path:

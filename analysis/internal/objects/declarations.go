@@ -96,7 +96,9 @@ func (d *declarer) addItems(part Part, list syntax.Node, fields ...string) {
 	d.unsureIf(part, isVagueCollection(list))
 	for item := range list.Items() {
 		for _, field := range fields {
-			d.add(part, written(item, field))
+			if d.add(part, written(item, field)) == nil {
+				d.unsureIf(part, isVagueCollection(item))
+			}
 		}
 	}
 }
