@@ -62,6 +62,7 @@ func reportOn(r *store.Reader, path string, targets []build.Target, checked []ma
 		case len(some) >= len(builders.Targets(r, path)):
 		case fault.InAllBuilds:
 			fault.Rule = ""
+		case !slices.ContainsFunc(builders.Targets(r, path), func(t build.Target) bool { return t.Path != some[0].Path }):
 		default:
 			fault.Message += " (when building " + namesOf(r, some) + ")"
 		}

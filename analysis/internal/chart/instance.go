@@ -17,6 +17,7 @@ type Instance struct {
 
 	declared *Dependency
 	enabled  []Dependency
+	object   map[string]any
 	defaults map[string]any // with what is imported
 }
 

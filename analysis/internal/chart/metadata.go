@@ -123,8 +123,15 @@ func (c *Chart) validate(listing File) {
 	c.Listing = listing
 }
 
-// Object returns what a template gets as .Chart.
+// Object returns what a template gets as .Chart, the same map each time.
 func (in *Instance) Object() map[string]any {
+	if in.object == nil {
+		in.object = in.newObject()
+	}
+	return in.object
+}
+
+func (in *Instance) newObject() map[string]any {
 	m := in.Metadata
 	maintainers, dependencies := []any{}, []any{}
 	for _, who := range m.Maintainers {

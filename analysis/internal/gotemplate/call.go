@@ -112,6 +112,10 @@ func (m *Machine) call(at int, name string, f *function, args []Value) Value {
 	if f.own != nil {
 		return f.own(m, at, args)
 	}
+	return m.apply(at, name, f, args, doubtful)
+}
+
+func (m *Machine) apply(at int, name string, f *function, args []Value, doubtful bool) Value {
 	data, err := f.invoke(args)
 	if err != nil {
 		about := Value{Unknown: doubtful}
@@ -133,6 +137,9 @@ func (m *Machine) result(at int, name string, args []Value, data any, doubtful b
 		if !slices.Contains([]string{"default", "coalesce", "ternary", "set", "unset", "required"}, name) {
 			size = max(lengthOf(data), 0) * itemSize
 		}
+	}
+	if strings.HasPrefix(name, "from") || strings.HasPrefix(name, "mustFrom") || strings.HasSuffix(name, "eepCopy") {
+		size = sizeOf(data, 0, maxBytes) // these share nothing with their arguments
 	}
 	m.spend(at, size)
 	v := Value{Data: data, Unknown: doubtful, Call: &Call{Name: name, Args: args}}

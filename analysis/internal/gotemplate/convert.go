@@ -68,12 +68,28 @@ func (m *Machine) toYAML(at int, args []Value) Value {
 		return m.result(at, "toYaml", args, "", true)
 	}
 	encoded, err := json.Marshal(args[0].Data)
-	text, known := m.yaml[string(encoded)]
+	key := [4]any{"toYaml", string(encoded)}
+	text, known := m.remembered[key].(string)
 	if !known && err == nil && m.canAfford(at, "toYaml", float64(len(encoded))*parsedSize) {
-		text = yamlOf(encoded)
-		m.yaml[string(encoded)] = text
+		if text = yamlOf(encoded); m.remember(len(encoded) + len(text)) {
+			m.remembered[key] = text
+		}
 	}
 	return m.result(at, "toYaml", args, text, args[0].Unknown || strings.Contains(text, string(AnyScalar)))
+}
+
+// fromYAML remembers its results as JSON, which is far quicker to read, and gives a new map each time.
+func (m *Machine) fromYAML(at int, args []Value) Value {
+	key := [4]any{"fromYaml", args[0].Data}
+	encoded, known := m.remembered[key].([]byte)
+	if known {
+		return m.result(at, "fromYaml", args, mapReader(json.Unmarshal)(string(encoded)), args[0].Unknown)
+	}
+	result := m.apply(at, "fromYaml", functions()["fromYaml"], args, args[0].Unknown)
+	if encoded, err := json.Marshal(result.Data); err == nil && result.Call != nil && m.remember(2*len(encoded)) {
+		m.remembered[key] = encoded
+	}
+	return result
 }
 
 func yamlOf(encoded []byte) string {

@@ -120,6 +120,9 @@ func (m *Machine) field(at int, owner Value, name string, in invocation) Value {
 	switch data := owner.Data.(type) {
 	case map[string]any:
 		found, has := data[name]
+		if name == "Template" { // the one part of the root that changes from file to file
+			m.effects++
+		}
 		if !has && name == "AsMap" && owner.typed {
 			return Value{Data: data, Place: owner.Place}
 		}

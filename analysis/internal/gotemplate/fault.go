@@ -45,6 +45,7 @@ const maxFaults = 200
 // report records a fault, and returns what stands in for the result.
 func (m *Machine) report(f Fault) Value {
 	f.Site = Site{m.file, f.Offset}
+	m.effects++
 	isKnown := func(other Fault) bool {
 		return other.Site == f.Site && other.Kind == f.Kind && other.Value.Place == f.Value.Place
 	}

@@ -76,9 +76,13 @@ func newFunctions() map[string]*function {
 	table["required"].own = (*Machine).required
 	table["fail"].own = (*Machine).refuse
 	table["index"].own = (*Machine).index
+	table["fromYaml"].own = (*Machine).fromYAML
 	each("toYaml mustToYaml", func(f *function) { f.own = (*Machine).toYAML })
 	for _, name := range []string{"get", "dig", "first", "mustFirst", "last", "mustLast", "hasKey"} {
 		table[name].own = looksUp(name, table[name])
+	}
+	for _, name := range []string{"semverCompare", "regexMatch", "regexFind", "regexReplaceAll", "mustRegexReplaceAllLiteral", "regexReplaceAllLiteral"} {
+		table[name].own = remembers(name, table[name])
 	}
 	for _, name := range []string{"set", "unset"} {
 		table[name].own = changes(name, table[name])
@@ -135,6 +139,24 @@ func looksUp(name string, f *function) func(*Machine, int, []Value) Value {
 			return Value{Data: data, Call: &Call{Name: "default", Args: []Value{{Data: data}, found}}}
 		}
 		return found
+	}
+}
+
+// remembers wraps a function of strings that compiles one of them on each call.
+func remembers(name string, f *function) func(*Machine, int, []Value) Value {
+	return func(m *Machine, at int, args []Value) Value {
+		key, doubtful := [4]any{name}, false
+		for i, arg := range args {
+			key[i+1], doubtful = arg.Data, doubtful || arg.Unknown
+		}
+		if data, known := m.remembered[key]; known {
+			return m.result(at, name, args, data, doubtful)
+		}
+		result := m.apply(at, name, f, args, doubtful)
+		if result.Call != nil && m.remember(lengthOf(key[1])+lengthOf(key[2])+lengthOf(result.Data)) {
+			m.remembered[key] = result.Data
+		}
+		return result
 	}
 }
 

@@ -24,6 +24,7 @@ func (v Value) GapsIn(span syntax.Span) Gaps {
 }
 
 func (g *Gaps) add(v Value, span syntax.Span, depth int) {
+	v = v.Source()
 	if v.Call == nil || len(v.Call.pieces) == 0 || depth > maxSearch {
 		g.addValue(v, span, depth)
 		return

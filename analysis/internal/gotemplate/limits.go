@@ -76,6 +76,13 @@ func (m *Machine) spend(at, bytes int) bool {
 	return m.step(at, 1+bytes/1024)
 }
 
+// remember reports whether there is room to keep a result beyond this run.
+func (m *Machine) remember(bytes int) bool {
+	const most = 32 << 20
+	m.kept += bytes + entrySize
+	return m.kept < most
+}
+
 // canAfford reports whether there is room for what a function is about to make.
 func (m *Machine) canAfford(at int, name string, bytes float64) bool {
 	if bytes > float64(maxBytes-m.bytes) {

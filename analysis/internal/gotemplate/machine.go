@@ -24,6 +24,11 @@ type Machine struct {
 	allowance
 	faults []Fault
 	saved  map[unsafe.Pointer]savedMap
+	// included holds what named templates printed for a root object, until a map is changed.
+	included map[inclusion]Value
+	// effects counts what makes a template's text unfit to be used again.
+	effects int
+	root    *Call
 
 	// These say where the run is.
 	file      *File
@@ -40,8 +45,14 @@ type Machine struct {
 	start  int // of the current template's text in out
 
 	// These outlast a run.
-	parsed map[string]*File  // the texts of tpl
-	yaml   map[string]string // what toYaml made of some JSON
+	parsed     map[string]*File // the texts of tpl
+	remembered map[[4]any]any   // results, by function and arguments
+	kept       int              // the bytes in those two
+}
+
+type inclusion struct {
+	name string
+	root *Call
 }
 
 type variable struct {
@@ -55,11 +66,21 @@ type Guard struct {
 	Test   Value
 	Taken  bool
 	Outer  *Guard // the decision that led here, across templates
+
+	level int // the number of templates around it
+}
+
+// Tests lists the conditions that lead to a guard, from its own outwards.
+func (g *Guard) Tests() (tests []Value) {
+	for ; g != nil; g = g.Outer {
+		tests = append(tests, g.Test)
+	}
+	return tests
 }
 
 // NewMachine returns a machine that stops when ctx is done.
 func NewMachine(ctx context.Context) *Machine {
-	return &Machine{ctx: ctx, parsed: map[string]*File{}, yaml: map[string]string{}, saved: map[unsafe.Pointer]savedMap{}}
+	return &Machine{ctx: ctx, parsed: map[string]*File{}, remembered: map[[4]any]any{}, saved: map[unsafe.Pointer]savedMap{}, included: map[inclusion]Value{}}
 }
 
 // Run runs one template, and returns its text as a value that can be traced. It
@@ -69,7 +90,7 @@ func (m *Machine) Run(name string, dot Value) (Value, []Fault) {
 	if !found || m.stopped {
 		return Value{Data: ""}, nil
 	}
-	m.faults, m.file = nil, d.file
+	m.faults, m.file, m.root = nil, d.file, dot.Call
 	return withoutNoValue(m.capture("include", d, dot, nil)), m.faults
 }
 
@@ -80,12 +101,15 @@ func (m *Machine) Undo() {
 		maps.Copy(s.changed, s.was)
 	}
 	clear(m.saved)
+	clear(m.included)
 }
 
 type savedMap struct{ changed, was map[string]any }
 
 // save keeps a map's entries for [Machine.Undo].
 func (m *Machine) save(data map[string]any) {
+	m.effects++
+	clear(m.included)
 	id := reflect.ValueOf(data).UnsafePointer()
 	if _, known := m.saved[id]; !known && data != nil {
 		m.saved[id] = savedMap{data, maps.Clone(data)}
@@ -120,10 +144,16 @@ func (m *Machine) include(at int, name string, dot Value) Value {
 		m.report(Fault{Kind: UnknownTemplate, Site: Site{Offset: at}, Name: name, Message: fmt.Sprintf("No template is named `%s`", name)})
 		return Value{Data: "", Unknown: true} // it may be a subchart's, and no text is valid in more places
 	}
-	source := m.source
+	key := inclusion{name, dot.Call}
+	if known, isKnown := m.included[key]; isKnown && len(m.inner) == 0 {
+		return known
+	}
+	source, effects := m.source, m.effects
 	m.source = Value{}
 	result := m.enter(at, "include", d, dot, nil)
-	m.source = source
+	if m.source = source; dot.Call == m.root && m.root != nil && m.effects == effects && len(m.inner) == 0 {
+		m.included[key] = result
+	}
 	return result
 }
 
@@ -148,8 +178,9 @@ func (m *Machine) tpl(at int, args []Value) Value {
 		if !m.spend(at, len(text)*parsedSize) {
 			return unknown
 		}
-		f = Parse("", text)
-		m.parsed[text] = f
+		if f = Parse("", text); m.remember(len(text) * parsedSize) {
+			m.parsed[text] = f
+		}
 	}
 	source, inner := m.source, m.inner
 	defer func() { m.source, m.inner = source, inner }()
@@ -221,7 +252,7 @@ func (m *Machine) list(list *parse.ListNode, dot Value) flow {
 func (m *Machine) branch(n *parse.BranchNode, dot Value) flow {
 	scope, outer := len(m.variables), m.guard
 	test := m.pipeline(n.Pipe, dot)
-	guard := &Guard{Branch: n, Test: test, Taken: IsTrue(test.Data), Outer: outer}
+	guard := &Guard{Branch: n, Test: test, Taken: IsTrue(test.Data), Outer: outer, level: len(m.callers)}
 	if n.NodeType == parse.NodeRange {
 		guard.Taken = m.hasItems(n, test)
 	} else {

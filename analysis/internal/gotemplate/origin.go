@@ -26,11 +26,10 @@ type Origin struct {
 	Serialized bool
 	// Depth says how far below the value that was serialized it lies.
 	Depth int
-	Guard *Guard
+	// Tests holds the conditions that lead to it.
+	Tests []Value
 	// Unknown says that it depends on a stand-in.
 	Unknown bool
-	// Printed is what the innermost action gave.
-	Printed Value
 }
 
 // Trace follows a span of v's text back, for as long as one thing made all of it.
@@ -55,7 +54,10 @@ func (o *Origin) follow(v Value, span syntax.Span) {
 			return
 		case len(v.Call.pieces) > 0:
 			p, end := v.pieceAt(span.Start)
-			o.Guard = p.guard
+			// A named template's text may be used again elsewhere, so each level gives only its own.
+			for g := p.guard; g != nil && g.level == p.level; g = g.Outer {
+				o.Tests = append(o.Tests, g.Test)
+			}
 			span, end = span.Shift(-p.start), end-p.start
 			switch isTpl := v.Call.Name == "tpl"; {
 			case p.kind == literal && isTpl:
@@ -72,7 +74,7 @@ func (o *Origin) follow(v Value, span syntax.Span) {
 				o.Copied, o.Unknown = 0, o.Unknown || p.value.Unknown
 				return
 			default:
-				o.Actions, o.Printed = append(o.Actions, p.site), p.value
+				o.Actions = append(o.Actions, p.site)
 				if v = p.value; span.End > end {
 					o.Unknown = v.Unknown
 					return
@@ -190,7 +192,7 @@ func (v Value) argumentAt(span syntax.Span) (Value, syntax.Span, bool) {
 	}
 	for _, arg := range slices.Backward(args) {
 		inner, _ := arg.Data.(string)
-		if inner == "" || arg.Place == nil && arg.Call == nil {
+		if inner == "" || text == "" || arg.Place == nil && arg.Call == nil {
 			continue
 		}
 		if at := strings.Index(inner, text); at >= 0 {

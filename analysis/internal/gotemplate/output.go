@@ -16,6 +16,7 @@ type piece struct {
 	site  Site
 	value Value // what was printed, or tested
 	guard *Guard
+	level int // as of a guard in the same template
 }
 
 type pieceKind uint8
@@ -39,7 +40,7 @@ func withoutNoValue(v Value) Value {
 }
 
 func (m *Machine) add(kind pieceKind, at int, v Value) {
-	m.pieces = append(m.pieces, piece{len(m.out) - m.start, kind, Site{m.file, at}, v, m.guard})
+	m.pieces = append(m.pieces, piece{len(m.out) - m.start, kind, Site{m.file, at}, v, m.guard, len(m.callers)})
 	m.bytes += pieceSize
 }
 

@@ -166,7 +166,7 @@ func Values(data map[string]any, at *Place) Value { return Value{Data: data, Pla
 func Dict(pairs ...Value) Value {
 	data := make(map[string]any, len(pairs)/2)
 	for i := 0; i < len(pairs); i += 2 {
-		data[fmt.Sprint(pairs[i].Data)] = pairs[i+1].Data
+		data[pairs[i].Data.(string)] = pairs[i+1].Data
 	}
 	return Value{Data: data, Call: &Call{Name: "dict", Args: pairs}}
 }

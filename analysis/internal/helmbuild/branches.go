@@ -18,7 +18,7 @@ func (c *checker) checkProbe(p rendering.Probe) {
 		if f.Kind == gotemplate.PastLimit {
 			c.templateFault(p.Base, f, s)
 		} else if !c.causes[f.Site] && !c.causes[f.Value.Source().Place] && (!p.IsNotes() || f.Kind < gotemplate.JoinedLines) && c.isToBlame(p.Base, f, s) {
-			c.confirm(p, p.Needs([]*gotemplate.Guard{f.Guard}, f.Value))
+			c.confirm(p, p.Needs(append(f.Guard.Tests(), f.Value)))
 		}
 	}
 	documents := slices.DeleteFunc(p.Documents(), func(d rendering.Document) bool { return c.judged[d.String()] })
@@ -44,13 +44,12 @@ func (c *checker) needsOf(p rendering.Probe, f outputFault) []rendering.Setting 
 	if above := f.line().Start - len("\n"); isSyntax(f.Fault) && above > f.document.Start {
 		spans = append(spans, syntax.Span{Start: above - 1, End: above})
 	}
-	var guards []*gotemplate.Guard
 	var values []gotemplate.Value
 	for _, span := range spans {
 		origin := p.Text.Trace(span)
-		guards, values = append(guards, origin.Guard), append(values, origin.Value)
+		values = append(append(values, origin.Tests...), origin.Value)
 	}
-	return p.Needs(guards, values...)
+	return p.Needs(values)
 }
 
 // confirm renders the whole chart with some settings, and reports what is wrong in the probe's template then.

@@ -111,11 +111,17 @@ type stream struct {
 
 func join(documents []rendering.Document) stream {
 	var text strings.Builder
+	size := 0
+	for _, d := range documents {
+		size += d.Len() + len("---\n\n")
+	}
+	text.Grow(size)
 	starts := make([]int, len(documents))
 	for i, d := range documents {
 		text.WriteString("---\n")
 		starts[i] = text.Len()
 		text.WriteString(d.String())
+		text.WriteString("\n")
 	}
 	return stream{text.String(), documents, starts}
 }

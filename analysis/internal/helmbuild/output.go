@@ -179,7 +179,10 @@ func (c *checker) outputFault(result *rendering.Rendering, f outputFault, s scop
 			return
 		}
 	case "duplicate-key":
-		f.Severity = build.Warning // Helm keeps the last, which is how charts let a value override theirs
+		// Helm keeps the last, which is how charts let a value override theirs.
+		if f.Severity = build.Warning; origin.Serialized || origin.Value.Place != nil {
+			return
+		}
 	}
 	blamed := c.blame(result, origin, f.Fault)
 	if len(blamed) == 0 {

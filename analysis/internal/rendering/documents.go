@@ -15,8 +15,8 @@ type Document struct {
 	syntax.Span // in the text of Output
 }
 
-// String returns the document's text, which ends a line as helm template prints it.
-func (d Document) String() string { return d.In(d.Text.Data.(string)) + "\n" }
+// String returns the document's text. Helm prints a line break after it.
+func (d Document) String() string { return d.In(d.Text.Data.(string)) }
 
 // Documents splits an output as Helm does: at three dashes that start a line,
 // whatever follows them, and without the space around those.

@@ -16,13 +16,8 @@ type Probe struct {
 	Settings []Setting // on top of those of Base
 }
 
-// Needs returns those of the probe's settings that lead to a decision, or that a value is made from.
-func (p Probe) Needs(guards []*gotemplate.Guard, values ...gotemplate.Value) []Setting {
-	for _, guard := range guards {
-		for ; guard != nil; guard = guard.Outer {
-			values = append(values, guard.Test)
-		}
-	}
+// Needs returns those of the probe's settings that some values or conditions are made from.
+func (p Probe) Needs(values []gotemplate.Value) []Setting {
 	needed := make([]bool, len(p.Settings))
 	for _, v := range values {
 		v.Inputs(func(input gotemplate.Value) {

@@ -75,7 +75,7 @@ func compareWithHelm(t *testing.T, r *rendering.Renderer, valuesFile string) {
 	}
 	var texts []string
 	for _, d := range result.Objects() {
-		texts = append(texts, d.String())
+		texts = append(texts, d.String()+"\n")
 	}
 	got := decodeAll(t, texts)
 	if reflect.DeepEqual(got, want) {
