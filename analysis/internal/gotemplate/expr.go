@@ -77,6 +77,9 @@ func (m *Machine) command(operand parse.Node, args []parse.Node, piped *Value, d
 		return m.fail(Failed, at, Value{}, "`%s` is no function, so it takes no arguments", shorten([]byte(operand.String())))
 	}
 	for i, name := range fields {
+		if i > 0 && v.boxed && v.Source().Place == nil {
+			return m.fail(NoMap, at, v, "There is no `.%s`, because `.%s` is not set", name, fields[i-1])
+		}
 		if i < len(fields)-1 {
 			v = m.field(at, v, name, invocation{})
 		} else {

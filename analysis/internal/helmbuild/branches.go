@@ -17,7 +17,7 @@ func (c *checker) checkProbe(p rendering.Probe) {
 	for _, f := range p.Faults {
 		if f.Kind == gotemplate.PastLimit {
 			c.templateFault(p.Base, f, s)
-		} else if !c.causes[f.Site] && !c.causes[f.Value.Source().Place] && (!p.IsNotes() || f.Kind < gotemplate.JoinedLines) && c.isToBlame(p.Base, f, s) {
+		} else if !c.causes[gotemplate.Site{File: f.File, Offset: f.Action().Start}] && !c.causes[f.Value.Source().Place] && (!p.IsNotes() || f.Kind < gotemplate.JoinedLines) && c.isToBlame(p.Base, f, s) {
 			c.confirm(p, p.Needs(append(f.Guard.Tests(), f.Value)))
 		}
 	}

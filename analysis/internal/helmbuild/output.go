@@ -1,6 +1,7 @@
 package helmbuild
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -120,6 +121,17 @@ func (c *checker) isSure(result *rendering.Rendering, f outputFault, inBranch bo
 	})
 }
 
+// followsFrom reports whether a fault may be our own doing, by the choice of a setting.
+func (f outputFault) followsFrom(s rendering.Setting) bool {
+	switch {
+	case s.API != "": // a cluster with another API may have other fields too
+		return f.Rule == "unknown-field" && len(f.Fixes) == 0
+	case s.Replaces: // the value is none of those that the chart knows
+		return !isSyntax(f.Fault) && (f.Rule != "unknown-field" || len(f.Fixes) == 0)
+	}
+	return strings.Trim(f.span.In(f.document.Text.Data.(string)), `"'`) == fmt.Sprint(s.Value)
+}
+
 // origin traces the fault's text, or a value that is all there is between a template's own quotes.
 func (f outputFault) origin() gotemplate.Origin {
 	text := f.document.Text
@@ -167,15 +179,13 @@ func (c *checker) outputFault(result *rendering.Rendering, f outputFault, s scop
 		return
 	}
 	origin := f.origin()
+	if slices.ContainsFunc(s.settings, f.followsFrom) {
+		return
+	}
 	switch f.Rule {
 	case "ambiguous-scalar", "unused-anchor", "decimal-mode":
 		// Where it is written, the file's own rules see it better.
 		if _, isText := origin.Value.Data.(string); f.Severity != build.Error && (!isText || origin.Serialized) {
-			return
-		}
-	case "unknown-field":
-		// A cluster with another API may have other fields too.
-		if len(f.Fixes) == 0 && slices.ContainsFunc(s.settings, func(s rendering.Setting) bool { return s.API != "" }) {
 			return
 		}
 	case "duplicate-key":

@@ -2,6 +2,7 @@ package helmbuild
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -69,6 +70,19 @@ func lastAction(sites []gotemplate.Site) build.Place {
 	}
 	return build.Place{}
 }
+
+// callerAtFault returns the innermost action that gives a failing template
+// something other than its own dot. It has no path if there is none.
+func callerAtFault(f gotemplate.Fault) build.Place {
+	for _, site := range slices.Backward(f.Callers) {
+		if at := site.Action(); site.File.Path != "" && !passesDotOn.MatchString(at.In(site.File.Text)) {
+			return build.Place{Path: site.File.Path, Span: at}
+		}
+	}
+	return build.Place{}
+}
+
+var passesDotOn = regexp.MustCompile(`(include|template) +"[^"]*" +(\.|\$|\.context)[ )|}]`)
 
 // culpritOf returns the given value that makes a template fail. With anyValue, it looks harder for one.
 func (c *checker) culpritOf(result *rendering.Rendering, f gotemplate.Fault, anyValue bool) (build.Place, bool) {

@@ -157,14 +157,26 @@ func (c *checker) templateFault(result *rendering.Rendering, f gotemplate.Fault,
 	if !c.isToBlame(result, f, s) {
 		return
 	}
-	var cause any = f.Site
 	at := c.placeOf(result, f)
 	fault := c.faultOf(f, at)
-	if place := f.Value.Source().Place; place != nil && (f.Kind == gotemplate.NoMap || f.Kind == gotemplate.WrongType) {
+	place := f.Value.Source().Place
+	if f.Kind == gotemplate.NoMap && place == nil {
+		if caller := callerAtFault(f); caller.Path != "" {
+			fault.Related = []build.Note{{Place: at, Message: "the template that fails"}}
+			fault.Place, fault.Message = caller, "The template does not get what it needs. "+fault.Message
+		}
+	}
+	// An action that fails once fails for each thing that rests on that, and so does each use of a wrong value.
+	var cause any = gotemplate.Site{File: f.File, Offset: f.Action().Start}
+	if c.causes[cause] && f.Kind != gotemplate.UnknownTemplate {
+		return
+	}
+	switch {
+	case place != nil && (f.Kind == gotemplate.NoMap || f.Kind == gotemplate.WrongType):
 		cause = place
-	} else if f.Kind == gotemplate.UnknownTemplate {
+	case f.Kind == gotemplate.UnknownTemplate:
 		c.causes[f.Name] = true
-	} else if f.Kind == gotemplate.PastLimit {
+	case f.Kind == gotemplate.PastLimit:
 		s = scope{}
 	}
 	if value, found := c.culpritOf(result, f, at.Path == "" || s.onlyIn != nil); found {

@@ -16,6 +16,8 @@ type Setting struct {
 	Place *gotemplate.Place // nil for an API
 	Value any               // a scalar, or a [gotemplate.StandIn]
 	API   string
+	// Replaces says that a stand-in takes the place of a real value, as any other one.
+	Replaces bool
 }
 
 // StandsIn reports whether the setting says only that the value is set, and not to what.
@@ -29,6 +31,8 @@ func (s Setting) String() string {
 	switch {
 	case s.Place == nil:
 		return "`" + s.API + "` in the cluster"
+	case s.Replaces:
+		return "another `" + s.Place.String() + "`"
 	case s.StandsIn():
 		return "`" + s.Place.String() + "` set"
 	}

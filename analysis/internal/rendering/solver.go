@@ -137,7 +137,7 @@ func (s *solver) set(v gotemplate.Value, value any) ([]Setting, bool) {
 	if v.Place == nil || v.Unknown || value == nil || s.onlyGives && !gives {
 		return nil, false
 	}
-	return []Setting{{Place: v.Place, Value: value}}, true
+	return []Setting{{Place: v.Place, Value: value, Replaces: value == gotemplate.AnyScalar && gotemplate.IsTrue(v.Data)}}, true
 }
 
 // subject returns the value that v is only converted from, or that it falls back from.
