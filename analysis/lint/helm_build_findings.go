@@ -6,6 +6,7 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/helm"
 	"github.com/kyaml/kyaml/analysis/internal/helmbuild"
+	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
@@ -13,22 +14,51 @@ import (
 // does. Reading names the cause and has the fix, and rendering knows the harm.
 func withRenderings(f *workspace.File, read iter.Seq[Finding], rendered []Finding) iter.Seq[Finding] {
 	own, template := slices.Collect(read), helm.Read(f.File)
+	harms := make([]*Finding, len(own)) // the worst that each causes
 	rendered = slices.DeleteFunc(rendered, func(built Finding) bool {
 		i := len(own) - 1 // the last cause above it is the nearest
 		for i >= 0 && !explains(template, own[i], built) {
 			i--
 		}
-		if i < 0 {
-			return false
+		if i >= 0 && (harms[i] == nil || built.Severity < harms[i].Severity) {
+			harms[i] = &built
 		}
-		if _, isSet := f.Settings.Rules[own[i].Rule]; !isSet {
-			own[i].Severity = min(own[i].Severity, built.Severity)
-		}
-		own[i].needs &^= renderedFault
-		return true
+		return i >= 0
 	})
-	own = slices.DeleteFunc(own, func(cause Finding) bool { return cause.needs&renderedFault != 0 })
+	isRendered := buildsOf(f).builds > 0
+	for i, harm := range harms {
+		cause := &own[i]
+		_, isSet := f.Settings.Rules[cause.Rule]
+		switch {
+		case harm == nil && cause.needs&renderedFault != 0:
+			cause.Rule = ""
+		case isSet:
+		case harm != nil && harm.Severity == Error:
+			cause.Severity = Error
+		case isRendered && cause.Severity == Error && cause.Rule != unbalancedActionRule.Name && isInBranch(template, cause.Start):
+			cause.Severity = Warning // the defaults do not lead there
+		case harm != nil:
+			cause.Severity = min(cause.Severity, harm.Severity)
+		}
+		if harm != nil {
+			cause.Message += helmbuild.Condition(harm.Message)
+		}
+	}
+	own = slices.DeleteFunc(own, func(cause Finding) bool { return cause.Rule == "" })
 	return slices.Values(onePerMistake(append(own, rendered...)))
+}
+
+// isInBranch reports whether an if, a with or a range is open at an offset.
+func isInBranch(template *helm.Template, offset int) bool {
+	before := template.In(syntax.Span{End: offset})
+	if len(before) == 0 {
+		return false
+	}
+	last := before[len(before)-1]
+	if last.Keyword == "end" && last.Block != nil {
+		return last.Block.Block != nil
+	}
+	return last.Block != nil || last.Opens() || last.Keyword == "else"
 }
 
 // explains reports whether a finding in a template's text is the cause of one in its rendering.

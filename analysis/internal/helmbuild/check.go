@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -137,11 +138,21 @@ func (c *checker) addIn(s scope, cause any, f build.Fault) {
 	}
 	switch {
 	case len(s.settings) > 0:
-		f.Message += " (with " + rendering.Describe(s.settings) + ")"
+		f.Message += conditionStart + rendering.Describe(s.settings) + ")"
 	case s.values != "" && s.onlyIn == nil && f.Path != disk.Child(c.Chart.Dir, s.values):
-		f.Message += " (with `" + s.values + "`)"
+		f.Message += conditionStart + "`" + s.values + "`)"
 	}
 	c.add(f)
+}
+
+const conditionStart = " (with "
+
+// Condition returns the end of a fault's message that says which values bring it about, or "".
+func Condition(message string) string {
+	if at := strings.LastIndex(message, conditionStart); at >= 0 && strings.HasSuffix(message, ")") {
+		return message[at:]
+	}
+	return ""
 }
 
 func (c *checker) loadFaults(faults []chart.Fault) {
