@@ -167,6 +167,8 @@ func Source(f *workspace.File, d *syntax.Document) string {
 		return "kyaml settings"
 	case root.Choice.Source == schemas.KustomizationSource:
 		return "Kustomization"
+	case root.Choice.Source == schemas.ChartSource:
+		return "Helm chart"
 	case root.Choice.Schema != nil:
 		return filepath.Base(root.Choice.Source)
 	case root.Schema == nil || root.Guessed:

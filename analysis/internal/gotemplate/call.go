@@ -19,7 +19,9 @@ type function struct {
 	shallow bool
 	// carries says that it passes stand-ins on, and that its result does not depend on what they are.
 	carries bool
-	use     Use // what it does with the values that it is given
+	// testsTruth says that it only asks whether values are empty, which a stand-in is not.
+	testsTruth bool
+	use        Use // what it does with the values that it is given
 
 	params   []reflect.Type // the last is for all the rest, if variadic
 	variadic bool
@@ -102,7 +104,8 @@ func (m *Machine) call(at int, name string, f *function, args []Value) Value {
 		if wanted := f.params[min(i, len(f.params)-1)]; !fit(&args[i], wanted) {
 			return m.wrongArgument(at, name, args[i], wanted)
 		}
-		if !f.shallow && !m.canWalk(at, args[i].Data) {
+		isKey := name == "dict" && i%2 == 0 // any value is printed to make one
+		if (!f.shallow || isKey) && !m.canWalk(at, args[i].Data) {
 			return unknown
 		}
 	}
@@ -212,7 +215,7 @@ func (f *function) invoke(args []Value) (result any, err error) {
 	}()
 	data := make([]any, len(args))
 	for i, arg := range args {
-		if data[i] = arg.Data; arg.Unknown && !f.carries {
+		if data[i] = arg.Data; arg.Unknown && !f.carries && !f.testsTruth {
 			data[i] = sample(arg.Data)
 		}
 	}

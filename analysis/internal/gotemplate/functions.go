@@ -53,7 +53,8 @@ func newFunctions() map[string]*function {
 	const containers = "dict list tuple append mustAppend push mustPush prepend mustPrepend set default coalesce ternary required include tpl "
 	const lookups = "index get dig hasKey unset pick omit pluck concat first mustFirst last mustLast merge mustMerge mergeOverwrite mustMergeOverwrite "
 	const typeTests = "kindIs kindOf typeIs typeIsLike typeOf "
-	each(containers+"not empty all any", func(f *function) { f.carries = true })
+	each(containers, func(f *function) { f.carries = true })
+	each("not empty all any", func(f *function) { f.testsTruth = true })
 	each(containers+lookups+typeTests+"not empty all any len keys values", func(f *function) { f.shallow, f.use = true, 0 })
 	each("not", func(f *function) { f.use = Tested })
 	each(typeTests, func(f *function) { f.use = TypeTested })

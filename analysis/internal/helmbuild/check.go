@@ -76,6 +76,7 @@ func (c *checker) checkChart() {
 	}
 	c.checkLacked(base)
 	c.checkRendering(base, scope{})
+	c.Explore(base, c.isOwn, c.checkProbe)
 	all, _ := c.Chart.Instances() // base has been merged, so they are within the limit
 	var layers []chart.Layer
 	for _, in := range all.All() {
@@ -90,7 +91,6 @@ func (c *checker) checkChart() {
 			}
 		}
 	}
-	c.Explore(base, c.isOwn, c.checkProbe)
 	c.checkIncludes()
 	c.checkValues(layers, true)
 }

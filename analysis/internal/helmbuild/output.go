@@ -44,14 +44,10 @@ func (c *checker) checkOutput(result *rendering.Rendering, o *rendering.Output, 
 		if !o.IsNotes() || f.Kind < gotemplate.JoinedLines {
 			c.templateFault(result, f, s)
 		}
-		sound = sound && !spoilsText(f)
+		// The faults of the text would only follow from this one.
+		sound = sound && (f.Kind == gotemplate.Refused || !c.isToBlame(result, f, s))
 	}
 	return sound && !c.Machine.Stopped()
-}
-
-// spoilsText reports whether the faults of the output would only follow from that of its template.
-func spoilsText(f gotemplate.Fault) bool {
-	return f.Kind == gotemplate.JoinedLines || f.Kind == gotemplate.MissingSeparator || f.Kind == gotemplate.PrintedCollection
 }
 
 // judgeAll runs the rules on documents, which may be all that a release has.

@@ -159,6 +159,9 @@ func (c *checker) templateFault(result *rendering.Rendering, f gotemplate.Fault,
 	}
 	at := c.placeOf(result, f)
 	fault := c.faultOf(f, at)
+	if f.Kind == gotemplate.JoinedLines && !parses(result, f) {
+		fault.Severity = build.Error
+	}
 	place := f.Value.Source().Place
 	if f.Kind == gotemplate.NoMap && place == nil {
 		if caller := callerAtFault(f); caller.Path != "" {
@@ -190,6 +193,18 @@ func (c *checker) templateFault(result *rendering.Rendering, f gotemplate.Fault,
 	c.addIn(s, cause, fault)
 }
 
+// parses reports whether the output that has a fault is YAML all the same.
+func parses(result *rendering.Rendering, f gotemplate.Fault) bool {
+	for i := range result.Outputs {
+		o := &result.Outputs[i]
+		if !o.Text.Unknown && slices.ContainsFunc(o.Faults, func(other gotemplate.Fault) bool { return other.Site == f.Site }) &&
+			slices.ContainsFunc(o.Documents(), func(d rendering.Document) bool { return !syntax.Parse(d.String(), syntax.YAML).Document(0).Sound() }) {
+			return false
+		}
+	}
+	return true
+}
+
 var asksForValue = regexp.MustCompile(`(?i)provide|requir|missing|must (be )?(set|specif|defin|suppl|config)|not (set|specified|defined)|empty`)
 
 func (c *checker) isToBlame(result *rendering.Rendering, f gotemplate.Fault, s scope) bool {
@@ -215,18 +230,19 @@ func (c *checker) isToBlame(result *rendering.Rendering, f gotemplate.Fault, s s
 
 // isRequest reports whether a fail may only ask for a value, although no stand-in silenced it.
 func isRequest(f gotemplate.Fault, s scope) bool {
-	if asksForValue.MatchString(f.Message) && !s.isDefault() {
-		return len(rendering.Request(f, true)) == 0 || len(rendering.Request(f, false)) > 0
+	tests := f.Guard.Tests()
+	switch {
+	case len(tests) == 0:
+		return false
+	case slices.ContainsFunc(tests, func(test gotemplate.Value) bool { return test.Unknown }):
+		return true
+	case s.isDefault():
+		blank := false
+		tests[0].Inputs(func(v gotemplate.Value) { blank = blank || !gotemplate.IsTrue(v.Data) })
+		return blank
 	}
-	blank := false
-	if f.Guard != nil && s.isDefault() {
-		blank = f.Guard.Test.Unknown
-		f.Guard.Test.Inputs(func(v gotemplate.Value) { blank = blank || !gotemplate.IsTrue(v.Data) })
-	}
-	for g := f.Guard; g != nil; g = g.Outer {
-		blank = blank || g.Test.Unknown
-	}
-	return blank || asksForValue.MatchString(f.Message) && f.Guard != nil && f.Guard.Test.Place == nil && len(f.Guard.Test.Tests()) > 0
+	// Where the condition does not tell, the wording has to. It does tell if a switch would cure it.
+	return asksForValue.MatchString(f.Message) && len(rendering.Request(f, true)) == 0
 }
 
 // mayComeFromAbsent reports whether a subchart that is not there could give a value.

@@ -89,6 +89,9 @@ func (f File) schemaByPlace() string {
 	if f.Kind == filekind.SettingsFile {
 		return settingsSource
 	}
+	if f.Kind == filekind.HelmChart {
+		return ChartSource
+	}
 	if f.Kind == filekind.HelmValues && f.ChartDir != "" {
 		if path := filepath.Join(f.ChartDir, "values.schema.json"); disk.Stat(f.Reads, path) == disk.File {
 			return path

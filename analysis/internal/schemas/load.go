@@ -1,6 +1,7 @@
 package schemas
 
 import (
+	_ "embed" // for the schema of Chart.yaml
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,9 +22,14 @@ import (
 
 const (
 	settingsSource = "kyaml:settings"
+	// ChartSource names the built-in schema of Chart.yaml.
+	ChartSource = "kyaml:chart"
 	// KustomizationSource names the built-in schema of a kustomization.
 	KustomizationSource = "kyaml:kustomization"
 )
+
+//go:embed chart.schema.json
+var chartSchema string
 
 var compiled = loadedFrom(loader.compile)
 
@@ -70,6 +76,8 @@ func (l loader) read(source string) (copyOf, error) {
 	switch {
 	case source == settingsSource:
 		return copyOf{text: settings.Schema}, nil
+	case source == ChartSource:
+		return copyOf{text: chartSchema}, nil
 	case source == KustomizationSource:
 		return copyOf{text: kustomization.Schema}, nil
 	case isURL(source):
