@@ -76,7 +76,7 @@ func (c *Chart) Lines(_ context.Context, s *Statement) []Line {
 	if c.from.ChartDir == "" {
 		return nil
 	}
-	texts, _ := helmbuild.Prints(c.from.Reads(), c.from.ChartDir, c.from.Path, s.Doc.Offset+s.Start)
+	texts, _ := helmbuild.Prints(c.from.Reads(), c.from.ChartDir, c.from.Path, c.from.Text(), s.Doc.Offset+s.Start)
 	if len(texts) == 0 {
 		return nil
 	}

@@ -134,7 +134,14 @@ func (b *builder) values(s slot, place *schema.Schema) {
 		values = []schema.Value{{Value: true}, {Value: false}}
 	}
 	defaultText := ""
-	if value, found := place.Default(); found {
+	value, found := chartDefault(s)
+	if _, isSwitch := value.(bool); isSwitch && len(values) == 0 {
+		values = []schema.Value{{Value: true}, {Value: false}}
+	}
+	if !found {
+		value, found = place.Default()
+	}
+	if found {
 		defaultText = summary(nodeOfJSON(value, fragment.Text))
 		values = append(values, schema.Value{Value: value})
 	}

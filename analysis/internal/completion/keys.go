@@ -6,6 +6,7 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/internal/feature"
 	"github.com/kyaml/kyaml/analysis/internal/fragment"
+	"github.com/kyaml/kyaml/analysis/internal/markdown"
 	"github.com/kyaml/kyaml/analysis/lint"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/typing"
@@ -20,6 +21,7 @@ type keyChoice struct {
 	// Without a schema, the key has a value of its own and says where it is from.
 	given  fragment.Node
 	origin string
+	about  func() string // its documentation, if it has some
 }
 
 func givenKey(name string, value fragment.Node, origin string) keyChoice {
@@ -34,7 +36,7 @@ func (k keyChoice) value() fragment.Node {
 }
 
 func (k keyChoice) item() feature.Completion {
-	item := feature.Completion{Label: k.Name, Kind: feature.CompleteKey, Detail: k.origin, Deprecated: k.deprecated}
+	item := feature.Completion{Label: k.Name, Kind: feature.CompleteKey, Detail: k.origin, Deprecated: k.deprecated, Documentation: k.about}
 	item.Continues = k.Name == "apiVersion" || k.Name == "kind"
 	if k.Schema == nil {
 		return item
@@ -42,7 +44,12 @@ func (k keyChoice) item() feature.Completion {
 	if item.Detail = k.Schema.TypeName(); k.Required {
 		item.Detail += ", required"
 	}
-	item.Documentation = func() string { return Describe(k.Schema) }
+	item.Documentation = func() string {
+		if k.about != nil {
+			return markdown.Paragraphs(Describe(k.Schema), k.about())
+		}
+		return Describe(k.Schema)
+	}
 	types := k.Schema.Types() &^ schema.Null
 	item.Continues = item.Continues || types == schema.Boolean || len(k.Schema.Values()) > 0
 	return item
@@ -103,7 +110,7 @@ func keysFor(p probe, n syntax.Node, place *schema.Schema) []keyChoice {
 		keys = append(keys, keyChoice{Field: field, deprecated: field.Schema.Deprecation() != ""})
 	}
 	slices.SortStableFunc(keys, func(a, b keyChoice) int { return cmp.Compare(a.rank(), b.rank()) })
-	if len(keys) == 0 && place.Types().Has(schema.Object) {
+	if keys = withChartKeys(p, n, keys); len(keys) == 0 && place.Types().Has(schema.Object) {
 		keys = slices.Concat(objectKeys(p, n), conventionalKeys(p, n), ruleKeys(p, n), siblingKeys(n))
 	}
 	if len(keys) == 0 {

@@ -27,6 +27,7 @@ const (
 	callSize   = 64  // for each argument
 	pieceSize  = 256 // with the spare room of the list that holds it
 	parsedSize = 40  // for each byte of a text that is parsed
+	copies     = 3   // for each byte that is printed: in the growing buffer, and in the result
 )
 
 // An allowance is what has been used of the limits.

@@ -52,7 +52,7 @@ func (m *Machine) text(n *parse.TextNode) {
 	} else if m.file.Text[at-1] != '}' {
 		m.checkJoin(at, text[:min(len(text), longestKey)])
 	}
-	if m.spend(at, len(text)) {
+	if m.spend(at, copies*len(text)) {
 		m.add(literal, at, Value{})
 		m.out = append(m.out, text...)
 	}
@@ -74,7 +74,7 @@ func (m *Machine) print(at int, v Value) {
 	if m.OnPrint != nil {
 		m.OnPrint(Site{m.file, at}, strings.ReplaceAll(text, noValue, ""))
 	}
-	if !m.spend(at, len(text)) {
+	if !m.spend(at, copies*len(text)) {
 		return
 	}
 	if before := m.file.Text[:at]; v.Call != nil && text != "" && text[0] != '\n' && strings.HasSuffix(before, "{{- ") {

@@ -32,9 +32,15 @@ func (d Defaults) At(path []any) (any, bool) {
 	return chart.At(d.values, slices.Concat(d.prefix, path))
 }
 
+// IsSubchart reports whether the values at a path are those of a subchart.
+func (d Defaults) IsSubchart(path []any) bool {
+	path = slices.Concat(d.prefix, path)
+	return len(path) > len(d.prefix) && len(d.root.Owner(path).Path) == len(path)
+}
+
 // A Declaration is where a default is written.
 type Declaration struct {
-	Key, Value chart.Node
+	Key, Value chart.Node // a chart's whole values and an item have no key
 	File       chart.File
 	Chart      string // the name of the chart that reads the value
 }
@@ -43,7 +49,7 @@ type Declaration struct {
 func (d Defaults) Declarations(path []any) (all []Declaration) {
 	path = slices.Concat(d.prefix, path)
 	for _, offer := range d.root.Offers(nil, path) {
-		if key, value, found := offer.Layer.Find(offer.Path); found && key.Exists() {
+		if key, value, found := offer.Layer.Find(offer.Path); found {
 			all = append(all, Declaration{key, value, offer.Layer.File, d.root.Owner(path).Name})
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kyaml/kyaml/analysis/internal/build"
+	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/gotemplate"
 	"github.com/kyaml/kyaml/analysis/internal/store"
 )
@@ -42,8 +43,11 @@ var prints = store.Query[build.Target, map[actionKey][]string]{Compute: func(r *
 // Prints returns the first few different texts of the action that starts at an
 // offset of a template of the chart in dir. They are for the chart's defaults
 // or, if those do not reach it, for the first values file that does, which is returned too.
-func Prints(r *store.Reader, dir, path string, offset int) (texts []string, values string) {
+func Prints(r *store.Reader, dir, path, text string, offset int) (texts []string, values string) {
 	const mostFiles = 8
+	if known, _ := disk.Text(r, path); known != text { // the offset is in another text
+		return nil, ""
+	}
 	top := Top(r, dir)
 	files := valuesFiles.Get(r, top)
 	for _, values := range append([]string{""}, files[:min(len(files), mostFiles)]...) {

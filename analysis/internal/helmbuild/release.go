@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/kyaml/kyaml/analysis/internal/chart"
 	"github.com/kyaml/kyaml/analysis/internal/discover"
@@ -19,8 +20,8 @@ import (
 type Release struct {
 	Chart string   // its folder
 	Files []string // the values files that it names
-	// Inline holds the maps and the block of text in which it gives values, the weakest first.
-	Inline []syntax.Node
+	// Inline is the map or the block of text in which it gives values itself, if it has one.
+	Inline syntax.Node
 
 	path          string
 	index, offset int // among the file's releases, and of its document
@@ -71,7 +72,7 @@ func ReleasesIn(r *store.Reader, path string, root syntax.Node) (all []Release) 
 		from := spec.Lookup("chart").Lookup("spec")
 		top, dir := findChart(r, path, from.Lookup("chart").Value())
 		if dir != "" && from.Lookup("sourceRef").Lookup("kind").Value() != "HelmRepository" {
-			release := Release{Chart: dir, Inline: []syntax.Node{spec.Lookup("values")}, path: path}
+			release := Release{Chart: dir, Inline: spec.Lookup("values"), path: path}
 			for name := range from.Lookup("valuesFiles").Items() {
 				release.addFile(r, top, filepath.Join(top, name.Value()))
 			}
@@ -89,8 +90,8 @@ func ReleasesIn(r *store.Reader, path string, root syntax.Node) (all []Release) 
 
 func argoRelease(r *store.Reader, release Release, top string, helm syntax.Node) Release {
 	// Argo CD passes over the text where the map is there too.
-	if release.Inline = []syntax.Node{helm.Lookup("valuesObject")}; !release.Inline[0].Exists() {
-		release.Inline[0] = helm.Lookup("values")
+	if release.Inline = helm.Lookup("valuesObject"); !release.Inline.Exists() {
+		release.Inline = helm.Lookup("values")
 	}
 	for item := range helm.Lookup("valueFiles").Items() {
 		name, from := item.Value(), release.Chart
@@ -171,14 +172,25 @@ func releasesUsing(r *store.Reader, path string) []Release {
 	return all
 }
 
-// TextValues parses values that are written as a block of text. The node's offset is in the document of the block.
-func TextValues(block syntax.Node) chart.Node {
-	if block.Style() != syntax.Literal {
-		return chart.Node{}
-	}
-	// Their indentation is as good as none.
+var chartsNaming = store.Query[string, string]{
+	Pause: 150 * time.Millisecond,
+	Equal: store.Same[string],
+	Compute: func(r *store.Reader, path string) string {
+		if all := releasesUsing(r, path); len(all) > 0 {
+			return all[0].Chart
+		}
+		return ""
+	},
+}
+
+// ChartNaming returns the folder of a chart to which some release gives a file as its values, or "".
+func ChartNaming(r *store.Reader, path string) string { return chartsNaming.Get(r, path) }
+
+// BodyOf returns the lines of a block scalar as they are written, and their offset
+// in its document. As YAML, they mean the same with their indentation as without.
+func BodyOf(block syntax.Node) (string, int) {
 	header, body, _ := strings.Cut(block.Content().In(block.Document().Text()), "\n")
-	return chart.Node{Node: syntax.Parse(body, syntax.YAML).Document(0).Root(), Offset: block.Content().Start + len(header) + len("\n")}
+	return body, min(block.Content().Start+len(header)+len("\n"), len(block.Document().Text()))
 }
 
 func (c *checker) layersOf(release Release) (given []chart.Layer, readable bool) {
@@ -189,14 +201,13 @@ func (c *checker) layersOf(release Release) (given []chart.Layer, readable bool)
 		}
 	}
 	inline := chart.Layer{File: chart.File{Path: release.path}}
-	for _, n := range release.Inline {
-		root := chart.Node{Node: n}
-		if n.Kind() == syntax.Scalar {
-			root = TextValues(n)
-		}
-		if root.Offset += release.offset; root.Exists() && (!root.Document().Sound() || inline.Add(root) != nil) {
-			return nil, false
-		}
+	root := chart.Node{Node: release.Inline, Offset: release.offset}
+	if root.Style() == syntax.Literal {
+		body, offset := BodyOf(release.Inline)
+		root = chart.Node{Node: syntax.Parse(body, syntax.YAML).Document(0).Root(), Offset: release.offset + offset}
+	}
+	if root.Exists() && (!root.Document().Sound() || inline.Add(root) != nil) {
+		return nil, false
 	}
 	return append(given, inline), true
 }

@@ -15,8 +15,11 @@ import (
 
 func completeAction(c feature.Cursor) ([]feature.Completion, bool) {
 	s := statementAt(c)
-	if s == nil || s.Keyword == "/*" {
-		return nil, s != nil
+	if s == nil {
+		return completeInText(c)
+	}
+	if s.Keyword == "/*" {
+		return nil, true
 	}
 	chart := helm.ChartOf(c.File)
 	if m, found := mentionOfTemplateAt(s, c.At); found {

@@ -7,15 +7,54 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/helm"
 	"github.com/kyaml/kyaml/analysis/internal/feature"
+	"github.com/kyaml/kyaml/analysis/internal/helmbuild"
 	"github.com/kyaml/kyaml/analysis/internal/markdown"
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
 func hoverAction(c feature.Cursor) (feature.Tooltip, bool) {
 	s := statementAt(c)
 	if s == nil {
-		return feature.Tooltip{}, false
+		return hoverGivenValue(c)
 	}
+	tooltip, found := hoverWord(c, s)
+	if !found {
+		tooltip.Span = s.Shift(s.Doc.Offset)
+	}
+	tooltip.Markdown = markdown.Paragraphs(tooltip.Markdown, describeOutput(c.File, s))
+	return tooltip, tooltip.Markdown != ""
+}
+
+// describeOutput shows what an action prints when the chart is rendered.
+func describeOutput(f *workspace.File, s *helm.Statement) string {
+	if f.ChartDir == "" || !s.Prints() && s.Keyword != "template" {
+		return ""
+	}
+	texts, values := helmbuild.Prints(f.Reads(), f.ChartDir, f.Path, f.Text(), s.Doc.Offset+s.Start)
+	if len(texts) == 0 {
+		return ""
+	}
+	title := "Prints"
+	if values != "" {
+		title += " with " + markdown.Code(filepath.Base(values))
+	}
+	if len(texts) == 1 && strings.TrimSpace(texts[0]) == "" {
+		return title + " nothing."
+	}
+	parts := []string{title + ":"}
+	if len(texts) > 1 {
+		parts[0] = title + ", in turn:"
+	}
+	for _, text := range texts {
+		text = strings.TrimLeft(text, "\r\n")
+		content := strings.TrimLeft(text, " ")
+		parts = append(parts, markdown.ExcerptOfText(content, len(text)-len(content)))
+	}
+	return markdown.Paragraphs(parts...)
+}
+
+func hoverWord(c feature.Cursor, s *helm.Statement) (feature.Tooltip, bool) {
 	chart := helm.ChartOf(c.File)
 	if m, found := mentionOfTemplateAt(s, c.At); found {
 		for _, named := range chart.Definitions(context.Background()) {

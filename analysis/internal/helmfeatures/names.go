@@ -11,12 +11,9 @@ import (
 )
 
 func actionName(ctx context.Context, c feature.Cursor) (feature.Name, bool) {
-	if c.File.Kind == workspace.HelmValues {
-		return valuesKeyName(ctx, c)
-	}
 	s := statementAt(c)
 	if s == nil {
-		return feature.Name{}, false
+		return givenValueName(ctx, c)
 	}
 	chart := helm.ChartOf(c.File)
 	if m, found := mentionOfTemplateAt(s, c.At); found {
@@ -82,25 +79,6 @@ func variableName(ctx context.Context, c feature.Cursor, chart *helm.Chart, word
 			}
 		})
 	}}, found
-}
-
-// valuesKeyName names the value whose key, in a values file, is at the cursor.
-func valuesKeyName(ctx context.Context, c feature.Cursor) (feature.Name, bool) {
-	key := c.Doc.NodeAt(c.At)
-	if !key.IsKey() || key.IsMergeKey() || c.File.ChartDir == "" {
-		return feature.Name{}, false
-	}
-	path := helm.Path{key.Value()}
-	for n := key.Parent(); n.Parent().Exists(); n = n.Parent() {
-		if n.Parent().Kind() == syntax.Seq {
-			path = append(path, helm.Each)
-		} else {
-			path = append(path, n.Key().Value())
-		}
-	}
-	path = append(path, "Values")
-	slices.Reverse(path)
-	return valueName(ctx, helm.ChartOf(c.File), path, c.InFile(key.Content())), true
 }
 
 func valueName(ctx context.Context, chart *helm.Chart, path helm.Path, span syntax.Span) feature.Name {

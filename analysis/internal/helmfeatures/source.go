@@ -1,4 +1,4 @@
-// Package helmfeatures gives completion, hover, navigation and tokens in the actions of Helm templates.
+// Package helmfeatures gives completion, hover, navigation and tokens in the actions of Helm templates, and in a chart's values.
 package helmfeatures
 
 import (
