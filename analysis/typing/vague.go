@@ -46,7 +46,11 @@ func IsVague(n syntax.Node) bool {
 		return true
 	}
 	if !n.IsCollection() {
-		return hasPlaceholder(n.Text()) || n.IsEmpty() && (mayBeFilled(n) || isFilledByYtt(n))
+		text := n.Text()
+		if n.IsPlain() { // later lines most often run on by mistake, whatever they hold
+			text, _, _ = strings.Cut(text, "\n")
+		}
+		return hasPlaceholder(text) || n.IsEmpty() && (mayBeFilled(n) || isFilledByYtt(n))
 	}
 	for key, value := range n.Entries() {
 		if _, known := nameOf(key); !known || key.IsMergeKey() && value.Resolve().Kind() == syntax.Alias {
