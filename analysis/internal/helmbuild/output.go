@@ -131,8 +131,9 @@ func (f outputFault) followsFrom(s rendering.Setting) bool {
 // origin traces the fault's text, or a value that is all there is between a template's own quotes.
 func (f outputFault) origin() gotemplate.Origin {
 	text := f.document.Text
-	if _, all := f.stream.documentAt(f.Span); f.Rule == "invalid-value" && all != f.span {
-		return text.Trace(all) // the lines below run on from a value that is sound by itself
+	d := f.document
+	if n := syntax.Parse(d.String(), syntax.YAML).Document(0).NodeAt(f.span.Start - d.Start); n.IsPlain() && !isSyntax(f.Fault) && strings.Contains(n.Text(), "\n") {
+		return text.Trace(n.Span().Shift(d.Start)) // the lines below run on from a value that is sound by itself
 	}
 	if quoted := f.span.In(text.Data.(string)); len(quoted) > len(`""`) && strings.ContainsAny(quoted[:1], `"'`) {
 		if inner := text.Trace(syntax.Span{Start: f.span.Start + 1, End: f.span.End - 1}); inner.Value.Place != nil {
