@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,8 +19,15 @@ import (
 
 // command runs the built binary, as a user would.
 type command struct {
-	binary string
-	env    []string
+	binary   string
+	env      []string
+	settings string
+}
+
+// trusting runs in a folder whose settings leave bad values for the server to refuse.
+func (c command) trusting() command {
+	c.settings = `rules: {invalid-value: "off"}`
+	return c
 }
 
 type outcome struct {
@@ -51,6 +59,11 @@ func (c command) feed(t *testing.T, stdin string, args []string) outcome {
 	t.Helper()
 	cmd := c.with(stdin, args)
 	cmd.Dir = t.TempDir()
+	if c.settings != "" {
+		if err := os.WriteFile(filepath.Join(cmd.Dir, ".kyaml.yaml"), []byte(c.settings), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); cmd.ProcessState == nil {

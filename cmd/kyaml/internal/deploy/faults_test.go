@@ -49,7 +49,7 @@ func TestFaultyCluster(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(dir, "kubectl"), []byte(mockKubectl), 0o700); err != nil {
 			t.Fatal(err)
 		}
-		return command{binary, []string{"PATH=" + dir + ":" + os.Getenv("PATH"), "KUBECONFIG=" + os.DevNull}}, dir
+		return command{binary: binary, env: []string{"PATH=" + dir + ":" + os.Getenv("PATH"), "KUBECONFIG=" + os.DevNull}}, dir
 	}
 
 	t.Run("it waits for a CRD's conditions, and then for its kind", func(t *testing.T) {
@@ -79,7 +79,7 @@ func TestFaultyCluster(t *testing.T) {
 	})
 
 	t.Run("a missing tool is named", func(t *testing.T) {
-		kyaml := command{binary, []string{"PATH=" + t.TempDir()}}
+		kyaml := command{binary: binary, env: []string{"PATH=" + t.TempDir()}}
 		kyaml.apply(t, "secret").has(t, 2, `^kyaml: kubectl is not on PATH`)
 		kyaml.apply(t, "stack").has(t, 2, `^kyaml: docker is not on PATH`)
 	})

@@ -85,7 +85,7 @@ func (c testCluster) password(t *testing.T, name string) string {
 func TestKubernetes(t *testing.T) {
 	t.Parallel()
 	cluster := testenv.StartCluster(t)
-	c := testCluster{cluster, command{testenv.Binary(t), append(cluster.Env(), "XDG_STATE_HOME="+t.TempDir())}}
+	c := testCluster{cluster, command{binary: testenv.Binary(t), env: append(cluster.Env(), "XDG_STATE_HOME="+t.TempDir())}}
 	for name, test := range map[string]func(*testing.T){
 		"apply": c.testApply, "record": c.testRecord, "names": c.testNames, "diff": c.testDiff, "removal": c.testRemoval, "wait": c.testWait,
 	} {
@@ -117,7 +117,7 @@ func (c testCluster) testApply(t *testing.T) {
 	t.Run("Namespaces and CRDs go first", func(t *testing.T) {
 		const crd, namespace = "CustomResourceDefinition/kettles.example.com", "Namespace/kitchen"
 		kyaml.expect(t, backwards, flags("--dry-run"), "created "+crd, "created "+namespace, "unchecked Kettle/big", "created Service/tea")
-		kyaml.expect(t, backwards, flags("--dry-run -p PORT=70000"), "created "+crd, "created "+namespace, "unchecked Kettle/big", "failed Service/tea")
+		kyaml.trusting().expect(t, backwards, flags("--dry-run -p PORT=70000"), "created "+crd, "created "+namespace, "unchecked Kettle/big", "failed Service/tea")
 		matches(t, kubectl(t, "", "get --ignore-not-found namespace/kitchen crd/kettles.example.com"), `^$`)
 
 		kyaml.expect(t, backwards, nil, "created "+crd, "created "+namespace, "created Kettle/big", "created Service/tea")
@@ -141,13 +141,13 @@ func (c testCluster) testApply(t *testing.T) {
 			"  - {apiVersion: v1, kind: ConfigMap, metadata: {name: outside}}\n" +
 			"  - {apiVersion: v1, kind: Namespace, metadata: {name: '${N}'}}\n" +
 			"parameters: [{name: 'N', value: a.b}]\n"
-		report := kyaml.expect(t, template, nil, "failed Namespace/a.b", "skipped ConfigMap/inside", "created ConfigMap/outside")
+		report := kyaml.trusting().expect(t, template, nil, "failed Namespace/a.b", "skipped ConfigMap/inside", "created ConfigMap/outside")
 		matches(t, report.Summary, "Applied 1 of 3 objects.\nApplied: ConfigMap/outside.\nNot applied: Namespace/a.b, ConfigMap/inside.")
 	})
 
 	t.Run("a partial failure hides passwords, and saved values make it safe to repeat", func(t *testing.T) {
 		saved := filepath.Join(t.TempDir(), "values.yaml")
-		o := kyaml.apply(t, withPassword, "-p", "NAME=partial", "-p", `OWNER=s3cret "word"`, "--save-values", saved)
+		o := kyaml.trusting().apply(t, withPassword, "-p", "NAME=partial", "-p", `OWNER=s3cret "word"`, "--save-values", saved)
 		o.has(t, 1, `context "private" \(https://127.0.0.1:\d+\), default namespace "default".*created +Secret/partial.*failed +ConfigMap/partial.*Invalid value.*Not applied: ConfigMap/partial`)
 		if strings.Contains(o.stdout+o.stderr, "s3cret") {
 			t.Errorf("a password shows:\n%+v", o)

@@ -64,7 +64,7 @@ func (c testCluster) testRecord(t *testing.T) {
 	t.Run("a half-failed run loses nothing", func(t *testing.T) {
 		kyaml.apply(t, site, flags("-p NAME=half -p SIZE=large")...).has(t, 0, "Applied")
 		first := c.password(t, "half")
-		kyaml.expect(t, site, flags("--name=half -p NAME=other-half -p TIER=not/valid/at/all --regenerate=PASSWORD --prune"),
+		kyaml.trusting().expect(t, site, flags("--name=half -p NAME=other-half -p TIER=not/valid/at/all --regenerate=PASSWORD --prune"),
 			"created ConfigMap/other-half", "failed Secret/other-half", "kept ConfigMap/half", "kept Secret/half")
 		kyaml.run(t, "list").has(t, 0, `\nhalf +namespace default +<stdin> +3 +failed`)
 		kyaml.run(t, "values half").has(t, 0, `"SIZE": "large"`)

@@ -41,7 +41,7 @@ func dockerEnv(dir string) []string {
 
 func TestSwarmWithoutDaemon(t *testing.T) {
 	testenv.Program(t, "docker")
-	kyaml := command{testenv.Binary(t), dockerEnv(t.TempDir())}
+	kyaml := command{binary: testenv.Binary(t), env: dockerEnv(t.TempDir())}
 
 	kyaml.expect(t, "stack", flags("--dry-run --stack=demo"), "valid service/demo_web")
 	report := kyaml.expect(t, "services: {web: {image: '${I}', colour: red}}\nparameters: [{name: I, value: a}]\n", flags("--dry-run --stack=demo"), "failed stack/demo")
@@ -52,7 +52,7 @@ func TestSwarmWithoutDaemon(t *testing.T) {
 func TestSwarmManager(t *testing.T) {
 	t.Parallel()
 	env, docker := startDaemon(t)
-	kyaml := command{testenv.Binary(t), env}
+	kyaml := command{binary: testenv.Binary(t), env: env}
 	offline := func(line string) []string { return flags(line + " --resolve-image=never") }
 
 	kyaml.apply(t, "stack", offline("")...).has(t, 2, "is not a Swarm manager")
