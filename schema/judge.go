@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/kyaml/kyaml/schema/internal/builtin"
 	"github.com/kyaml/kyaml/schema/internal/verdict"
@@ -15,9 +16,15 @@ func (s *Schema) Judge(tree Tree, n Node, release Release) []Problem {
 	if s == nil || s.builtin == nil && s.custom == nil || tree.Type(n) != Object {
 		return s.Validate(tree, n)
 	}
+	from := sources.Get().(*source)
+	from.tree = tree
 	// Aliases may bring a value to many places, but not to any number.
-	object := verdict.New(&source{tree: tree}, int32(n), verdict.Map, baseSteps+4*tree.Size())
-	defer object.Close()
+	object := verdict.New(from, int32(n), verdict.Map, baseSteps+4*tree.Size())
+	defer func() {
+		object.Close()
+		*from = source{}
+		sources.Put(from)
+	}()
 	object.Release = int(release)
 	if s.custom != nil {
 		s.custom.Shape.Complete(object.Root())
@@ -107,6 +114,8 @@ type source struct {
 	tree    Tree
 	scratch [16]Child
 }
+
+var sources = sync.Pool{New: func() any { return new(source) }}
 
 func (s *source) AddChildren(o *verdict.Object, node int32) {
 	for _, child := range s.tree.AppendChildren(s.scratch[:0], Node(node)) {

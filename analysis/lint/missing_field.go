@@ -42,6 +42,9 @@ func (in *inspection) reportMissing(n syntax.Node, problem schema.Problem) {
 	if more := len(problem.Names) - mostNamed; more > 0 {
 		names = append(names, fmt.Sprintf("one of %d more", more))
 	}
+	if last := len(names) - 1; last > 1 {
+		names = []string{strings.Join(names[:last], ", "), names[last]}
+	}
 	f := Finding{Span: mark(n), Message: in.describe(n) + " needs the field " + strings.Join(names, " or ") + reason(problem)}
 	if key, _ := holder.Entry(name); key.Exists() {
 		f.Span, f.Message = head(key), code(name)+" is required, and must have a value"

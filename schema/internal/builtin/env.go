@@ -34,7 +34,7 @@ func podField(paths ...string) rule {
 		switch {
 		case slices.Contains(paths, text), text == "spec.host" && slices.Contains(paths, "spec.nodeName"): // its old name
 		case !strings.HasSuffix(text, "']") || path != "metadata.labels" && path != "metadata.annotations":
-			v.Unlisted("or one key, as in `metadata.labels['app']`", paths...)
+			v.Unlisted("(or one key, as in `metadata.labels['app']`)", paths...)
 		default:
 			if path == "metadata.annotations" {
 				key = strings.ToLower(key)

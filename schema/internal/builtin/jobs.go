@@ -189,7 +189,7 @@ func schedule(v value) {
 	parts := strings.Fields(text)
 	switch {
 	case strings.HasPrefix(text, "@"):
-		v.Unlisted("or `@every` and a duration, or five fields", "@hourly", "@daily", "@midnight", "@weekly", "@monthly", "@yearly", "@annually")
+		v.Unlisted("(or `@every` and a duration, or five fields)", "@hourly", "@daily", "@midnight", "@weekly", "@monthly", "@yearly", "@annually")
 		return
 	case len(parts) != 5:
 		v.Invalid("must have 5 fields, and has %d: %s", len(parts), form)

@@ -99,8 +99,10 @@ func labels(v value) {
 	}
 }
 
+func annotationKey(text string) string { return labelKey(strings.ToLower(text)) }
+
 func annotations(v value) {
-	keys(caseless(labelKey))(v)
+	keys(annotationKey)(v)
 	const most = 256 << 10
 	if size := sizeOf(v); size > most {
 		v.Invalid("must have at most %d bytes in all, and has %d", most, size)

@@ -39,7 +39,7 @@ func keys(f format) rule {
 // mend returns the nearest text that has the format, or nil.
 func (f format) mend(text string) any {
 	// A name in angle brackets or the like stands for one that the author has yet to choose.
-	if text == "" || len(text) > 512 || strings.ContainsAny(text, "<[%") {
+	if text == "" || len(text) > 512 || strings.ContainsAny(text, "<[%") || strings.Contains(text, "__") {
 		return nil
 	}
 	join := func(marks string) string {
@@ -86,6 +86,8 @@ func characterAt(text string, i int) string {
 	switch r, _ := utf8.DecodeRuneInString(text[i:]); {
 	case r == ' ':
 		return "a space"
+	case 'A' <= r && r <= 'Z':
+		return "capital letters"
 	case r == '\n':
 		return "a line break"
 	case !unicode.IsPrint(r) || r == '`':

@@ -33,7 +33,7 @@ func quotaRules(t table) {
 	on[corev1.LimitRangeSpec](t, fields{"limits": unique("type")})
 	names := func(list value) {
 		if kind := list.Beside("type").Text(); kind == "Pod" || kind == "Container" {
-			resourceNames("cpu", "memory", "ephemeral-storage")(list)
+			containerResourceNames(list)
 		} else {
 			resourceNames(append([]string{"storage"}, standard...)...)(list)
 		}

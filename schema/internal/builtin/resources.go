@@ -33,15 +33,19 @@ func resourceNames(standard ...string) rule {
 			}
 			if fault := labelKey(name); fault != "" {
 				entry.InvalidKey("%s", fault)
+			} else if name == "gpu" {
+				entry.InvalidKey("needs its vendor's domain, as in `nvidia.com/gpu`")
 			} else if !strings.Contains(name, "/") && !isHugePages(strings.TrimPrefix(name, "requests.")) {
-				entry.Report(verdict.Finding{Fault: verdict.Unlisted, OnKey: true, Names: standard, Detail: "or have a domain, as in `example.com/gpu`"})
+				entry.Report(verdict.Finding{Fault: verdict.Unlisted, OnKey: true, Names: standard, Detail: "(or have a domain, as in `example.com/gpu`)"})
 			}
 		}
 	}
 }
 
+var containerResourceNames = resourceNames("cpu", "memory", "ephemeral-storage")
+
 func containerResourceList(list value) {
-	resourceNames("cpu", "memory", "ephemeral-storage")(list)
+	containerResourceNames(list)
 	for entry := range list.Each() {
 		notNegativeQuantity(entry)
 		switch name := entry.Name(); {

@@ -36,9 +36,7 @@ func (k *Kind) Check(object verdict.Value) {
 		// It has been decoded, and its unknown fields found.
 		object.Complete(func(entry verdict.Value) bool { return entry.Name() == "status" }, nil)
 	}
-	var runner expression.Runner
-	defer runner.Close()
-	check(object, k.Shape, &runner)
+	check(object, k.Shape, new(expression.Runner))
 }
 
 // check works from the leaves up, so that a rule on several values knows which are at fault.

@@ -59,7 +59,7 @@ func Check(source string, result Result, names []string) string {
 			}
 		}
 		checked, fault := compile(must(strictLanguage().Extend(options...)), source)
-		if fault != "" {
+		if checked == nil {
 			return Usage{Fault: fault}
 		}
 		for _, e := range ast.MatchDescendants(ast.NavigateAST(checked.NativeRep()), ast.KindMatcher(ast.SelectKind)) {
@@ -95,8 +95,8 @@ func CheckRule(source string, result Result, schema verdict.Value, fingerprint u
 			old = cel.OptionalType(self)
 		}
 		checked, fault := compile(must(strictLanguage().Extend(cel.CustomTypeProvider(p), cel.Variable("self", self), cel.Variable("oldSelf", old))), source)
-		if fault != "" {
-			return Usage{Fault: fault}
+		if checked == nil {
+			return Usage{fault, optionalOldSelf}
 		}
 		return Usage{result.fault(checked), usesOldSelf(checked)}
 	}

@@ -31,13 +31,27 @@ func must(env *cel.Env, err error) *cel.Env {
 }
 
 // compile gives a checked expression, or what is wrong with it as the end of a sentence.
+// It gives neither for one that might take too long to compile.
 func compile(env *cel.Env, source string) (checked *cel.Ast, fault string) {
-	checked, issues := env.Compile(source)
+	// The parser writes out twice what comes before each of these macros.
+	if strings.Count(source, "optMap")+strings.Count(source, "optFlatMap") > mostDoublings {
+		return nil, ""
+	}
+	checked, issues := env.Parse(source)
+	if issues.Err() == nil {
+		if computedKeys(checked) > mostDoublings {
+			return nil, ""
+		}
+		checked, issues = env.Check(checked)
+	}
 	if issues.Err() == nil {
 		return checked, ""
 	}
 	first := issues.Errors()[0]
 	cause, _, _ := strings.Cut(strings.TrimPrefix(first.Message, "Syntax error: "), " expecting {")
+	if strings.Contains(cause, "'<EOF>'") {
+		return nil, "is not valid CEL: it ends too soon"
+	}
 	place := fmt.Sprintf("character %d", first.Location.Column()+1)
 	if line := first.Location.Line(); line > 1 {
 		place += fmt.Sprintf(" of its line %d", line)

@@ -18,7 +18,21 @@ import (
 // takes all memory. The API server estimates each rule before it takes a CRD; we
 // run any CRD's, and so limit what a single call can do.
 
-var errTooLarge = errors.New("a value is too large")
+var errTooLarge = errors.New("a value or its cost is too large")
+
+const mostDoublings = 8
+
+// computedKeys counts the keys in map literals that are not constants. Each may double the size of a type.
+func computedKeys(parsed *cel.Ast) (count int) {
+	for _, literal := range ast.MatchDescendants(ast.NavigateAST(parsed.NativeRep()), ast.KindMatcher(ast.MapKind)) {
+		for _, entry := range literal.AsMap().Entries() {
+			if entry.AsMapEntry().Key().Kind() != ast.LiteralKind {
+				count++
+			}
+		}
+	}
+	return count
+}
 
 // sizeGuards limits the operands of the functions whose work is the product of their sizes.
 func sizeGuards() []cel.EnvOption {

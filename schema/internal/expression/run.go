@@ -29,6 +29,7 @@ var runningLanguage = sync.OnceValue(func() *cel.Env {
 type program struct {
 	cel.Program // nil if the text does not compile
 	usesOldSelf bool
+	tooComplex  bool
 }
 
 var programs memo[string, program]
@@ -36,8 +37,8 @@ var programs memo[string, program]
 func programOf(source string) program {
 	return programs.get(source, func() program {
 		checked, fault := compile(runningLanguage(), source)
-		if fault != "" {
-			return program{}
+		if checked == nil {
+			return program{tooComplex: fault == ""}
 		}
 		runnable, err := runningLanguage().Program(checked,
 			cel.EvalOptions(cel.OptOptimize), cel.CostTracking(&estimator{}), cel.CostLimit(limits.PerCallLimit),
@@ -45,7 +46,7 @@ func programOf(source string) program {
 		if err != nil {
 			return program{}
 		}
-		return program{runnable, usesOldSelf(checked)}
+		return program{Program: runnable, usesOldSelf: usesOldSelf(checked)}
 	})
 }
 
@@ -53,16 +54,10 @@ func programOf(source string) program {
 type Runner struct {
 	spent   uint64
 	stopped bool
-	ctx     context.Context
-	cancel  context.CancelFunc
-	values  map[int32]ref.Val // those that the running expression has read
-}
-
-// Close ends the runner's use.
-func (r *Runner) Close() {
-	if r.cancel != nil {
-		r.cancel()
-	}
+	took    time.Duration
+	// These belong to the running expression.
+	ctx    context.Context
+	values map[int32]ref.Val
 }
 
 // Run reports if a rule does not hold for a new value. A rule that does not
@@ -72,7 +67,7 @@ func (r *Runner) Run(rule *structural.Rule, v verdict.Value, shape *structural.S
 		return
 	}
 	p := programOf(rule.Source)
-	if p.Program == nil || p.usesOldSelf && !rule.OptionalOldSelf {
+	if p.Program == nil && !p.tooComplex || p.usesOldSelf && !rule.OptionalOldSelf {
 		return
 	}
 	mark := v.Mark()
@@ -84,7 +79,7 @@ func (r *Runner) Run(rule *structural.Rule, v verdict.Value, shape *structural.S
 	f, text := verdict.Finding{Fault: verdict.Failed}, "`"+strings.Join(strings.Fields(rule.Source), " ")+"`"
 	var cancelled interpreter.EvalCancelledError
 	switch {
-	case errors.As(err, &cancelled), errors.Is(err, errTooLarge), r.ctx.Err() != nil, r.spent > limits.RuntimeCELCostBudget:
+	case errors.As(err, &cancelled), errors.Is(err, errTooLarge):
 		r.stopped = true
 		v.Forget(mark)
 		f.Fault, f.Detail = verdict.Skipped, "has a rule in its CRD that costs too much to run, so neither it nor the object's other rules were checked"
@@ -112,17 +107,22 @@ func (r *Runner) Run(rule *structural.Rule, v verdict.Value, shape *structural.S
 }
 
 func (r *Runner) eval(p program, v verdict.Value, shape *structural.Shape) (ref.Val, error) {
-	if r.ctx == nil {
-		r.ctx, r.cancel = context.WithTimeout(context.Background(), objectTime)
+	if p.tooComplex {
+		return nil, errTooLarge
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), objectTime-r.took)
+	defer cancel()
+	if r.ctx = ctx; r.values == nil {
 		r.values = map[int32]ref.Val{}
 	}
 	clear(r.values)
-	result, details, err := p.ContextEval(r.ctx, map[string]any{"self": r.valueOf(v, shape), "oldSelf": types.OptionalNone})
+	start := time.Now()
+	result, details, err := p.ContextEval(ctx, map[string]any{"self": r.valueOf(v, shape), "oldSelf": types.OptionalNone})
 	if cost := details.ActualCost(); cost != nil {
 		r.spent += *cost
 	}
-	if r.spent > limits.RuntimeCELCostBudget || r.ctx.Err() != nil {
-		return nil, err
+	if r.took += time.Since(start); r.spent > limits.RuntimeCELCostBudget || r.took >= objectTime {
+		return nil, errTooLarge
 	}
 	return result, err
 }

@@ -31,7 +31,7 @@ func (s *Set[K]) Add(key K, at Value, since Mark, detail string) {
 		earlier.see()
 		at.Report(Finding{Fault: Duplicate, Detail: detail, Grounds: []Value{earlier}})
 		at.Forget(mark)
-	case at.Mark() > since+1 && !at.IsSure(since): // a lone value is looked at again if it is repeated
+	case (at.Peek() >= Map || at.Mark() > since+1) && !at.IsSure(since): // a lone scalar is looked at again if it is repeated
 	case s.size < len(s.few):
 		s.few[s.size] = member[K]{key, at}
 		s.size++

@@ -22,7 +22,7 @@ kind: Service
 metadata: {name: tea, namespace: "${TEAM}"}
 spec:
   clusterIP: None
-  ports: [{port: "${PORT}"}]
+  ports: [{port: "${PORT}"}] # kyaml: ignore[invalid-value]
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -54,7 +54,7 @@ apiVersion: v1
 kind: ConfigMap
 metadata:
   name: "${NAME}"
-  labels: {owner: "${OWNER}"}
+  labels: {owner: "${OWNER}"} # kyaml: ignore[invalid-value]
 parameters:
   - {name: NAME, required: true}
   - {name: OWNER, type: password, value: nobody}
@@ -137,9 +137,9 @@ func (c testCluster) testApply(t *testing.T) {
 
 	t.Run("what needs a refused Namespace is not sent", func(t *testing.T) {
 		const template = "apiVersion: v1\nkind: List\nitems:\n" +
-			"  - {apiVersion: v1, kind: ConfigMap, metadata: {name: inside, namespace: '${N}'}}\n" +
+			"  - {apiVersion: v1, kind: ConfigMap, metadata: {name: inside, namespace: '${N}'}} # kyaml: ignore[invalid-value]\n" +
 			"  - {apiVersion: v1, kind: ConfigMap, metadata: {name: outside}}\n" +
-			"  - {apiVersion: v1, kind: Namespace, metadata: {name: '${N}'}}\n" +
+			"  - {apiVersion: v1, kind: Namespace, metadata: {name: '${N}'}} # kyaml: ignore[invalid-value]\n" +
 			"parameters: [{name: 'N', value: a.b}]\n"
 		report := kyaml.trusting().expect(t, template, nil, "failed Namespace/a.b", "skipped ConfigMap/inside", "created ConfigMap/outside")
 		matches(t, report.Summary, "Applied 1 of 3 objects.\nApplied: ConfigMap/outside.\nNot applied: Namespace/a.b, ConfigMap/inside.")

@@ -17,7 +17,7 @@ data: {colour: "${COLOUR}", size: "${SIZE}"}
 ---
 apiVersion: v1
 kind: Secret
-metadata: {name: "${NAME}", labels: {tier: "${TIER}"}}
+metadata: {name: "${NAME}", labels: {tier: "${TIER}"}} # kyaml: ignore[invalid-value]
 stringData: {password: "${PASSWORD}"}
 parameters:
   - {name: NAME, required: true}
