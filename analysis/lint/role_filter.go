@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"github.com/kyaml/kyaml/analysis/internal/kustomize"
 	"github.com/kyaml/kyaml/analysis/internal/role"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/typing"
@@ -41,6 +42,12 @@ func (in *inspection) report(f Finding) {
 	if blank := typing.BlankAt(n); blank.Exists() && f.Severity < Information {
 		f.Severity, f.Fixes = Information, nil
 		f.Message = "This looks like a placeholder to fill in: " + f.Message
+	}
+	// A build that keeps the value reports it in full.
+	if in.role.Name == role.Resource && f.Severity < Information && n.Kind() == syntax.Scalar && !n.IsKey() &&
+		kustomize.LastReplacedIn(in.file.Reads(), in.file.Path).Has(n) {
+		f.Severity, f.Fixes = Information, nil
+		f.Message = "A build replaces this value. As it stands: " + f.Message
 	}
 	in.pass.report(f)
 }

@@ -22,17 +22,17 @@ func (f *File) FirstReader() scalar.Reader {
 
 // Spellings names the scalars that a Kustomize build depends on the spelling of.
 // A live workspace gives what it knows so far.
-func (f *File) Spellings() kustomize.Spellings {
+func (f *File) Spellings() kustomize.Scalars {
 	if f.FirstReader() != scalar.Kustomize {
-		return kustomize.Spellings{}
+		return kustomize.Scalars{}
 	}
 	return kustomize.LastSpellingsOf(f.reads, f.Path)
 }
 
 // SpellingsForRewrite is like [File.Spellings], but waits for an answer. It runs no build.
-func (f *File) SpellingsForRewrite() kustomize.Spellings {
+func (f *File) SpellingsForRewrite() kustomize.Scalars {
 	if !f.RoleForRewrite().Kustomized {
-		return kustomize.Spellings{}
+		return kustomize.Scalars{}
 	}
 	return kustomize.SpellingsOf(f.reads.Store().Reader(context.Background()), f.Path)
 }

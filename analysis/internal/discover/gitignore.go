@@ -69,3 +69,8 @@ func (g *gitignore) ignore(path string, isFolder bool) bool {
 	}
 	return false
 }
+
+// IsIgnored reports whether git would ignore a file at path, which need not exist.
+func IsIgnored(r *store.Reader, path string) bool {
+	return ignoresAbove(r, path).ignore(path, false)
+}

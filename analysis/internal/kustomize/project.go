@@ -88,6 +88,8 @@ func (p project) Resolve(path string) (string, layers.Type) {
 
 func (p project) Read(path string) (string, error) { return disk.Bytes(p.reads, path) }
 
+func (p project) IsIgnored(path string) bool { return discover.IsIgnored(p.reads, path) }
+
 func (p project) Tree(path string) *syntax.File { return disk.Tree(p.reads, path, syntax.YAML) }
 
 func (p project) List(dir string) []string {

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -12,12 +13,11 @@ import (
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
-// Spellings names the scalars of one file that must stay as they are spelled, or
-// a build would change. It goes by objects and paths, so it outlasts most edits.
-type Spellings struct{ names string }
+// Scalars names some scalars of one file. It goes by objects and paths, so it outlasts most edits.
+type Scalars struct{ names string }
 
 // Has reports whether a scalar is one of them.
-func (s Spellings) Has(n syntax.Node) bool {
+func (s Scalars) Has(n syntax.Node) bool {
 	return s.names != "" && !n.IsKey() && strings.Contains(s.names, "\n"+nameOf(n)+"\n")
 }
 
@@ -26,32 +26,49 @@ func nameOf(n syntax.Node) string {
 	return id.Kind + " " + id.Namespace + " " + id.Name + " " + n.Path()
 }
 
-var spellingsByFile = store.Query[build.Target, map[string][]string]{
-	Equal: func(a, b map[string][]string) bool { return maps.EqualFunc(a, b, slices.Equal) },
-	Compute: func(r *store.Reader, t build.Target) map[string][]string {
+// A scalarQuery picks scalars from the plans of the builds that read a file. It runs no build.
+type scalarQuery struct {
+	byFile store.Query[build.Target, map[string][]string]
+	last   store.Query[string, Scalars]
+}
+
+func newScalarQuery(pick func(*layers.Plan) iter.Seq[layers.Node]) *scalarQuery {
+	q := &scalarQuery{}
+	q.byFile.Equal = func(a, b map[string][]string) bool { return maps.EqualFunc(a, b, slices.Equal) }
+	q.byFile.Compute = func(r *store.Reader, t build.Target) map[string][]string {
 		names := map[string][]string{}
-		for n := range kept(r, &plans, t).Spellings() {
+		for n := range pick(kept(r, &plans, t)) {
 			if !n.Host().Exists() {
 				names[n.Path()] = append(names[n.Path()], nameOf(n.Node))
 			}
 		}
 		return names
-	},
+	}
+	q.last = store.Query[string, Scalars]{Pause: 150 * time.Millisecond, Equal: store.Same[Scalars], Compute: q.now}
+	return q
 }
 
-// SpellingsOf plans the builds that read a file, but runs none.
-func SpellingsOf(r *store.Reader, path string) Spellings {
+func (q *scalarQuery) now(r *store.Reader, path string) Scalars {
 	var names []string
-	for _, byFile := range spellingsByFile.GetAll(r, Builder{}.Targets(r, path)) {
+	for _, byFile := range q.byFile.GetAll(r, Builder{}.Targets(r, path)) {
 		names = append(names, byFile[path]...)
 	}
 	if slices.Sort(names); len(names) == 0 {
-		return Spellings{}
+		return Scalars{}
 	}
-	return Spellings{"\n" + strings.Join(slices.Compact(names), "\n") + "\n"}
+	return Scalars{"\n" + strings.Join(slices.Compact(names), "\n") + "\n"}
 }
 
-var lastSpellings = store.Query[string, Spellings]{Pause: 150 * time.Millisecond, Equal: store.Same[Spellings], Compute: SpellingsOf}
+var (
+	spellings = newScalarQuery((*layers.Plan).Spellings)
+	replaced  = newScalarQuery((*layers.Plan).Replaced)
+)
+
+// SpellingsOf names the scalars that must stay as they are spelled, or a build would change.
+func SpellingsOf(r *store.Reader, path string) Scalars { return spellings.now(r, path) }
 
 // LastSpellingsOf is [SpellingsOf] for a keystroke: a server gives what it last knew.
-func LastSpellingsOf(r *store.Reader, path string) Spellings { return lastSpellings.Get(r, path) }
+func LastSpellingsOf(r *store.Reader, path string) Scalars { return spellings.last.Get(r, path) }
+
+// LastReplacedIn names the values that some build writes over, as far as a server knows.
+func LastReplacedIn(r *store.Reader, path string) Scalars { return replaced.last.Get(r, path) }

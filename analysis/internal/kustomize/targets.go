@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"context"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -30,11 +31,18 @@ func deliveryOf(p project, t build.Target) *layers.Delivery {
 	return nil
 }
 
+// asksForBuilds spares an edit of a large file a look at its other documents.
+var asksForBuilds syntax.Cache[struct{}, struct{}]
+
 func deliveriesIn(path string, file *syntax.File) (all []*layers.Delivery) {
-	if file != nil {
-		for _, root := range layers.Documents(path, file) {
-			all = append(all, layers.Deliveries(root)...)
-		}
+	if file == nil {
+		return nil
+	}
+	documents, _ := asksForBuilds.Collect(context.Background(), file, struct{}{}, func(d *syntax.Document) (struct{}, bool) {
+		return struct{}{}, len(layers.Deliveries(layers.Node{Node: d.Root()})) > 0
+	})
+	for d := range documents {
+		all = append(all, layers.Deliveries(layers.RootOf(path, d))...)
 	}
 	return all
 }
@@ -58,8 +66,8 @@ var linksIn = store.Query[string, []link]{Equal: slices.Equal[[]link], Compute: 
 	if !discover.MayHoldGitOps(r, path) {
 		return links
 	}
-	p := projectOf(r, dir)
-	for i, delivery := range deliveriesIn(path, p.Tree(path)) {
+	for i, delivery := range deliveriesIn(path, disk.Tree(r, path, syntax.YAML)) {
+		p := projectOf(r, dir)
 		built := delivery.Dir(p, p.root)
 		if built == "" {
 			continue

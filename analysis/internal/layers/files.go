@@ -20,6 +20,8 @@ type Files interface {
 	Read(path string) (string, error)
 	// Tree returns a parsed file, or nil if it cannot be read.
 	Tree(path string) *syntax.File
+	// IsIgnored reports whether git ignores a file, which a script may then make.
+	IsIgnored(path string) bool
 	// List returns the names in a folder, in order.
 	List(dir string) []string
 }
@@ -67,6 +69,8 @@ func (s *scope) find(step *Step, at Node, written string) (string, Type) {
 		s.leaveOut(step, at, Code(written)+" is outside the project, so the build goes on without it")
 	case found == Absent && step.Field == "components" && s.layer.Delivery.Field("ignoreMissingComponents").Value() == "true":
 		step.Skipped = true
+	case found == Absent && s.files.IsIgnored(path):
+		s.leaveOut(step, at, Code(written)+" does not exist, but git ignores it, so the build goes on without it")
 	case found == Absent:
 		s.fail(s.missing(at, written))
 	case found == File && s.delivery == nil && !isBelow(s.layer.Dir, path):

@@ -29,6 +29,11 @@ type source struct {
 // Documents returns the root of each document of a file.
 func Documents(path string, file *syntax.File) []Node { return roots(file, source{path: path}) }
 
+// RootOf returns the root of one document of a file.
+func RootOf(path string, d syntax.Placed) Node {
+	return Node{d.Root(), &source{path: path, offset: d.Offset}}
+}
+
 // Inline returns the root of each document in a scalar's text.
 func (n Node) Inline() []Node {
 	return roots(syntax.Parse(n.Value(), syntax.YAML), source{path: n.Path(), host: n})

@@ -61,7 +61,9 @@ type Object struct {
 	// anyImage says that a replacement may have written an image.
 	anyImage bool
 	writes   []write
-	size     int
+	// overwritten holds the paths of the fields that an entry other than a merge sets.
+	overwritten [][]string
+	size        int
 }
 
 func newObject(root Node) *Object {

@@ -150,6 +150,7 @@ func (s *scope) operate(step *Step) {
 
 // follow keeps track of a change to the fields that selectors look at.
 func (o *Object) follow(field []string, value Node) {
+	o.overwritten = append(o.overwritten, field)
 	known := value.Kind() == syntax.Scalar
 	switch way := strings.Join(field[:min(len(field), 2)], "."); {
 	case known && way == "metadata.name":

@@ -2,6 +2,7 @@ package layers
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -29,6 +30,48 @@ func (p *Plan) Spellings() iter.Seq[Node] {
 			}
 		}
 	}
+}
+
+// Replaced yields the scalars of the resources that a later entry writes over.
+func (p *Plan) Replaced() iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		for _, o := range p.Objects {
+			for _, n := range o.replaced(len(p.Vars) > 0) {
+				if n.Kind() == syntax.Scalar && !yield(n) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (o *Object) replaced(hasVars bool) (fields []Node) {
+	if o.Generated {
+		return nil
+	}
+	for _, names := range o.overwritten {
+		if field, missing := Walk(o.Source.Node, names); missing == "" {
+			fields = append(fields, o.Source.With(field))
+		}
+	}
+	for _, patch := range o.Texts()[1:] {
+		for n := range patch.Subtree() {
+			if n.Kind() != syntax.Scalar || !n.Key().Exists() {
+				continue
+			}
+			if old := Counterpart(patch.Node, n, o.Source); old.Value() != n.Value() && n != patch.Get("metadata", "name").Node {
+				fields = append(fields, old)
+			}
+		}
+	}
+	if hasVars {
+		for n := range o.Source.Subtree() {
+			if strings.Contains(n.Value(), "$(") {
+				fields = append(fields, o.Source.With(n))
+			}
+		}
+	}
+	return fields
 }
 
 func replacedStrings(patch Node, earlier []Node) (replaced []Node) {

@@ -11,6 +11,9 @@ func (s *scope) setNamespace(namespace Node) {
 	}
 	for _, o := range s.objects {
 		isNamespace := o.ID().Kind == "Namespace"
+		if o.overwritten = append(o.overwritten, []string{"metadata", "namespace"}); isNamespace {
+			o.overwritten = append(o.overwritten, []string{"metadata", "name"})
+		}
 		o.rename(func(id *ID) {
 			if isNamespace {
 				id.Name = namespace.Value()
