@@ -116,6 +116,7 @@ func (Builder) Check(r *store.Reader, t build.Target, judge build.Judge) (faults
 	}
 	out := result.output()
 	found := judge(r, t.Path, out)
+	faults = append(faults, result.missingVersions(found)...)
 	scrambled := map[*layers.Object]bool{}
 	for _, f := range found {
 		if _, object := result.at(f.Span); f.Rule == "unknown-field" || f.Rule == "misplaced-field" {
@@ -131,6 +132,19 @@ func (Builder) Check(r *store.Reader, t build.Target, judge build.Judge) (faults
 		if traced, ok := result.trace(r, out, f); ok {
 			faults = append(faults, traced)
 		}
+	}
+	return faults
+}
+
+// missingVersions finds the objects that Kustomize passes on with no apiVersion, and that no rule has a word for.
+func (result *Result) missingVersions(found []build.Fault) (faults []build.Fault) {
+	for i, o := range result.Objects {
+		d := result.Output.Document(i)
+		if o == nil || o.Unsure || d.Root().Get("apiVersion").Value() != "" || slices.ContainsFunc(found, func(f build.Fault) bool { return d.Span().Holds(f.Start) }) {
+			continue
+		}
+		lack := layers.LacksField(o.Source, "apiVersion", "A Kubernetes object needs the field `apiVersion`")
+		faults = append(faults, build.Fault{Place: lack.Place, Rule: "missing-field", Message: lack.Message})
 	}
 	return faults
 }

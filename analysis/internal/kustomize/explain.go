@@ -15,19 +15,25 @@ import (
 
 // A wording puts one of the library's errors in plain words.
 type wording struct {
-	pattern string
-	message string // with $1 for what the pattern captures
-	field   string // the key of the value at fault, if the capture does not find it
-	linted  bool
+	pattern  string
+	message  string   // with $1 for what the pattern captures
+	field    string   // the key of the value at fault, if the capture does not find it
+	linted   bool     // in any file
+	near     []string // what the capture may misspell
+	inSchema bool     // and so linted in a kustomization
 }
 
+// configurationFields holds the fields of a file under configurations.
+var configurationFields = strings.Fields(`namePrefix nameSuffix namespace commonLabels labels templateLabels commonAnnotations
+	nameReference varReference images replicas fieldSpecs group version kind path create`)
+
 var wordings = []wording{
-	{pattern: `unknown field "(.*?)"`, message: "Kustomize knows no field `$1`", linted: true},
-	{pattern: `Go struct field \S*?(\w+) of type`, message: "Kustomize cannot read `$1`, which has the wrong type", linted: true},
+	{pattern: `unknown field "(.*?)"`, message: "Kustomize knows no field `$1` here", inSchema: true, near: configurationFields},
+	{pattern: `Go struct field \S*?(\w+) of type`, message: "Kustomize cannot read `$1`, which has the wrong type", inSchema: true},
 	{pattern: `mapping key "(.*?)" already defined`, message: "Kustomize refuses an object with the key `$1` twice", linted: true},
 	{pattern: `unknown anchor '(.*?)'`, message: "No anchor is named `$1`", linted: true},
 	{pattern: `kustomization.yaml is empty`, message: "Kustomize refuses an empty kustomization: write at least `resources: []`"},
-	{pattern: `kind should be`, message: "A kustomization's `kind` is `Kustomization` or `Component`", field: "kind", linted: true},
+	{pattern: `kind should be`, message: "A kustomization's `kind` is `Kustomization` or `Component`", field: "kind", inSchema: true},
 	{pattern: `apiVersion for (\w+) should be ([\w./]+)`, message: "The `apiVersion` of a $1 is `$2`", field: "apiVersion"},
 	{pattern: `invalid document separator`, message: "Kustomize allows only a comment after `---` on its line"},
 	{pattern: `invalid literal source (.*), expected`, message: "A literal is written `key=value`"},
@@ -55,7 +61,7 @@ var wordings = []wording{
 	{pattern: `already registered id: (\w+)\.[^/]*/(\S+)\.[^.\s]+`, message: "The build already has the $1 `$2`"},
 	{pattern: `unsupported type: map\[interface`, message: "Kustomize needs every key to be a string: quote those that are numbers or booleans, and any `{{ … }}`"},
 	{pattern: `conflicting fieldspecs`, message: "Two field specs for one path disagree about `create`"},
-	{pattern: `unable to load builtin (\w+)`, message: "Kustomize has no built-in plugin `$1`"},
+	{pattern: `unable to load builtin (\w+)`, message: "Kustomize has no built-in plugin `$1`", near: slices.Sorted(slices.Values(krusty.GetBuiltinPluginNames()))},
 	{pattern: `plugin (\w+)\.\S+ not a (generator|transformer)`, message: "A `$1` is not a $2"},
 	{pattern: `empty item at (\S+) in`, message: "Kustomize refuses the empty item in `$1`"},
 	{pattern: `unknown patch strategy '(.*?)'`, message: "`$$patch` is `delete`, `replace` or `merge`, not `$1`"},
@@ -72,8 +78,8 @@ func explainSettings(l *layers.Layer, err error) *layers.Fault {
 	if at.Path() == "" {
 		at = l.Delivery.Path
 	}
-	fault := explainIn([]layers.Node{at}, err)
-	fault.Linted = fault.Linted && kustomization.Is(kustomization.FileNames[0], l.Root.Node) || strings.Contains(err.Error(), "invalid Kustomization: yaml:")
+	fault := explainIn([]layers.Node{at}, err, kustomization.Is(kustomization.FileNames[0], l.Root.Node))
+	fault.Linted = fault.Linted || strings.Contains(err.Error(), "invalid Kustomization: yaml:")
 	return fault
 }
 
@@ -102,7 +108,7 @@ func explain(steps []*layers.Step, err error, before *Result) *layers.Fault {
 			}
 		}
 	}
-	return explainIn(nodes, err)
+	return explainIn(nodes, err, false)
 }
 
 func isWorded(err error) bool {
@@ -129,7 +135,7 @@ func objectsOf(step *layers.Step, before *Result) []builtObject {
 }
 
 // explainIn puts the error on the part of the nodes that it names, or else on the first of them.
-func explainIn(nodes []layers.Node, err error) *layers.Fault {
+func explainIn(nodes []layers.Node, err error, hasSchema bool) *layers.Fault {
 	text := strings.ReplaceAll(err.Error(), `\`, "")
 	for _, w := range wordings {
 		pattern := regexp.MustCompile(w.pattern)
@@ -142,11 +148,11 @@ func explainIn(nodes []layers.Node, err error) *layers.Fault {
 			at = scalarIn(nodes, w.field).Or(at)
 			at = at.With(at.Parent().After(at.Node)).Or(at)
 		} else if len(found) > 2 {
-			at = scalarIn(nodes, text[found[2]:found[3]]).Or(at)
+			at = mistyped(nodes[0], text[found[2]:found[3]], text).Or(scalarIn(nodes, text[found[2]:found[3]])).Or(at)
 		}
 		fault := layers.NewFault(layers.BrokenBuild, at, nodeKinds.Replace(string(pattern.ExpandString(nil, w.message, text, found))))
-		if fault.Linted = w.linted; strings.Contains(w.pattern, "builtin") {
-			fault.Suggest(at.Value(), slices.Sorted(slices.Values(krusty.GetBuiltinPluginNames())))
+		if fault.Linted = w.linted || w.inSchema && hasSchema; w.near != nil {
+			fault.Suggest(at.Value(), w.near)
 		}
 		return fault
 	}
@@ -158,6 +164,28 @@ func explainIn(nodes []layers.Node, err error) *layers.Fault {
 
 // wrappers matches what each layer puts before an error.
 var wrappers = regexp.MustCompile(`(?s)^.*(recursed (accumulation of|merging from) path '[^']*'|accumulating resources( from '[^']*')?|with config: ` + "`.*`" + `|fails configuration): `)
+
+// mistyped returns the first key of that name whose value has the type that a JSON decoder's error refuses.
+func mistyped(root layers.Node, key, message string) layers.Node {
+	for n := range root.Subtree() {
+		if !strings.EqualFold(n.Key().Value(), key) {
+			continue
+		}
+		got := "string"
+		switch {
+		case n.Kind() == syntax.Map:
+			got = "object"
+		case n.Kind() == syntax.Seq:
+			got = "array"
+		case layers.IsBareNonString(n):
+			got = "(bool|number)"
+		}
+		if refused, _ := regexp.MatchString("cannot unmarshal "+got, message); refused {
+			return root.With(n.Key())
+		}
+	}
+	return layers.Node{}
+}
 
 // scalarIn returns the last key or value that is the text, or starts with it as a key=value does.
 func scalarIn(nodes []layers.Node, text string) layers.Node {

@@ -95,6 +95,7 @@ func (s *scope) addChart(step *Step) {
 func (s *scope) addConfiguration(step *Step) {
 	for _, root := range s.file(step, step.Node) {
 		s.addImageKeys(root.List("images"))
+		s.addStep(&Step{Key: step.Key, Node: root})
 	}
 }
 
