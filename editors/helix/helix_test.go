@@ -81,7 +81,7 @@ func TestFilesThatHelixNamesOtherwise(t *testing.T) {
 		"templates/team.yaml": template, ".clang-format": "a:   1\n",
 		"chart/Chart.yaml": "", "chart/templates/a.yaml": chartTemplate, "chart/templates/_helpers.tpl": "{{ define \"a\" }}\n",
 	}, "templates/team.yaml")
-	hx.await("● 1 ● 1") // NO, and the parameter that nothing uses
+	hx.await("● 8 - name: TEAM") // the parameter that nothing uses
 	hx.keys(":write", "Enter")
 	hx.awaitFile("templates/team.yaml", strings.Replace(template, "    N", " N", 1))
 	hx.keys(":open .clang-format", "Enter", ":write", "Enter")
