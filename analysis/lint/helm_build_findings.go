@@ -63,14 +63,14 @@ func isInBranch(template *helm.Template, offset int) bool {
 
 // explains reports whether a finding in a template's text is the cause of one in its rendering.
 func explains(template *helm.Template, cause, built Finding) bool {
-	breaksText := built.Rule == syntaxRule.Name || built.Rule == helmbuild.InvalidAction
+	breaksText := built.Rule == helmbuild.InvalidOutput || built.Rule == helmbuild.InvalidAction
 	switch cause.Rule {
 	case unbalancedActionRule.Name:
 		return built.Rule == helmbuild.InvalidAction
 	case syntaxRule.Name:
 		return breaksText || cause.Touches(built.Span)
 	case misindentedActionRule.Name, yamlInBracketsRule.Name:
-		if built.Rule == syntaxRule.Name && (cause.Start <= built.End || cause.Rule == yamlInBracketsRule.Name) {
+		if built.Rule == helmbuild.InvalidOutput && (cause.Start <= built.End || cause.Rule == yamlInBracketsRule.Name) {
 			return true
 		}
 	case swallowedFalseRule.Name:

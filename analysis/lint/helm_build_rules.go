@@ -58,6 +58,13 @@ func chartBuildRules() []*Rule {
 		Bad: data + "  port: {{ b64enc .Values.port }}\n", Good: data + "  port: {{ toString .Values.port | b64enc }}\n",
 		ExamplePath: helmExample, ExampleFiles: values("port: 80\n"),
 	}, {
+		Name:     helmbuild.InvalidOutput,
+		Severity: Error,
+		Summary:  "A Helm template prints text that is not YAML.",
+		Doc:      "The message quotes the line of the output, and the finding is on the text or the action that printed it.",
+		Bad:      data + "  name: {{ printf \"%s: a\" .Release.Name }}\n", Good: data + "  name: {{ printf \"%s: a\" .Release.Name | quote }}\n",
+		ExamplePath: helmExample,
+	}, {
 		Name:     helmbuild.JoinedLines,
 		Severity: Warning,
 		Summary:  "A trim marker pulls a YAML entry onto the line above.",

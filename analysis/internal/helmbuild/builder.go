@@ -24,6 +24,7 @@ const (
 	InvalidAction    = "invalid-action"
 	UnknownTemplate  = "unknown-template"
 	FailedAction     = "failed-action"
+	InvalidOutput    = "invalid-output"
 	JoinedLines      = "joined-lines"
 	MissingSeparator = "missing-separator"
 	QuotedSwitch     = "quoted-switch"

@@ -40,7 +40,7 @@ func (Builder) Objects(r *store.Reader, t build.Target) (build.Output, []build.F
 		if problems := doc.Problems(); !doc.Sound() {
 			d, span := joined.documentAt(problems[0].Shift(doc.Offset))
 			if places := c.placesOf(result, d.Text.Trace(span)); len(places) > 0 && !d.Text.GapsIn(d.Span).StandsIn {
-				c.add(build.Fault{Place: places[0], Rule: "syntax", Severity: build.Error, Message: "In the output: " + problems[0].Message})
+				c.add(build.Fault{Place: places[0], Rule: InvalidOutput, Severity: build.Error, Message: "In the output: " + problems[0].Message})
 			}
 		}
 	}

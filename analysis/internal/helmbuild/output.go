@@ -210,6 +210,7 @@ func (c *checker) outputFault(result *rendering.Rendering, f outputFault, s scop
 		fault.Related = append(fault.Related, build.Note{Place: other, Message: "it also comes from here"})
 	}
 	if isSyntax(fault) {
+		fault.Rule = InvalidOutput
 		fault.Message = "In the output, at `" + firstLine(f.line().In(f.document.Text.Data.(string))) + "`: " + fault.Message
 	}
 	type cause struct {
