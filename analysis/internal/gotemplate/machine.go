@@ -121,6 +121,7 @@ func (m *Machine) save(data map[string]any) {
 func (m *Machine) capture(function string, d definition, dot Value, args []Value) Value {
 	file, start, firstPiece, variables := m.file, m.start, len(m.pieces), m.variables
 	m.file, m.start = d.file, len(m.out)
+	dot.boxed = false // a template that is given nil has no dot, and Go lets it ask that for fields
 	// The callee's variables go after the caller's, which it cannot see.
 	m.variables = append(variables[len(variables):], variable{"$", dot})
 	m.list(d.root, dot)

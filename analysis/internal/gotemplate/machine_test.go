@@ -49,6 +49,7 @@ func TestAgreesWithGo(t *testing.T) {
 			`{{ dig "pull" "policy" "d" (deepCopy @) }}|{{ merge (dict "tag" 1) @ }}|{{ define "t" }}{{ .tag }}{{ end }}{{ template "t" @ }}|{{ toJson @ }}|{{ round 1.55 @ }}`, "|") {
 			texts = append(texts, strings.NewReplacer("@", a, "¦", "|").Replace(form))
 		}
+		texts = append(texts, `{{ define "t" }}{{ .tag.x }}{{ end }}{{ include "t" `+a+` }}`)
 		for _, b := range operands {
 			for function := range strings.FieldsSeq("eq ne lt ge and or index") {
 				texts = append(texts, fmt.Sprintf("{{ %s %s %s }}", function, a, b))
@@ -65,7 +66,12 @@ func TestAgreesWithGo(t *testing.T) {
 	functions := sprig.TxtFuncMap()
 	for _, text := range texts {
 		var printed strings.Builder
-		parsed, err := template.New("").Option("missingkey=zero").Funcs(functions).Parse(text)
+		set := template.New("").Option("missingkey=zero").Funcs(functions)
+		parsed, err := set.Funcs(template.FuncMap{"include": func(name string, dot any) (string, error) {
+			var included strings.Builder
+			err := set.ExecuteTemplate(&included, name, dot)
+			return included.String(), err
+		}}).Parse(text)
 		if err == nil {
 			err = parsed.Execute(&printed, map[string]any{"Values": sampleValues(t)})
 		}
