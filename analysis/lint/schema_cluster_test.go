@@ -133,8 +133,8 @@ func (c comparison) compare(group, where, text string, object map[string]any) bo
 		if ours != "" {
 			c.Errorf("%s: the server accepts it, but we report %s", where, ours)
 		}
-	case group == "original" && (strings.Contains(refusal, "$patch") || mistyped && strings.Contains(text, "${")):
-		c.counts[group+" meant for Kustomize or envsubst"]++
+	case group == "original" && (strings.Contains(refusal, "$patch") || mistyped && (strings.Contains(text, "${") || strings.Contains(text, ": <"))):
+		c.counts[group+" meant for Kustomize or to be filled in"]++
 	case unknown != nil || mistyped:
 		c.counts[group+" refused for a field or a type"]++
 		for _, field := range unknown {

@@ -36,6 +36,9 @@ func requestName(v value) {
 
 func attributeName(text string) string {
 	domain, name, _ := strings.Cut(text, "/")
+	if strings.Contains(name, "/") {
+		return "" // the server does not look into such a name
+	}
 	if name == "" {
 		return "must be a domain and a name, as in `example.com/model`"
 	}
