@@ -3,7 +3,6 @@ package builtin
 import (
 	"path"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
@@ -106,7 +105,7 @@ func sameSource(v value) {
 // isDroppedSource reports whether the server discards a dataSource, as it does
 // in a claim of its own for all but a claim or a snapshot.
 func isDroppedSource(v value) bool {
-	source := strings.TrimPrefix(v.Get("apiGroup").Text()+"/"+v.Get("kind").Text(), "/")
+	source := v.Get("apiGroup").Text() + "/" + v.Get("kind").Text()
 	return v.Parent().Parent().ID() == 0 && !v.Beside("dataSourceRef").Exists() &&
-		source != "PersistentVolumeClaim" && source != "snapshot.storage.k8s.io/VolumeSnapshot"
+		source != "/PersistentVolumeClaim" && source != "snapshot.storage.k8s.io/VolumeSnapshot"
 }
