@@ -2,6 +2,7 @@ package helmbuild
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -30,7 +31,12 @@ func (c *checker) checkRendering(result *rendering.Rendering, s scope) {
 			whole = false
 		}
 	}
-	if slices.ContainsFunc(documents, func(d rendering.Document) bool { return !c.judged[d.String()] }) {
+	isJudged := func(d rendering.Document) bool { return c.judged[d.String()] }
+	if path.Base(path.Dir(s.values)) == "ci" {
+		// Test values are many, and nobody deploys them, so the references between their objects are left out.
+		documents, whole = slices.DeleteFunc(documents, isJudged), false
+	}
+	if slices.ContainsFunc(documents, func(d rendering.Document) bool { return !isJudged(d) }) {
 		for _, f := range c.judgeAll(documents, whole) {
 			c.outputFault(result, f, s)
 		}
