@@ -27,6 +27,8 @@ type Build struct {
 	Name string
 	// Objects has a document for each object. It is nil if the build failed.
 	Objects *workspace.File
+	// Open says that something could not be read, such as a remote base.
+	Open bool
 	// Faults say why the build failed, or what it could not read.
 	Faults []BuildFault
 }
@@ -147,7 +149,7 @@ func valuesFiles(r *store.Reader, chart string) []string {
 // runBuild keeps only the documents with a part from the file at the path only, if that is set.
 func runBuild(r *store.Reader, ws *workspace.Workspace, target build.Target, only string) *Build {
 	out, faults := target.Builder.Objects(r, target)
-	b := &Build{Name: builders.Name(r, target)}
+	b := &Build{Name: builders.Name(r, target), Open: out.Open}
 	for _, fault := range faults {
 		b.Faults = append(b.Faults, BuildFault{Location{File: ws.Load(fault.Path), Span: fault.Span}, fault.Message})
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
-// What the features take and return is documented in internal/feature and internal/outline.
+//nolint:revive // each is documented in internal/feature or internal/outline
 type (
 	Completion     = feature.Completion
 	CompletionKind = feature.CompletionKind

@@ -132,7 +132,7 @@ func (c markerCase) rename() string {
 		for i, line := range slices.Collect(strings.Lines(renamed.Text())) {
 			if line != old[i] {
 				indent := len(line) - len(strings.TrimLeft(line, " "))
-				changed = append(changed, c.location(Location{renamed, syntax.Span{Start: start + indent, End: start + len(line) - 1}}))
+				changed = append(changed, c.location(Location{File: renamed, Span: syntax.Span{Start: start + indent, End: start + len(line) - 1}}))
 			}
 			start += len(line)
 		}

@@ -77,6 +77,7 @@ func needOf(f *workspace.File) (need schemas.Need) {
 	need.File = schemas.File{Reads: f.Reads(), Path: f.Path, Settings: f.Settings, Kind: f.Kind, Own: func() schemas.Definitions { return own }}
 	for doc := range f.Documents() {
 		subjects := typing.Subjects(f, doc.Document)
+		need.Unsure = need.Unsure || !doc.Sound() && f.Kind != workspace.HelmTemplate && !doc.IsTemplateText()
 		choice := subjects[0].Choice
 		if choice.Source != "" && !schemas.IsByName(choice) {
 			need.Sources = append(need.Sources, strings.Clone(choice.Source))

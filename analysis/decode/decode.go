@@ -21,7 +21,9 @@ type Decoder struct {
 
 // EndsLastLine reports whether the reader adds a missing line break to the end of
 // a file, as kubectl does. go-yaml and PyYAML do not.
-func (d Decoder) EndsLastLine() bool { return d.Reader == scalar.Kubernetes || d.Reader == scalar.YAML12 }
+func (d Decoder) EndsLastLine() bool {
+	return d.Reader == scalar.Kubernetes || d.Reader == scalar.YAML12
+}
 
 // Text is [syntax.Node.Value], but a block scalar that ends the file has only the
 // line break that the reader sees.

@@ -104,9 +104,9 @@ func firstJSONMistake(text string) (at int, cause string) {
 	return at, mistake.Error()
 }
 
-// templateMark finds what other tools fill in: {{ a }}, {% a %}, <% a %>, ${A}, $(A), $A, %A%, __A__ and <a>.
+// templateMark finds what other tools fill in: {{ a }}, {% a %}, <% a %>, ${A}, $(A), $A, %A%, @a@, __A__ and <a>.
 var templateMark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\{\{|\{%|<%|\$[{(A-Za-z]|%[{A-Za-z(]|__[A-Z]|<[A-Za-z][\w -]*>|^ENC\[|^\s*\.\.\.\s*$`)
+	return regexp.MustCompile(`\{\{|\{%|<%|\$[{(A-Za-z]|%[{A-Za-z(]|__[A-Z]|@[\w.-]+@|<[A-Za-z][\w -]*>|^ENC\[|^\s*\.\.\.\s*$`)
 })
 
 // isTemplateAround reports whether a mistake may be cured by filling the text in:

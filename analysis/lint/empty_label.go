@@ -25,10 +25,13 @@ func (in *inspection) checkLabelValues() {
 	}
 	for _, object := range slices.Compact([]syntax.Node{in.subject.Node, in.podTemplate()}) {
 		for key, value := range object.Get("metadata").Get("labels").Entries() {
-			if !value.IsEmpty() || value.HasProperties() || value.Indicator() < 0 || typing.IsVague(value) || typing.IsVague(key) {
+			if !value.IsEmpty() && value.Word() != "null" || value.HasProperties() || value.Indicator() < 0 || typing.IsVague(value) || typing.IsVague(key) {
 				continue
 			}
 			after := syntax.Span{Start: value.Indicator() + 1, End: value.Indicator() + 1}
+			if !value.IsEmpty() {
+				after.End = value.Span().End
+			}
 			in.report(Finding{
 				Span:    head(key),
 				Message: "The label " + code(key.Value()) + " has no value, so `kubectl apply` drops it",

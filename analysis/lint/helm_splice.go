@@ -50,13 +50,13 @@ func asSplice(p actionPass, s *helm.Statement) (splice, bool) {
 func (sp splice) startsAfterText() bool {
 	s := sp.statement
 	above := strings.TrimRight(s.Doc.Text()[:s.Start], " \t\r\n")
-	if strings.HasSuffix(above, "}}") && (trimsBefore(s) || strings.HasSuffix(above, "-}}") || !s.Doc.Document.OpensLine(s.Start)) {
+	if strings.HasSuffix(above, "}}") && (trimsBefore(s) || strings.HasSuffix(above, "-}}") || !s.Doc.OpensLine(s.Start)) {
 		return false // it depends on what the action before prints
 	}
 	if strings.HasSuffix(above, "-") { // a dash and the spaces after it may add up to the indentation
 		return false
 	}
-	if !s.Doc.Document.OpensLine(s.Start) || trimsBefore(s) { // a string may well follow its key
+	if !s.Doc.OpensLine(s.Start) || trimsBefore(s) { // a string may well follow its key
 		return above != "" && sp.sample().IsCollection()
 	}
 	return !sp.isScalar() && above != "" && s.Doc.Column(s.Start) > 0
@@ -165,7 +165,7 @@ func (sp splice) columnToFill(last *helm.Statement) int {
 		return -1
 	case last != nil && last.Indent > keyColumn:
 		return last.Indent
-	case s.Doc.Document.OpensLine(s.Start) && sp.standsUnder(n) && s.Block == nil:
+	case s.Doc.OpensLine(s.Start) && sp.standsUnder(n) && s.Block == nil:
 		return s.Doc.Column(s.Start)
 	}
 	return keyColumn + len("- ")

@@ -16,7 +16,7 @@ var misspeltReferenceRule = Rule{
 	Doc: "An object may be made outside the repository, so a name that is only absent is not reported. Nor is one that differs\n" +
 		"by a word or a digit. In a Kustomize build, the rule also reports a field that Kustomize does not know to be a\n" +
 		"reference, and so leaves without the suffix of a generated name. [References](references.md) lists the fields.",
-	Bad:          "apiVersion: v1\nkind: Pod\nmetadata:\n  name: shop\nspec:\n  serviceAccountName: cashire\n  containers:\n    - {name: shop, image: shop}\n",
+	Bad:          "apiVersion: v1\nkind: Pod\nmetadata:\n  name: shop\nspec:\n  serviceAccountName: cashiar\n  containers:\n    - {name: shop, image: shop}\n",
 	Good:         "apiVersion: v1\nkind: Pod\nmetadata:\n  name: shop\nspec:\n  serviceAccountName: cashier\n  containers:\n    - {name: shop, image: shop}\n",
 	ExampleFiles: map[string]string{"account.yaml": "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: cashier\n"},
 	needs:        allFields | allObjects,

@@ -33,14 +33,25 @@ type (
 
 // The styles, the levels, and the kinds of file.
 const (
-	KeepStyle, KYAMLStyle, BlockStyle = settings.KeepStyle, settings.KYAMLStyle, settings.BlockStyle
+	KeepStyle  = settings.KeepStyle
+	KYAMLStyle = settings.KYAMLStyle
+	BlockStyle = settings.BlockStyle
 
-	LevelOff, LevelHint, LevelInformation = settings.LevelOff, settings.LevelHint, settings.LevelInformation
-	LevelWarning, LevelError              = settings.LevelWarning, settings.LevelError
+	LevelOff         = settings.LevelOff
+	LevelHint        = settings.LevelHint
+	LevelInformation = settings.LevelInformation
+	LevelWarning     = settings.LevelWarning
+	LevelError       = settings.LevelError
 
-	Generic, Compose, Workflow, Ansible = filekind.Generic, filekind.Compose, filekind.Workflow, filekind.Ansible
-	HelmTemplate, HelmValues, HelmChart = filekind.HelmTemplate, filekind.HelmValues, filekind.HelmChart
-	Kustomization, SettingsFile         = filekind.Kustomization, filekind.SettingsFile
+	Generic       = filekind.Generic
+	Compose       = filekind.Compose
+	Workflow      = filekind.Workflow
+	Ansible       = filekind.Ansible
+	HelmTemplate  = filekind.HelmTemplate
+	HelmValues    = filekind.HelmValues
+	HelmChart     = filekind.HelmChart
+	Kustomization = filekind.Kustomization
+	SettingsFile  = filekind.SettingsFile
 )
 
 var (

@@ -31,9 +31,8 @@ type checker struct {
 	failing    bool
 	// held is set with --since, where findings wait until all are known.
 	held       []review.Checked
-	top        string // of the repository, with --since
-	old        int    // findings that the revision had too
-	schemaless int    // documents that a catalog may have a schema for
+	old        int // findings that the revision had too
+	schemaless int // documents that a catalog may have a schema for
 	// planned holds, by path, the lint.Fixed of each file that a build reads.
 	planned sync.Map
 }
@@ -70,11 +69,9 @@ func (c *checker) run(cmd *cobra.Command, arguments []string) (err error) {
 	if err := c.prepare(cmd, arguments); err != nil {
 		return err
 	}
-	var before []review.Checked
-	if c.since != "" {
-		if before, err = c.checkRevision(cmd.Context(), arguments); err != nil {
-			return err
-		}
+	old, err := c.openSince(cmd.Context(), arguments)
+	if err != nil {
+		return err
 	}
 	c.fix = c.fix || c.unsafeFixes
 	if top := workspace.ProjectRoot("."); top != "" {
@@ -95,7 +92,10 @@ func (c *checker) run(cmd *cobra.Command, arguments []string) (err error) {
 	for file, findings := range lint.Elsewhere(cmd.Context(), c.workspace, c.paths()) {
 		c.take(c.report.NameOf(file.Path), file, slices.Values(findings))()
 	}
-	c.old = review.DropOld(before, c.held)
+	if old != nil {
+		c.dropOld(cmd.Context(), old)
+		old.Close()
+	}
 	for _, checked := range c.held {
 		c.show(checked.Name, checked.File, slices.Values(checked.Findings))()
 	}
@@ -110,7 +110,7 @@ func (c *checker) take(name string, file *workspace.File, findings iter.Seq[lint
 	if c.since == "" {
 		return c.show(name, file, findings)
 	}
-	checked := review.Checked{Name: name, File: file, Root: c.top, Findings: slices.Collect(findings)}
+	checked := review.Checked{Name: name, File: file, Findings: slices.Collect(findings)}
 	return func() {
 		if len(checked.Findings) > 0 {
 			c.held = append(c.held, checked)

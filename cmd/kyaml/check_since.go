@@ -4,38 +4,51 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/kyaml/kyaml/analysis/lint"
+	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/cmd/kyaml/internal/review"
 )
 
-// checkRevision returns the findings that the arguments' files had at the
-// revision, with those of files that are gone, which may have been renamed.
-func (c *checker) checkRevision(ctx context.Context, arguments []string) ([]review.Checked, error) {
-	if c.readsStdin() {
+// openSince returns nil without --since.
+func (c *checker) openSince(ctx context.Context, arguments []string) (*revision, error) {
+	switch {
+	case c.since == "":
+		return nil, nil
+	case c.readsStdin():
 		return nil, errors.New("--since compares files with a revision, and cannot take standard input")
 	}
-	old, err := openRevision(ctx, c.since, arguments, c.options)
-	if err != nil {
-		return nil, err
-	}
-	defer old.Close()
-	c.top = old.Top
-	paths := slices.Concat(old.paths, old.Gone())
+	return openRevision(ctx, c.since, arguments, c.options)
+}
+
+// dropOld takes from the held findings those that the revision had: in the
+// arguments' files, and in the changed ones, which objects may have come from.
+func (c *checker) dropOld(ctx context.Context, old *revision) {
+	paths := slices.Concat(old.paths, old.Changed())
 	slices.Sort(paths)
 	paths = slices.Compact(paths)
-	all := iter.Map(paths, func(path *string) (checked review.Checked) {
+	before := iter.Map(paths, func(path *string) (checked review.Checked) {
 		if file, err := old.workspace.Read(*path); err == nil {
 			if findings, _ := lint.Check(ctx, file); len(findings) > 0 {
-				checked = review.Checked{File: file, Root: old.Dir, Findings: findings}
+				checked = review.Checked{File: file, Findings: findings}
 			}
 		}
 		return checked
 	})
 	for file, findings := range lint.Elsewhere(ctx, old.workspace, append([]string{}, paths...)) {
-		all = append(all, review.Checked{File: file, Root: old.Dir, Findings: findings})
+		before = append(before, review.Checked{File: file, Findings: findings})
 	}
-	return all, ctx.Err()
+	before = slices.DeleteFunc(before, func(checked review.Checked) bool { return checked.File == nil })
+	place := func(all []review.Checked, root, otherRoot string, other *workspace.Workspace) {
+		iter.ForEach(all, func(checked *review.Checked) {
+			checked.Root = root
+			checked.Other, _ = other.Read(otherRoot + strings.TrimPrefix(checked.File.Path, root))
+		})
+	}
+	place(before, old.Dir, old.Top, c.workspace)
+	place(c.held, old.Top, old.Dir, old.workspace)
+	c.old = review.DropOld(before, c.held)
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -97,16 +98,18 @@ func readAsText(f *workspace.File) (text, secret bool) {
 	return text, false
 }
 
-// buildBoth runs the builds that read any file of either side, and takes those files off the sides.
+// buildBoth runs the builds that read any file of either side, and takes off the
+// sides the files of which the builds show all.
 func buildBoth(cmd *cobra.Command, old, now *side) (before, after []*review.Source) {
-	ctx, wanted, built := cmd.Context(), map[string]bool{}, map[string]bool{}
+	ctx, wanted, built := cmd.Context(), map[string]bool{}, map[string][]string{}
 	sides := []*side{old, now}
 	for _, s := range sides {
 		for _, in := range s.inputs {
 			for _, environment := range analysis.Environments(ctx, s.workspace, in.path) {
 				// Two folders of one project are not compared by the builds around them.
 				if key := s.environment(environment).Key; filepath.IsLocal(key) {
-					wanted[key], built[s.source(in.path, "").Key] = true, true
+					file := s.source(in.path, "").Key
+					wanted[key], built[file] = true, append(built[file], key)
 				}
 			}
 		}
@@ -114,7 +117,6 @@ func buildBoth(cmd *cobra.Command, old, now *side) (before, after []*review.Sour
 	var results [2]map[string]*analysis.Build
 	var sources [2]map[string]*review.Source
 	for i, s := range sides {
-		s.inputs = slices.DeleteFunc(s.inputs, func(in input) bool { return built[s.source(in.path, "").Key] })
 		results[i], sources[i] = map[string]*analysis.Build{}, map[string]*review.Source{}
 		paths, _ := s.workspace.Discover(ctx, s.top)
 		chosen := slices.DeleteFunc(analysis.Environments(ctx, s.workspace, paths...), func(e analysis.Environment) bool { return !wanted[s.environment(e).Key] })
@@ -123,6 +125,17 @@ func buildBoth(cmd *cobra.Command, old, now *side) (before, after []*review.Sour
 			source.File = result.Objects
 			results[i][source.Key], sources[i][source.Key] = result, source
 		}
+	}
+	isPartial := func(key string) bool {
+		return slices.ContainsFunc(results[:], func(all map[string]*analysis.Build) bool {
+			return all[key] != nil && (all[key].Objects == nil || all[key].Open)
+		})
+	}
+	for _, s := range sides {
+		s.inputs = slices.DeleteFunc(s.inputs, func(in input) bool {
+			file := s.source(in.path, "").Key
+			return len(built[file]) > 0 && !slices.ContainsFunc(built[file], isPartial) && !isChartCRD(in.path)
+		})
 	}
 	for _, key := range slices.Sorted(maps.Keys(wanted)) {
 		var causes [2]string
@@ -136,7 +149,7 @@ func buildBoth(cmd *cobra.Command, old, now *side) (before, after []*review.Sour
 		}
 		switch a, b := sources[0][key], sources[1][key]; {
 		case causes[0] != "" && causes[0] == causes[1]:
-			fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(b.Name+": warning: not compared, as it builds on neither side: "+causes[1]))
+			fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(b.Name+": warning: its files are compared, as it builds on neither side: "+causes[1]))
 		case causes[1] != "":
 			now.failures = append(now.failures, fmt.Errorf("%s does not build: %s", b.Name, causes[1]))
 		case causes[0] != "":
@@ -147,6 +160,13 @@ func buildBoth(cmd *cobra.Command, old, now *side) (before, after []*review.Sour
 	}
 	absent := func(s *review.Source) bool { return s == nil }
 	return slices.DeleteFunc(before, absent), slices.DeleteFunc(after, absent)
+}
+
+// isChartCRD reports whether Helm installs a file without printing it.
+func isChartCRD(path string) bool {
+	chart, _, found := strings.Cut(filepath.ToSlash(path), "/crds/")
+	_, err := os.Stat(filepath.Join(chart, "Chart.yaml"))
+	return found && err == nil
 }
 
 func (s *side) environment(e analysis.Environment) *review.Source {

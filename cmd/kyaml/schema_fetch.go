@@ -58,5 +58,8 @@ func fetchSchemas(cmd *cobra.Command, dir string) error {
 	} else if len(fetched.Failures) == 0 {
 		fmt.Fprintln(out, "There is no schema to save.")
 	}
+	if fetched.Removed > 0 {
+		fmt.Fprintf(out, "Removed %s that no file needs.\n", report.Plural(fetched.Removed, "schema"))
+	}
 	return errors.Join(fetched.Failures...)
 }

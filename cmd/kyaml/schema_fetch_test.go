@@ -17,7 +17,7 @@ func TestSchemaFetch(t *testing.T) {
 		switch {
 		case sizeType.Load() == "":
 			fmt.Fprint(w, `{"message": "rate limit"}`)
-		case r.URL.Path == "/crds/example.com/gadget_v1.json":
+		case r.URL.Path == "/crds/example.com/gadget_v1.json" && sizeType.Load() != "lost":
 			fmt.Fprintf(w, `{"type": "object", "properties": {"size": {"type": %q}, "extra": {"type": "object"}}}`, sizeType.Load())
 		case r.URL.Path == "/store.json":
 			fmt.Fprintf(w, `{"schemas": [{"url": "http://%s/latest", "fileMatch": ["mkdocs.yml"]}]}`, r.Host)
@@ -59,11 +59,15 @@ func TestSchemaFetch(t *testing.T) {
 	fetch("which is no schema")
 	expect("2 errors, 1 hint", "check")
 
+	sizeType.Store("lost")
+	fetch("  example.com/v1 Gadget\n")
+	expect("2 errors, 1 hint", "check")
+
 	sizeType.Store("string")
 	if err := os.Remove("mkdocs.yml"); err != nil {
 		t.Fatal(err)
 	}
-	fetch("1 schema in " + filepath.Join(".kyaml", "schemas") + ", 1 new or changed.")
+	fetch("1 schema in " + filepath.Join(".kyaml", "schemas") + ", 1 new or changed.\nRemoved 2 schemas")
 	expect("Checked 3 files: 1 hint", "check")
 	if left, _ := filepath.Glob(".kyaml/schemas/*"); len(left) != 2 {
 		t.Errorf("want the index and one copy, got %v", left)

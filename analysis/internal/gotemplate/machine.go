@@ -123,7 +123,8 @@ func (m *Machine) capture(function string, d definition, dot Value, args []Value
 	m.file, m.start = d.file, len(m.out)
 	dot.boxed = false // a template that is given nil has no dot, and Go lets it ask that for fields
 	// The callee's variables go after the caller's, which it cannot see.
-	m.variables = append(variables[len(variables):], variable{"$", dot})
+	m.variables = variables[len(variables):]
+	m.variables = append(m.variables, variable{"$", dot})
 	m.list(d.root, dot)
 
 	result := Value{Data: string(m.out[m.start:]), Call: &Call{Name: function, Args: args, pieces: slices.Clone(m.pieces[firstPiece:])}}
@@ -319,7 +320,10 @@ func (m *Machine) loop(n *parse.BranchNode, over Value) {
 	case isStandIn(over.Data):
 		visit(Value{Data: 0, Unknown: true}, unknown)
 	case v.Kind() == reflect.Slice:
-		for i := 0; i < v.Len() && visit(Value{Data: i}, over.item(i, v.Index(i).Interface())); i++ {
+		for i := range v.Len() {
+			if !visit(Value{Data: i}, over.item(i, v.Index(i).Interface())) {
+				break
+			}
 		}
 	case v.Kind() == reflect.Map:
 		entries := make(map[string]any, v.Len())
@@ -333,7 +337,10 @@ func (m *Machine) loop(n *parse.BranchNode, over Value) {
 			}
 		}
 	default:
-		for i := int64(0); i < v.Int() && visit(Value{}, Value{Data: reflect.ValueOf(i).Convert(v.Type()).Interface()}); i++ {
+		for i := range v.Int() {
+			if !visit(Value{}, Value{Data: reflect.ValueOf(i).Convert(v.Type()).Interface()}) {
+				break
+			}
 		}
 	}
 	objects.finish(m, n, over)

@@ -22,7 +22,7 @@ func (c *checker) loadFaults(faults []chart.Fault) {
 		}
 		if fault.Path == "" {
 			fault.Place, fault.Message = c.manifestPlace("dependencies"), "In a packaged subchart: "+f.Message
-		} else if f.Span.End == 0 {
+		} else if f.End == 0 {
 			fault.Span = f.File.Near()
 		}
 		c.add(fault)

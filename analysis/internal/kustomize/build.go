@@ -54,7 +54,7 @@ func Build(ctx context.Context, files layers.Files, plan *layers.Plan) (*Result,
 		fault.Rule = layers.UnreadInput
 		return failed(append(slices.Clone(plan.Faults), fault)...), nil
 	case err != nil:
-		return failed(j.atRoot("The build failed inside kyaml: " + err.Error())), nil
+		return failed(j.atRoot("The build failed inside kyaml: " + err.Error())), nil //nolint:nilerr // it is a finding
 	}
 	return result, nil
 }

@@ -48,17 +48,17 @@ var realPaths = store.Query[string, string]{
 	Equal: store.Same[string],
 	Compute: func(r *store.Reader, path string) string {
 		follow := func() string {
-			if real, err := filepath.EvalSymlinks(path); err == nil {
-				return real
+			if target, err := filepath.EvalSymlinks(path); err == nil {
+				return target
 			}
 			return path
 		}
 		_, _ = disk.List(r, filepath.Dir(path)) // It changes when a file becomes a link.
-		real := follow()
-		if real != path {
-			r.Watch(func() bool { return follow() != real })
+		target := follow()
+		if target != path {
+			r.Watch(func() bool { return follow() != target })
 		}
-		return real
+		return target
 	},
 }
 
@@ -74,16 +74,16 @@ func (p project) Resolve(path string) (string, layers.Type) {
 		return path, layers.Absent
 	}
 	// The project may itself be behind a link, and keeps the spelling that the editor uses.
-	real := realPaths.Get(p.reads, path)
-	if way, inside := disk.Below(realPaths.Get(p.reads, p.root), real); inside {
-		real = filepath.Join(p.root, way)
+	target := realPaths.Get(p.reads, path)
+	if way, inside := disk.Below(realPaths.Get(p.reads, p.root), target); inside {
+		target = filepath.Join(p.root, way)
 	} else if p.top != "" {
 		return path, layers.Outside
 	}
 	if found == disk.Folder {
-		return real, layers.Folder
+		return target, layers.Folder
 	}
-	return real, layers.File
+	return target, layers.File
 }
 
 func (p project) Read(path string) (string, error) { return disk.Bytes(p.reads, path) }

@@ -49,7 +49,7 @@ func addDelivery(k *types.Kustomization, d *layers.Delivery) {
 	}
 	for field, value := range map[string]any{
 		"namespace": &k.Namespace, "namePrefix": &k.NamePrefix, "nameSuffix": &k.NameSuffix,
-		"commonLabels": &k.CommonLabels, "commonAnnotations": &k.CommonAnnotations,
+		"commonLabels": &k.CommonLabels, "commonAnnotations": &k.CommonAnnotations, //nolint:staticcheck // deprecated fields still build
 	} {
 		if d.Field(field).Exists() {
 			into(d.Field(field), value)

@@ -133,6 +133,7 @@ func IsAlphanumeric(c byte) bool {
 
 const (
 	excerptLines = 20
+	// ExcerptWidth is how much of a line an excerpt shows.
 	ExcerptWidth = 200
 )
 

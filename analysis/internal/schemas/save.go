@@ -26,6 +26,8 @@ type Need struct {
 	Kinds []schema.Kind
 	// Sources are the schemas that it has been given.
 	Sources []string
+	// Unsure says that a syntax error may hide more.
+	Unsure bool
 	// ByName says that it has a document for which SchemaStore may have a schema.
 	ByName bool
 }
@@ -33,8 +35,8 @@ type Need struct {
 // Fetched is the outcome of [Save].
 type Fetched struct {
 	Folder string
-	// Saved counts the files in the folder, and Changed those that are new or differ.
-	Saved, Changed int
+	// Saved counts the files in the folder, Changed those that are new or differ, and Removed those that are gone.
+	Saved, Changed, Removed int
 	// Lacking lists the kinds that the catalog does not have.
 	Lacking []schema.Kind
 	// Failures are the downloads that failed. Their earlier copies are kept.
@@ -65,12 +67,16 @@ type job struct {
 }
 
 // Save downloads what some files need into dir's .kyaml/schemas. The reader must not be live.
-// If nothing fails, it removes the copies that none of them needs.
+// If nothing fails or is in doubt, it removes the copies that none of them needs.
 func Save(r *store.Reader, dir string, needs []Need, progress func(done, total int, name string)) (Fetched, error) {
 	if settings.Global.Get(r).Offline {
 		return Fetched{}, errors.New("KYAML_OFFLINE is set, which forbids the network; unset it to fetch schemas")
 	}
 	result := Fetched{Folder: filepath.Join(dir, savedFolder)}
+	old := savedLists.Get(r, result.Folder)
+	if old.value.Version > savedVersion {
+		return result, old.err
+	}
 	l := loader{reads: r, refetched: &refetched{}}
 	jobs, failures := l.jobsFor(needs, result.Folder)
 	list := savedList{Version: savedVersion, Kinds: []savedKind{}, Schemas: []catalogListing{}, Copies: map[string]savedFile{}}
@@ -99,11 +105,11 @@ func Save(r *store.Reader, dir string, needs []Need, progress func(done, total i
 		return result, r.Context().Err()
 	}
 	result.Failures = failures
-	old := savedLists.Get(r, result.Folder).value
-	if len(failures) > 0 {
-		list.keep(old)
+	wasSaved := func(kind schema.Kind) bool { return old.value.urlOf(kind) != "" }
+	if len(failures) > 0 || slices.ContainsFunc(result.Lacking, wasSaved) || slices.ContainsFunc(needs, func(n Need) bool { return n.Unsure }) {
+		list.keep(old.value)
 	}
-	err := result.write(list, old, l.refetched)
+	err := result.write(list, old.value, l.refetched)
 	return result, err
 }
 
@@ -161,7 +167,9 @@ func (l loader) jobsFor(needs []Need, folder string) (jobs []job, failures []err
 	slices.SortStableFunc(jobs, func(a, b job) int {
 		return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(b.listing.URL, a.listing.URL))
 	})
-	return slices.CompactFunc(jobs, func(a, b job) bool { return a.name == b.name }), failures
+	return slices.CompactFunc(jobs, func(a, b job) bool {
+		return a.name == b.name && (a.listing.URL == "" || b.listing.URL == "" || slices.Equal(a.listing.FileMatch, b.listing.FileMatch))
+	}), failures
 }
 
 // keep adds what an earlier run saved and this one did not.
@@ -209,6 +217,7 @@ func (result *Fetched) write(list, old savedList, fetched *refetched) (err error
 	for address, saved := range old.Copies {
 		if _, needed := list.Copies[address]; !needed && saved.File == fileNameFor(address) {
 			_ = os.Remove(filepath.Join(result.Folder, saved.File)) // It does no harm if it stays.
+			result.Removed++
 		}
 	}
 	return nil

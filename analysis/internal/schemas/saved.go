@@ -45,7 +45,7 @@ var savedLists = store.Query[string, loaded[savedList]]{Compute: func(r *store.R
 	case err != nil || json.Unmarshal([]byte(strings.TrimPrefix(text, disk.ByteOrderMark)), &list.value) != nil:
 		return loaded[savedList]{err: fmt.Errorf("%s is damaged, so run `kyaml schema fetch` again", path)}
 	case list.value.Version > savedVersion:
-		return loaded[savedList]{err: fmt.Errorf("%s was written by a newer kyaml", path)}
+		return loaded[savedList]{savedList{Version: list.value.Version}, fmt.Errorf("%s was written by a newer kyaml", path)}
 	}
 	return list
 }}

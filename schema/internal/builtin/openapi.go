@@ -277,11 +277,12 @@ func checkValidation(v, schema value, fingerprint uint64, paired bool) {
 	}
 	all(
 		at("rule", check(expression.Boolean, func(source value, usage expression.Usage) {
-			if usage.OldSelf && !paired {
+			switch {
+			case usage.OldSelf && !paired:
 				source.Invalid("cannot use `oldSelf` inside a list, unless that has `%s: map`", listType)
-			} else if !usage.OldSelf && optional.Exists() {
+			case !usage.OldSelf && optional.Exists():
 				optional.Conflict(source, "can be set only on a rule that uses `oldSelf`")
-			} else if oneLine(source.Text()) != "" {
+			case oneLine(source.Text()) != "":
 				v.Need("for a rule of several lines", "message")
 			}
 		})),

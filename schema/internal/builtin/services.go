@@ -115,7 +115,7 @@ func serviceAnnotations(v value) {
 }
 
 func endpointRules(t table) {
-	on[corev1.EndpointSubset](t, fields{"ports": namedIfSeveral}, anyOf("addresses", "notReadyAddresses"))
+	on[corev1.EndpointSubset](t, fields{"ports": namedIfSeveral}, anyOf("addresses", "notReadyAddresses")) //nolint:staticcheck // the server still takes it
 	on[corev1.EndpointAddress](t, fields{"ip": reachable, "hostname": is(dnsLabel), "nodeName": is(subdomain)})
 	on[corev1.EndpointPort](t, fields{"name": is(dnsLabel), "port": portNumber, "appProtocol": is(labelKey)})
 

@@ -78,13 +78,14 @@ func inKind(v value) string { return "in a " + v.Root().Get("kind").Text() }
 func progressDeadline(spec value) {
 	const usual = 600
 	deadline, ready := spec.Get("progressDeadlineSeconds"), spec.Get("minReadySeconds")
-	if !deadline.Exists() {
+	switch {
+	case !deadline.Exists():
 		if ready.Int() >= usual {
 			ready.Invalid("must be less than `progressDeadlineSeconds`, which is %d by default", usual)
 		}
-	} else if deadline.Int() <= 0 {
+	case deadline.Int() <= 0:
 		atLeast(1)(deadline)
-	} else if deadline.Int() <= ready.Int() {
+	case deadline.Int() <= ready.Int():
 		deadline.Invalid("must be more than `minReadySeconds`, which is %d", ready.Int())
 	}
 }

@@ -48,6 +48,8 @@ func appendWords(out []byte, change review.Change, name, old, now func([]byte, s
 		return append(out, change.Kind+" (masked)"...)
 	case change.Diff != "" || change.Old == nil && change.New == nil:
 		return append(out, change.Kind...)
+	case change.Kind == review.Moved:
+		return old(append(out, "moved from "...), shortened(change.Old))
 	case change.Kind == review.Added:
 		return now(append(out, "added "...), shortened(change.New))
 	case change.Kind == review.Removed:

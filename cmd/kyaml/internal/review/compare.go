@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
-
 	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -40,6 +38,8 @@ const (
 	Removed   Kind = "removed"
 	Changed   Kind = "changed"
 	Reordered Kind = "reordered"
+	// Moved is for a file that its reader knows by its path. Old and New hold the paths.
+	Moved Kind = "moved"
 )
 
 // A comparison finds the changes between two documents or objects.
@@ -120,7 +120,11 @@ func (c *comparison) maps(at spot, old, now syntax.Node) {
 	for _, e := range c.new.decoder.Entries(now) {
 		name := c.new.keyName(e.Key)
 		if value, found := left[name]; found {
-			c.values(c.new.below(at, now, name), value, e.Value)
+			if !c.sameInOrder(value, e.Value) {
+				next := c.new.below(at, now, name)
+				next.secret = next.secret || c.old.isSecret(at, old, name)
+				c.values(next, value, e.Value)
+			}
 		} else {
 			c.add(c.new.below(at, now, name), Added, syntax.Node{}, e.Value)
 		}
@@ -224,16 +228,8 @@ func (c *comparison) add(at spot, kind Kind, old, now syntax.Node) {
 		change.Old, change.New = c.old.json(at, old, !c.showSecrets), c.new.json(at, now, !c.showSecrets)
 		a, b := c.old.decoder.Scalar(old), c.new.decoder.Scalar(now)
 		if kind == Changed && a.Type == scalar.String && b.Type == scalar.String && strings.Contains(a.Text+b.Text, "\n") {
-			change.Diff = lineDiff(a.Text, b.Text)
+			change.setLineDiff(a.Text, b.Text, c.showSecrets)
 		}
 	}
 	c.changes = append(c.changes, change)
-}
-
-func lineDiff(old, now string) string {
-	if !strings.HasSuffix(old, "\n") && !strings.HasSuffix(now, "\n") {
-		old, now = old+"\n", now+"\n" // The missing line break is no news.
-	}
-	_, hunks, _ := strings.Cut(string(diff.Diff("a", []byte(old), "b", []byte(now))), "+++ b\n")
-	return hunks
 }

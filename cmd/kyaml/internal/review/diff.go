@@ -2,9 +2,12 @@ package review
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/sourcegraph/conc/iter"
@@ -33,6 +36,7 @@ func Compare(before, after []*Source, showSecrets bool) ([]Change, []error) {
 	old, now := d.read(before, after)
 	// The same place comes first, as two environments have objects of the same names.
 	old, now = d.pair(old, now, func(e entry) any { return [2]any{e.Key, e.id} })
+	old, now = d.pair(old, now, func(e entry) any { return [2]any{strings.TrimSuffix(e.Key, filepath.Ext(e.Key)), e.id} })
 	old, now = d.pair(old, now, func(e entry) any { return [2]any{e.scope(), e.canonical(e.node)} })
 	old, now = d.pair(old, now, func(e entry) any {
 		if e.id.name == "" {
@@ -94,6 +98,7 @@ func (d *differ) read(before, after []*Source) (old, now []entry) {
 	}
 	for _, s := range newTexts {
 		if at := slices.IndexFunc(goneTexts, func(gone *Source) bool { return gone.File.Len() == s.File.Len() && gone.File.Text() == s.File.Text() }); at >= 0 {
+			d.moved(goneTexts[at], s)
 			goneTexts = slices.Delete(goneTexts, at, at+1)
 		} else {
 			d.changes = append(d.changes, entry{Source: s}.change(Added, syntax.Node{}))
@@ -105,12 +110,18 @@ func (d *differ) read(before, after []*Source) (old, now []entry) {
 	return old, now
 }
 
+func (d *differ) moved(old, now *Source) {
+	change := entry{Source: now}.change(Moved, syntax.Node{})
+	change.Old, _ = json.Marshal(filepath.ToSlash(old.Name))
+	change.New, _ = json.Marshal(change.Path)
+	d.changes = append(d.changes, change)
+}
+
 func (d *differ) texts(old, now *Source) {
 	if a, b := old.File.Text(), now.File.Text(); a != b {
 		change := entry{Source: now}.change(Changed, syntax.Node{})
-		if change.Masked = (old.Secret || now.Secret) && !d.showSecrets; !change.Masked {
-			change.Diff = lineDiff(a, b)
-		}
+		change.Masked = (old.Secret || now.Secret) && !d.showSecrets
+		change.setLineDiff(a, b, d.showSecrets)
 		d.changes = append(d.changes, change)
 	}
 }
@@ -163,6 +174,12 @@ func (d *differ) compare(pairs []comparison) {
 		c.values(spot{}, c.old.node, c.new.node)
 	})
 	for _, c := range pairs {
+		// A chart's values, a kustomization or a workflow counts by where it is.
+		isPlaced := c.old.File.Kind != workspace.Generic || c.new.File.Kind != workspace.Generic
+		inFolders := c.old.Key != "" && c.new.Key != ""
+		if isPlaced && inFolders && c.old.Key != c.new.Key {
+			d.moved(c.old.Source, c.new.Source)
+		}
 		d.changes = append(d.changes, c.changes...)
 	}
 }

@@ -5,9 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"sync"
+	"strings"
 
 	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/scalar"
@@ -44,7 +43,11 @@ func (s *Source) entries() (all []entry, err error) {
 			}
 			for _, n := range nodes {
 				if n.IsCollection() || decoder.Scalar(n).Type != scalar.Null {
-					all = append(all, entry{s, n, doc.Offset, decoder, identify(n)})
+					id := identify(n)
+					if id.kind == "" && n != root { // the items of a SecretList need not say what they are
+						id.kind, id.name = strings.TrimSuffix(identify(root).kind, "List"), n.Lookup("metadata").Lookup("name").Value()
+					}
+					all = append(all, entry{s, n, doc.Offset, decoder, id})
 				}
 			}
 		}
@@ -72,34 +75,10 @@ func (e entry) keyName(key syntax.Node) string {
 	return e.decoder.Key(key).Text
 }
 
-var secretName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:passw(?:or)?d|passphrase|token|(?:api|private|secret|access).?key|client.?secret|credentials?)$`)
-})
-
-// below returns the spot of a map's entry, which is secret if the object or a name says so.
-func (e entry) below(at spot, holder syntax.Node, name string) spot {
-	next := spot{at.path + keyStep(name), name, at.secret}
-	value := holder.Lookup(name)
-	switch {
-	case name == "data" || name == "stringData":
-		next.secret = next.secret || holder.Lookup("kind").Value() == "Secret"
-	case name == "kubectl.kubernetes.io/last-applied-configuration":
-		next.secret = next.secret || e.id.kind == "Secret"
-	case name == "literals":
-		next.secret = next.secret || at.key == "secretGenerator"
-	case value.IsCollection() || e.decoder.Scalar(value).Type == scalar.Bool:
-	case name == "value":
-		next.secret = next.secret || secretName().MatchString(holder.Lookup("name").Value()) || holder.Lookup("type").Value() == "password"
-	default:
-		next.secret = next.secret || secretName().MatchString(name)
-	}
-	return next
-}
-
 // value gives what encoding/json writes, with a custom tag as the key of a map.
 func (e entry) value(at spot, n syntax.Node, mask bool) (value any) {
 	if n = n.Resolve(); mask && at.secret {
-		return "(masked)"
+		return masked
 	}
 	switch read := e.decoder.Scalar(n); {
 	case n.Kind() == syntax.Map:
@@ -121,6 +100,8 @@ func (e entry) value(at spot, n syntax.Node, mask bool) (value any) {
 		value = items
 	case read.Type != scalar.String && json.Valid([]byte(read.Text)):
 		value = json.RawMessage(read.Text)
+	case mask:
+		value = maskText(read.Text)
 	default:
 		value = read.Text
 	}

@@ -15,7 +15,9 @@ type Checked struct {
 	// Name is the file's as the user knows it, and Root the top of its project.
 	Name, Root string
 	File       *workspace.File
-	Findings   []lint.Finding
+	// Other is the file at the same path on the other side, or nil.
+	Other    *workspace.File
+	Findings []lint.Finding
 }
 
 // A fingerprint says what a finding is about, whatever its line or style.
@@ -24,16 +26,20 @@ type fingerprint struct {
 	severity            lint.Severity
 	object              identity
 	path                string
+	// displaced says that the other side lacks the object in this file.
+	displaced bool
 }
 
 var (
 	// A message may name a line, an item's index, or the builds that have the fault.
-	passingDetail = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:line|column) \d+|\[\d+\]| \(when building .*\)$`) })
-	itemIndex     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\d+\]`) })
+	passingDetail = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\b(?:line|column) \d+|\[\d+\]| \(when building .*\)$`)
+	})
+	itemIndex = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\d+\]`) })
 )
 
 func (c Checked) fingerprints() []fingerprint {
-	prints := make([]fingerprint, len(c.Findings))
+	prints, others := make([]fingerprint, len(c.Findings)), objectsIn(c.Other)
 	for i, f := range c.Findings {
 		doc := c.File.DocumentAt(f.Start)
 		n := doc.NodeAt(f.Start - doc.Offset)
@@ -49,19 +55,44 @@ func (c Checked) fingerprints() []fingerprint {
 		prints[i] = fingerprint{
 			file: strings.TrimPrefix(c.File.Path, c.Root), rule: f.Rule, severity: f.Severity,
 			message: passingDetail().ReplaceAllString(strings.ReplaceAll(f.Message, c.Root, ""), ""),
-			object:  identify(object), path: pathWithin(object, n),
+			object:  identify(object), path: pathWithin(object, n), displaced: !others[identify(object)],
 		}
 	}
 	return prints
 }
 
-// looser holds the ways to match, each for what those before it have left: as it
-// is, after items have shifted, in another file, and in a renamed object.
+// looser holds the ways to match, each for what those before it have left: as it is,
+// after items have shifted, and then for an object that has moved or been renamed.
 var looser = []func(fingerprint) fingerprint{
 	func(p fingerprint) fingerprint { return p },
 	withoutIndexes,
-	func(p fingerprint) fingerprint { p.file = ""; return withoutIndexes(p) },
-	func(p fingerprint) fingerprint { p.object.name, p.object.namespace = "", ""; return withoutIndexes(p) },
+	func(p fingerprint) fingerprint {
+		if p.displaced {
+			p.file = ""
+		}
+		return withoutIndexes(p)
+	},
+	func(p fingerprint) fingerprint {
+		if p.displaced {
+			p.file, p.object.name, p.object.namespace = "", "", ""
+		}
+		return withoutIndexes(p)
+	},
+}
+
+// objectsIn lists those of a file, and has the zero identity if the file is there at all.
+func objectsIn(f *workspace.File) map[identity]bool {
+	if f == nil {
+		return nil
+	}
+	found := map[identity]bool{{}: true}
+	for doc := range f.Documents() {
+		found[identify(doc.Root())] = true
+		for item := range listedIn(doc.Root()).Items() {
+			found[identify(item)] = true
+		}
+	}
+	return found
 }
 
 func withoutIndexes(p fingerprint) fingerprint {

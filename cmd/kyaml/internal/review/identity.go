@@ -27,9 +27,13 @@ func (id identity) String() string {
 	return strings.Join(slices.DeleteFunc([]string{id.kind, id.namespace, id.name}, func(part string) bool { return part == "" }), "/")
 }
 
-// listedIn returns the items of a List, or no node.
+// listedIn returns the items of a List, or no node. An object of a kind such as AllowList has a name.
 func listedIn(root syntax.Node) syntax.Node {
-	if items := root.Get("items"); items.Kind() == syntax.Seq && strings.HasSuffix(identify(root).kind, "List") {
+	items := root.Get("items")
+	if items.Kind() != syntax.Seq {
+		return syntax.Node{}
+	}
+	if id := identify(root); id.kind == "List" || strings.HasSuffix(id.kind, "List") && id.name == "" && items.First().Lookup("metadata").Exists() {
 		return items
 	}
 	return syntax.Node{}

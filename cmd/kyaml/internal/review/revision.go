@@ -3,6 +3,7 @@
 package review
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -68,13 +69,14 @@ func (r *Revision) Path(path string) (string, bool) {
 	return filepath.Join(r.Dir, name), err == nil && filepath.IsLocal(name)
 }
 
-// Gone lists the revision's YAML files that the work tree lacks.
-func (r *Revision) Gone() (paths []string) {
+// Changed lists the revision's YAML files that the work tree lacks, or has with another text.
+func (r *Revision) Changed() (paths []string) {
 	for _, name := range r.names {
 		if extension := path.Ext(name); extension != ".yaml" && extension != ".yml" && extension != ".kyaml" {
 			continue
 		}
-		if _, err := os.Lstat(filepath.Join(r.Top, name)); err != nil {
+		old, _ := os.ReadFile(filepath.Join(r.Dir, name))
+		if now, err := os.ReadFile(filepath.Join(r.Top, name)); err != nil || !bytes.Equal(old, now) {
 			paths = append(paths, filepath.Join(r.Dir, name))
 		}
 	}
@@ -123,7 +125,10 @@ func isFetched(name string) bool {
 	return slices.Contains([]string{".kyaml", "charts", ".env"}, path.Base(name)) || strings.HasSuffix(name, ".tgz") || strings.Contains(name, ".kyaml/")
 }
 
-// readable keeps the files that kyaml reads by their names, and all that lie in a kustomization or a chart.
+// programFiles end so. They are most of a large repository, and kyaml reads them only in a kustomization or a chart.
+var programFiles = strings.Fields(".c .cc .cpp .cs .css .gif .go .h .html .java .jpg .js .jsx .kt .md .pdf .php .png .py .rb .rs .svg .swift .ts .tsx")
+
+// readable keeps the files that kyaml may read.
 func readable(names []string) []string {
 	builds := map[string]bool{}
 	for _, name := range names {
@@ -136,7 +141,7 @@ func readable(names []string) []string {
 		if path.Base(name) == ".gitignore" {
 			return true
 		}
-		wanted := slices.Contains([]string{".yaml", ".yml", ".kyaml", ".json", ".tpl", ".env", ".editorconfig"}, strings.ToLower(path.Ext(name)))
+		wanted := !slices.Contains(programFiles, path.Ext(name))
 		for dir := name; !wanted && dir != "."; wanted = builds[dir] {
 			dir = path.Dir(dir)
 		}
