@@ -31,13 +31,15 @@ var forbidden = map[string][]string{
 // featureImports holds the packages of the editor features, each with those among them
 // that it may import. Any other package but analysis itself may import none.
 var featureImports = map[string][]string{
-	"markdown":         nil,
-	"feature":          {"markdown"},
-	"completion":       {"markdown", "feature"},
-	"outline":          {"markdown", "feature"},
-	"yamlfeatures":     {"markdown", "feature", "completion"},
-	"helmfeatures":     {"markdown", "feature", "completion"},
-	"templatefeatures": {"markdown", "feature"},
+	"markdown":          nil,
+	"feature":           {"markdown"},
+	"helmvalues":        {"markdown"},
+	"completion":        {"markdown", "feature", "helmvalues"},
+	"outline":           {"markdown", "feature"},
+	"yamlfeatures":      {"markdown", "feature", "completion"},
+	"helmfeatures":      {"markdown", "feature", "completion", "helmvalues"},
+	"kustomizefeatures": {"markdown", "feature", "yamlfeatures"},
+	"templatefeatures":  {"markdown", "feature"},
 }
 
 // projectLayers lists what a workspace is made of, from the bottom. One may import
