@@ -65,7 +65,7 @@ func convertFile(ctx context.Context, f *workspace.File, options ConvertOptions)
 	err = ctx.Err()
 	result := Result{file: f.File}
 	for i := 0; i < len(docs) && err == nil; i++ {
-		err = result.add(docs[i], outcomes[i])
+		err = result.add(docs[i], sparingPlaceholders(f, docs[i], outcomes[i]))
 	}
 	if err != nil {
 		return Result{}, err
@@ -111,7 +111,9 @@ func (c converter) convert(doc *syntax.Document, startsOff bool) outcome {
 	if o.refusal != nil || len(o.notices) > 0 && o.notices[0].Kind == Unsupported {
 		return o
 	}
-	if o.text != settled.Text() {
+	// The library needs many times the text's size, so what aliases blow up rests on our own comparison.
+	const mostJudgedGrowth = 4 << 20
+	if o.text != settled.Text() && (!c.ExpandAliases || len(o.text)-len(settled.Text()) < mostJudgedGrowth) {
 		after, refusal := reparse(o.text)
 		if refusal == nil && c.kubernetesCanJudge(settled) && !meaning.KubernetesAgrees(settled, after, c.reader) {
 			refusal = kubernetesDisagrees(doc, c.reader)

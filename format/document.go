@@ -66,6 +66,9 @@ func (j job) obstacle(doc *syntax.Document) (outcome, bool) {
 	if text, found := workspace.TemplateTextIn(doc); found {
 		return leftAlone(doc, Skipped, text.Span, "it holds "+text.What+", which is not YAML until it is rendered"), true
 	}
+	if doc.IsJSONStream() {
+		return leftAlone(doc, Skipped, doc.Problems()[0].Span, "it is several JSON objects in a row, which kubectl reads only as JSON"), true
+	}
 	for _, problem := range doc.Problems() {
 		if problem.Class != syntax.Nonstandard {
 			return refused(problem.Span, problem.Message), true

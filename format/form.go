@@ -112,3 +112,13 @@ func lastBreakLen(text string) int {
 	}
 	return 1
 }
+
+// withReadableMarker ends a new opening --- with LF where the lines end in CR alone.
+// kubectl knows only LF there, and would take the whole file for text after the marker.
+func withReadableMarker(old, text string) string {
+	before, rest, found := strings.Cut(text, "---\r")
+	if !found || strings.TrimPrefix(before, byteOrderMark) != "" || strings.HasPrefix(rest, "\n") || strings.HasPrefix(old, before+"---\r") {
+		return text
+	}
+	return before + "---\n" + rest
+}

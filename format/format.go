@@ -53,7 +53,7 @@ func formatFile(ctx context.Context, f *workspace.File, style Style) (Result, er
 			o = j.format(d.Document, document.toggles, true)
 		}
 		off, done = endsOff(document.toggles, off), d.Index+1
-		return result.add(d, o)
+		return result.add(d, sparingPlaceholders(f, d, o))
 	}
 	for d, document := range documents {
 		if err := add(d, document); err != nil {

@@ -27,7 +27,7 @@ func formatRange(ctx context.Context, f *workspace.File, span syntax.Span) (Resu
 			return Result{}, err
 		}
 		lines := wholeLines(d.Document, within(d, span))
-		if err := result.add(d, j.formatLines(d.Document, lines, off.has(d.Index))); err != nil {
+		if err := result.add(d, sparingPlaceholders(f, d, j.formatLines(d.Document, lines, off.has(d.Index)))); err != nil {
 			return Result{}, err
 		}
 	}

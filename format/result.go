@@ -16,6 +16,7 @@ type Result struct {
 	file          *syntax.File
 	changes       []syntax.Edit // in order; each replaces as much as a whole document
 	reinterpreted []syntax.Edit
+	growth        int // in bytes
 }
 
 // Changed reports whether the formatted text differs from the file's.
@@ -71,6 +72,12 @@ func (r *Result) add(d syntax.Placed, o outcome) error {
 	if d.Index == r.file.NumDocuments()-1 {
 		o.text = o.text[:len(o.text)-o.blankTail]
 	}
+	if d.Index == 0 {
+		o.text = withReadableMarker(d.Text(), o.text)
+	}
+	if r.growth += len(o.text) - len(d.Text()); r.growth > 0 && r.file.Len()+r.growth > syntax.MaxFileSize {
+		return &Refusal{Message: "the result would be larger than the limit of 64 MiB"}
+	}
 	if o.text != d.Text() {
 		r.changes = append(r.changes, syntax.Edit{Span: d.Span(), Text: o.text})
 	}
@@ -101,7 +108,7 @@ const (
 	Settled
 	// Reinterpreted marks an ambiguous scalar that the reader now takes otherwise.
 	Reinterpreted
-	// QuotedPlaceholder marks a ${VAR} that envsubst will now turn into a string.
+	// QuotedPlaceholder marks a ${VAR} that got double quotes, which change what envsubst makes of it.
 	QuotedPlaceholder
 )
 

@@ -81,7 +81,7 @@ func (c converter) jsonNumbers(doc *syntax.Document) (numbers []syntax.Node) {
 		return nil
 	}
 	for n := range doc.Nodes() {
-		if text := n.Text(); n.IsPlain() && strings.ContainsAny(text, ".eE") && c.reader.Changes(text) && c.reader.TypeOf(text) == scalar.Float {
+		if text := n.Text(); n.IsPlain() && strings.ContainsAny(text, ".eE") && c.reader.Changes(text) && c.reader.TypeOf(text) == scalar.Float && !c.isCustomary(n) {
 			numbers = append(numbers, n)
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/kyaml/kyaml/analysis"
 	"github.com/kyaml/kyaml/analysis/lint"
 	"github.com/kyaml/kyaml/analysis/template"
-	"github.com/kyaml/kyaml/analysis/typing"
 )
 
 // applyActionCommand stands for a code action whose edits are computed when it is picked.
@@ -147,17 +146,25 @@ func keyPath(_ context.Context, doc document, argument *cursorArgument) (any, er
 }
 
 type fileStatus struct {
-	Reader   string `json:"reader"`
-	Style    string `json:"style"`
-	Schema   string `json:"schema"`
-	Template bool   `json:"template"`
+	Role         string          `json:"role"`
+	RoleReason   string          `json:"roleReason"`
+	Reader       string          `json:"reader"`
+	ReaderReason string          `json:"readerReason"`
+	Style        string          `json:"style"`
+	Schema       string          `json:"schema"`
+	SchemaReason string          `json:"schemaReason"`
+	Builds       []analysis.Fact `json:"builds"`
+	Template     bool            `json:"template"`
 }
 
-func status(_ context.Context, doc document, argument *cursorArgument) (any, error) {
+func status(ctx context.Context, doc document, argument *cursorArgument) (any, error) {
+	e := analysis.Explain(doc.File, doc.DocumentAt(doc.offset(argument.Position)).Document)
 	return fileStatus{
-		Reader:   doc.Reader.String(),
+		Role: e.Role.Name, RoleReason: e.Role.Reason,
+		Reader: e.Reader.Name, ReaderReason: e.Reader.Reason,
+		Schema: e.Schema.Name, SchemaReason: e.Schema.Reason,
+		Builds:   analysis.BuildsReading(ctx, doc.File),
 		Style:    string(doc.Settings.Style),
-		Schema:   typing.Source(doc.File, doc.DocumentAt(doc.offset(argument.Position)).Document),
 		Template: template.Of(doc.File.File) != nil,
 	}, nil
 }

@@ -82,6 +82,9 @@ type jsonWriter struct {
 }
 
 func (w *jsonWriter) node(n syntax.Node) error {
+	if w.out.Len() > syntax.MaxFileSize { // escapes make a string up to six times as long
+		return &Error{Message: "the JSON would be larger than the limit of 64 MiB"}
+	}
 	switch n = n.Resolve(); n.Kind() {
 	case syntax.Map:
 		return w.object(n)

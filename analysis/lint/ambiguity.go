@@ -32,7 +32,7 @@ func Ambiguities(f *workspace.File, doc *syntax.Document) []Ambiguity {
 			found = append(found, v.ambiguity())
 		}
 	}}
-	w := walker{pass: &pass{doc: doc, file: f, writer: f.Writer()}, rules: []*Rule{&collect}}
+	w := walker{pass: &pass{doc: doc, file: f, role: f.Role().In(doc), writer: f.Writer()}, rules: []*Rule{&collect}}
 	if root := doc.Root(); root.Exists() && ambiguousScalarRule.applies(w.pass) {
 		w.visit(nodeContext{Node: root}, atRoot)
 	}

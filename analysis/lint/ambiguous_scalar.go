@@ -27,13 +27,16 @@ var ambiguousScalarRule = Rule{
 | warning | The file's reader changes what was written, or the scalar is an unquoted string in KYAML. |
 | information | Only another reader changes it, as YAML 1.1 does ` + "`12:30`" + ` and a bare date. |
 
+Where the [reader is unknown](roles.md), it is a warning only if the author's intent is probably lost, as in
+` + "`version: 1.20`, `[GB, NO]` and `zip: 01234`" + `.
+
 The rule is silent where the spelling is the convention: an octal file mode, a workflow's ` + "`on`, Ansible's `yes` and `no`, `1.0`" + `
-in a field that takes fractions, a time in a field that takes one, and any number in strict JSON.
+unless its key or schema says version, tag or the like, a time in a field that takes one, and any number in strict JSON.
 
 The fixes quote the text, or write the value that is read if the field takes it. The preferred one follows the schema's
 type. With no schema it quotes, except that a map's lower-case ` + "`yes`, `no`, `on` or `off` that is already read as a boolean becomes `true` or\n" +
 		"`false`, and that a bound, default or example beside `type: number` stays a number. Ansible gets `6.0` as it is written,\n" +
-		"so there no fix is preferred. A fix is safe when the schema settles the type, or when it quotes what is already read as\na string.",
+		"so there no fix is preferred. A fix is safe when the schema settles the type, or when it quotes what a known reader\ntakes as a string.",
 	Bad:        "countries: [DK, NO]\nversion: 1.20\n",
 	Good:       "countries: [DK, \"NO\"]\nversion: \"1.20\"\n",
 	applies:    func(p *pass) bool { return p.file.Kind != workspace.SettingsFile },
@@ -64,6 +67,8 @@ type verdict struct {
 	resolved  string
 	preferred cure
 	safe      bool
+	// unknown says that reader is only a stand-in.
+	unknown bool
 }
 
 func checkAmbiguous(p *pass, at nodeContext) {
@@ -73,8 +78,9 @@ func checkAmbiguous(p *pass, at nodeContext) {
 	}
 	f := Finding{Span: at.Content(), Message: v.message(), Severity: Information}
 	switch {
-	case v.rejected() || v.reading.Type == scalar.Invalid:
+	case v.rejected() || v.reading.Type == scalar.Invalid && !v.unknown:
 		f.Severity = Error
+	case v.unknown && !v.losesIntent() && (v.changed || !p.isKYAML()):
 	case v.changed || p.isKYAML() && !v.keepsPoint():
 		f.Severity = Warning
 	}
@@ -124,11 +130,11 @@ func judge(p *pass, at nodeContext) (verdict, bool) {
 			return verdict{}, false
 		}
 	}
-	v := verdict{nodeContext: at, text: text, reader: reader, allowed: schema.Any}
+	v := verdict{nodeContext: at, text: text, reader: reader, allowed: schema.Any, unknown: p.role.UnknownReader}
 	if at.isKey() {
 		v.reading, v.changed = reader.Key(text), reader.ChangesKey(text)
 		v.resolved, v.preferred = v.spell(v.reading), quoting
-		v.safe = v.isReadAsWritten() || typing.At(p.file, at.parent).Names(text)
+		v.safe = v.isReadAsWritten() && !v.unknown || typing.At(p.file, at.parent).Names(text)
 		return v, !isWorkflowTrigger(p, at)
 	}
 	place := typing.At(p.file, at.Node)
@@ -182,18 +188,15 @@ func (v verdict) isConventional(format string) bool {
 		return isModeKey(v.key) && isOctalMode(v.text, v.reader)
 	case scalar.Float:
 		takesFractions := v.allowed.Has(schema.Float) && !v.allowed.Has(schema.String) || format == "quantity"
-		return takesFractions && isOrdinaryFraction(v.text)
+		if takesFractions {
+			return scalar.MeantAsNumber(v.text, "")
+		}
+		return scalar.MeantAsNumber(v.text, v.name())
 	case scalar.String, scalar.Timestamp:
 		return format == "date" || format == "date-time" || strings.HasSuffix(v.key.Value(), "Timestamp")
 	default:
 		return false
 	}
-}
-
-// isOrdinaryFraction accepts 1.0 and 0.50, which lose only zeros.
-func isOrdinaryFraction(text string) bool {
-	trimmed := strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
-	return strings.Contains(text, ".") && !scalar.Ambiguous(trimmed)
 }
 
 func (v *verdict) chooseCure() {
@@ -205,7 +208,7 @@ func (v *verdict) chooseCure() {
 	case v.reader == scalar.Kustomize && v.reading.Type == scalar.Timestamp && v.reading.Text != v.text:
 		// Quotes would change what is deployed, so nothing adds them unasked.
 	case takesString && v.isReadAsWritten():
-		v.preferred, v.safe = quoting, true
+		v.preferred, v.safe = quoting, !v.unknown
 	case takesString && (v.rejected() || !v.allowed.Has(schema.Number|schema.Boolean)):
 		v.preferred, v.safe = quoting, anchor == ""
 	case v.keepsPoint() && !v.rejected():
@@ -269,6 +272,12 @@ func (v verdict) message() string {
 		subject = "the key " + subject
 	}
 	text := v.claim(v.reader, v.reading, subject)
+	if v.unknown {
+		text = "Some readers take" + strings.TrimPrefix(text, v.reader.String()+" reads")
+		if v.reading.Type == scalar.Invalid {
+			text = "Some readers refuse " + subject + " without quotes"
+		}
+	}
 	if v.rejected() {
 		return text + ", but the field takes " + v.allowed.Phrase()
 	}

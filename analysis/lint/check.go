@@ -101,6 +101,7 @@ func checkDocument(f *workspace.File, of role.Role, doc *syntax.Document) []Find
 	if len(p.findings) == 0 {
 		return nil
 	}
+	forUnknownReader(p)
 	findings := slices.DeleteFunc(p.findings, func(f Finding) bool { return followsFromProblem(doc, f) || p.isGuessed(f.Start) })
 	return onePerMistake(ignoresOf(doc).filter(findings))
 }

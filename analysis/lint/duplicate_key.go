@@ -16,7 +16,8 @@ var duplicateKeyRule = Rule{
 	Summary:  "A map has the same key twice.",
 	Doc: `Kubernetes and Ansible keep the last value and drop the others; other readers refuse the document. Keys are
 compared as the file's reader gets them, so for Kubernetes ` + "`on`" + ` repeats ` + "`true`" + `, and ` + "`1`" + ` repeats
-` + "`\"1\"`" + `. Keys in different branches of a Helm template are not duplicates.
+` + "`\"1\"`" + `. Keys in different branches of a Helm template are not duplicates. A second ` + "`<<`" + ` is only information
+where the reader merges both and they share no key.
 
 The fixes remove either entry, or add the ` + "`-` or `---`" + ` that seems to be missing. Removing is safe where both
 entries say the same.`,
@@ -124,6 +125,9 @@ func reportDuplicate(p *pass, key nodeContext, earlier syntax.Node) (startsAnew 
 		if lenient {
 			f.Severity = Warning
 		}
+		if lenient && mergesWithoutLoss(key.parent) {
+			f.Severity = Information
+		}
 	case lenient:
 		f.Message += ": the earlier value is lost"
 	default:
@@ -134,6 +138,29 @@ func reportDuplicate(p *pass, key nodeContext, earlier syntax.Node) (startsAnew 
 	}
 	p.report(f)
 	return startsAnew
+}
+
+// mergesWithoutLoss reports whether no two merge keys of a map bring in the same key.
+func mergesWithoutLoss(holder syntax.Node) bool {
+	const mostKeys = 1000 // this runs for each of them
+	from, steps := map[string]syntax.Node{}, 0
+	for merge, value := range holder.Entries() {
+		if steps++; steps > mostKeys {
+			return false
+		}
+		if !merge.IsMergeKey() {
+			continue
+		}
+		for _, source := range append(slices.Collect(value.Resolve().Items()), value) {
+			for key := range source.Resolve().MergedEntries() {
+				if steps++; steps > mostKeys || from[key.Value()].Exists() && from[key.Value()] != merge {
+					return false
+				}
+				from[key.Value()] = merge
+			}
+		}
+	}
+	return true
 }
 
 func duplicateFixes(key nodeContext, earlier syntax.Node) (fixes []Fix, startsAnew bool) {

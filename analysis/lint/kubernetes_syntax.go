@@ -15,7 +15,7 @@ var kubernetesSyntaxRule = Rule{
 	Name:     "kubernetes-syntax",
 	Severity: Error,
 	Summary:  "The text is valid YAML that Kubernetes refuses, or silently reads in another way.",
-	Doc: `The rule runs only where Kubernetes is the file's reader.
+	Doc: `The rule runs only where Kubernetes is the file's reader. Where the reader is unknown, it gives information.
 
 | Text | Kubernetes |
 | --- | --- |

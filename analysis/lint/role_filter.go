@@ -80,3 +80,19 @@ func (in *inspection) isIgnoredByReader(n syntax.Node) bool {
 	}
 	return false
 }
+
+// forUnknownReader lowers what holds only if Kubernetes reads the file.
+func forUnknownReader(p *pass) {
+	for i := 0; p.role.UnknownReader && i < len(p.findings); i++ {
+		f := &p.findings[i]
+		if f.Rule != kubernetesSyntaxRule.Name {
+			continue
+		}
+		if p.levels[f.Rule] == "" {
+			f.Severity = Information
+		}
+		for j := range f.Fixes {
+			f.Fixes[j].Safe = false
+		}
+	}
+}

@@ -1,6 +1,11 @@
 package lint
 
-import "github.com/kyaml/kyaml/analysis/syntax"
+import (
+	"strings"
+
+	"github.com/kyaml/kyaml/analysis/scalar"
+	"github.com/kyaml/kyaml/analysis/syntax"
+)
 
 var syntaxRule = Rule{
 	Name:     "syntax",
@@ -18,6 +23,13 @@ inside KYAML, as pasting or uncommenting leaves it, an editor offers to write th
 }
 
 func reportProblems(p *pass) {
+	if p.doc.IsJSONStream() {
+		p.report(Finding{
+			Rule: nonstandardSyntaxRule.Name, Severity: Information, Span: p.doc.Problems()[0].Span,
+			Message: "kubectl reads each of these JSON objects, but a reader of YAML needs `---` between them",
+		})
+		return
+	}
 	for _, problem := range p.doc.Problems() {
 		f := Finding{Span: problem.Span, Message: problem.Message, Fixes: problemFixes(problem)}
 		if f.Fixes == nil && problem.Class == syntax.Invalid && !p.isGuessed(problem.Start) {
@@ -25,7 +37,9 @@ func reportProblems(p *pass) {
 		}
 		switch problem.Class {
 		case syntax.Nonstandard:
-			f.Rule = nonstandardSyntaxRule.Name
+			if f.Rule = nonstandardSyntaxRule.Name; p.file.Reader != scalar.YAML12 && isContinuation(p.doc, problem) {
+				f.Severity = Information
+			}
 		case syntax.Dropped:
 			f.Rule, f.Severity = nonstandardSyntaxRule.Name, Error
 		}
@@ -38,4 +52,12 @@ func problemFixes(problem syntax.Problem) []Fix {
 		return nil
 	}
 	return []Fix{newFix(problem.FixTitle, func() []syntax.Edit { return problem.Fix }).preferred()}
+}
+
+// isContinuation recognises a line inside quotes or brackets that is not indented
+// enough. All readers that descend from libyaml take it as it was meant.
+func isContinuation(doc *syntax.Document, problem syntax.Problem) bool {
+	n := doc.NodeAt(problem.Start)
+	isQuoted := n.Style() == syntax.SingleQuoted || n.Style() == syntax.DoubleQuoted
+	return (isQuoted || n.InFlow() || n.Style() == syntax.Flow) && strings.Contains(problem.Message, "indentation")
 }

@@ -2,8 +2,11 @@ package syntax
 
 import (
 	"encoding/json"
+	"errors"
+	"io"
 	"iter"
 	"sort"
+	"strings"
 	"sync/atomic"
 )
 
@@ -141,6 +144,21 @@ func (d *Document) IsJSON() bool {
 		return false // spares KYAML the copy below
 	}
 	return lazily(&d.strictJSON, func() bool { return json.Valid([]byte(root.Text())) })
+}
+
+// IsJSONStream reports whether the document opens its file and is several JSON
+// objects in a row. That is not YAML, but kubectl reads them all.
+func (d *Document) IsJSONStream() bool {
+	if len(d.problems) == 0 || d.problems[0].Class != Dropped || !d.IsFirst() {
+		return false
+	}
+	objects := json.NewDecoder(strings.NewReader(strings.TrimPrefix(d.text, "\ufeff")))
+	for {
+		var object json.RawMessage
+		if err := objects.Decode(&object); err != nil || object[0] != '{' {
+			return errors.Is(err, io.EOF)
+		}
+	}
 }
 
 // IsTemplateText reports whether the document has a [TemplateText] problem.

@@ -122,7 +122,7 @@ func (p *parser) checkQuotedLines(parent int, span Span) {
 		spaces := countSpaces(p.src, at)
 		if token := skip(p.src, at, blankByte); spaces <= parent && !isAt(p.src, token, breakByte) {
 			p.report(Nonstandard, Span{token, min(lineEnd(p.src, token), span.End)},
-				"This line of a quoted string needs more indentation than its key; indent it, or close the quote above")
+				"This line of a quoted string needs more indentation than its key; indent it with spaces, or close the quote above")
 			return
 		}
 	}

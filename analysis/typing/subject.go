@@ -47,7 +47,16 @@ func Subjects(f *workspace.File, d *syntax.Document) []Subject {
 	if root.Choice.Schema != nil {
 		root.Schema, root.Guessed = root.Choice.Schema, false
 	}
-	return appendSubject(nil, f, root)
+	all := appendSubject(nil, f, root)
+	if d.IsJSONStream() {
+		for n := range d.Roots() {
+			if object := (Subject{Node: n, tree: root.tree}); n != root.Node {
+				object.identify(f)
+				all = appendSubject(all, f, object)
+			}
+		}
+	}
+	return all
 }
 
 func appendSubject(all []Subject, f *workspace.File, s Subject) []Subject {

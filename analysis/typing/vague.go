@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
+	"github.com/kyaml/kyaml/schema"
 )
 
 // isSubstituted reports whether text starts with what another tool replaces:
@@ -70,4 +72,16 @@ func mayBeFilled(n syntax.Node) bool { return endsAtAlternative(n) || driftOf(n.
 func isPatchDirective(name string) bool {
 	directive, _, _ := strings.Cut(name, "/")
 	return directive == "$patch" || directive == "$retainKeys" || directive == "$setElementOrder" || directive == "$deleteFromPrimitiveList"
+}
+
+// OtherThanString names the types that a node's schema takes, if the digits or
+// words of another type would not do there as a string. Else it returns "".
+func OtherThanString(f *workspace.File, n syntax.Node) string {
+	place := At(f, n)
+	types := place.Types()
+	isPort := types&^schema.Null == schema.Integer|schema.String && place.Format() != "quantity" && f.Kind == workspace.Generic
+	if types != 0 && (!types.Has(schema.String) || isPort) {
+		return (types &^ (schema.String | schema.Null)).Phrase()
+	}
+	return ""
 }

@@ -85,3 +85,12 @@ func TestKustomizePatches(t *testing.T) {
 		expectEqual(t, name, w.Open(filepath.Join(dir, name), "", "").IsKustomizePatch(), want)
 	}
 }
+
+func TestARewriteWaitsForFarEvidence(t *testing.T) {
+	dir := folderWith(t, map[string]string{
+		"prod/kustomization.yaml": "configMapGenerator:\n- name: app\n  files: [../shared/app.yaml]\n",
+		"shared/app.yaml":         "a:   1\n",
+	})
+	f := New(Options{Roots: []string{dir}, Live: true}).Open(filepath.Join(dir, "shared", "app.yaml"), "", "a:   1\n")
+	expectEqual(t, "frozen", []bool{f.NearRole().IsFrozen(), f.RoleForRewrite().IsFrozen()}, []bool{false, true})
+}

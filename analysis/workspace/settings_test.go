@@ -157,3 +157,8 @@ func TestSettingsProblemsOfferTheNearWord(t *testing.T) {
 		t.Errorf("got %+v", problems)
 	}
 }
+
+func TestIndentSizeTabStandsForTabWidth(t *testing.T) {
+	dir := folderWith(t, map[string]string{".editorconfig": "root = true\n[*]\nindent_size = tab\ntab_width = 4\n"})
+	expectEqual(t, "indent", New(Options{}).SettingsOf(filepath.Join(dir, "a.yaml")).Indent, 4)
+}

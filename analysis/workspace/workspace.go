@@ -113,8 +113,8 @@ func (w *Workspace) Files(ctx context.Context) ([]string, error) {
 }
 
 // Discover lists the .yaml, .yml and .kyaml files below a folder, and each chart's
-// helpers and notes, as absolute paths in a fixed order, without .git and what
-// .gitignore or settings exclude. It follows links to files but not to folders.
+// helpers and notes, as absolute paths in a fixed order, without submodules and what
+// git ignores or settings exclude. It follows links to files but not to folders.
 // Each folder that cannot be read gives an [os.PathError]. It stops early when ctx ends.
 func (w *Workspace) Discover(ctx context.Context, dir string) (paths []string, failures []error) {
 	found := discover.Folders.Get(w.Reads(ctx).Fresh(), disk.Absolute(dir))

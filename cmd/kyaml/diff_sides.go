@@ -91,11 +91,12 @@ func readBoth(cmd *cobra.Command, old, now *side) (before, after []*review.Sourc
 
 // readAsText reports whether a file's reader gets its bytes, and whether they may be secret.
 func readAsText(f *workspace.File) (text, secret bool) {
+	role := f.Role()
 	text = f.Dialect() == syntax.Helm
 	for doc := range f.Documents() {
-		text = text || doc.IsTemplateText()
+		text = text || role.In(doc).IsText()
 	}
-	return text, false
+	return text, role.Secret
 }
 
 // buildBoth runs the builds that read any file of either side, and takes off the

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/cmd/kyaml/internal/report"
 	"github.com/kyaml/kyaml/format"
@@ -75,7 +76,7 @@ func (f *formatter) format(ctx context.Context, t *task) func() {
 			t.fail(err)
 			return nil
 		}
-		explains := len(f.inputs) == 1 && !f.quiet && !t.stdin // a folder may hold hundreds of templates
+		explains := !f.quiet && !t.stdin && (len(f.inputs) == 1 || t.file.Dialect() != syntax.Helm) // a chart may hold hundreds of templates
 		t.tellNotices(result, func(kind format.NoticeKind) bool { return kind == format.Skipped && !explains })
 		if changed = result.Changed(); changed {
 			text, count = result.Text(), &f.changed

@@ -45,8 +45,8 @@ var featureImports = map[string][]string{
 // projectLayers lists what a workspace is made of, from the bottom. One may import
 // only those before it, and the packages that know nothing of a project.
 var (
-	projectLayers = []string{"store", "disk", "glob", "settings", "filekind", "discover", "schemas"}
-	projectless   = []string{"analysis/syntax", "analysis/scalar", "analysis/decode", "analysis/spell", "schema"}
+	projectLayers = []string{"store", "disk", "glob", "settings", "filekind", "discover", "kustomization", "role", "schemas"}
+	projectless   = []string{"analysis/syntax", "analysis/scalar", "analysis/decode", "analysis/spell", "analysis/internal/gotemplate", "schema"}
 )
 
 func mayImport(dir, imported string) bool {

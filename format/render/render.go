@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/template"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -159,9 +160,41 @@ func listOf(objects []json.RawMessage) (string, error) {
 		}
 		list = append(list, object...)
 	}
-	var out bytes.Buffer
-	err := json.Indent(&out, append(list, "]}\n"...), "", "  ")
+	list = append(list, "]}\n"...)
+	size := indentedSize(list)
+	if size > syntax.MaxFileSize {
+		return "", errTooLarge
+	}
+	out := bytes.NewBuffer(make([]byte, 0, size))
+	err := json.Indent(out, list, "", "  ")
 	return out.String(), err
+}
+
+var errTooLarge = &format.Refusal{Message: "the result would be larger than the limit of 64 MiB"}
+
+// indentedSize is at least the length of compact JSON once it is indented by two.
+func indentedSize(compact []byte) int {
+	size, depth, quoted := len(compact), 0, false
+	for i := 0; i < len(compact) && size <= syntax.MaxFileSize; i++ {
+		switch c := compact[i]; {
+		case c == '"':
+			quoted = !quoted
+		case c == '\\':
+			i++
+		case quoted:
+		case c == ':':
+			size++
+		case c == '{' || c == '[':
+			depth++
+			size += 1 + 2*depth
+		case c == '}' || c == ']':
+			depth--
+			size += 1 + 2*depth
+		case c == ',':
+			size += 1 + 2*depth
+		}
+	}
+	return size
 }
 
 // Objects returns each object as JSON, with the items of a List in its place.
@@ -175,6 +208,12 @@ func (r *Result) Objects() ([]json.RawMessage, error) {
 }
 
 func (r *Result) objects(flatten bool) ([]json.RawMessage, error) {
+	var aliases decode.Expansion
+	for d := range r.file.Documents() {
+		if err := aliases.Add(d.Document); err != nil {
+			return nil, (*format.Refusal)(err)
+		}
+	}
 	var objects []json.RawMessage
 	for d := range r.file.Documents() {
 		if !hasContent(d.Document) {

@@ -7,6 +7,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/internal/build"
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/helmbuild"
+	"github.com/kyaml/kyaml/analysis/internal/kustomization"
 	"github.com/kyaml/kyaml/analysis/internal/kustomize"
 	"github.com/kyaml/kyaml/analysis/internal/store"
 )
@@ -38,4 +39,21 @@ func Name(r *store.Reader, t build.Target) string {
 		return name
 	}
 	return filepath.Base(t.Path)
+}
+
+// Reason says why a build reads the file at path, in a clause that can follow "because".
+func Reason(r *store.Reader, t build.Target, path string) string {
+	_, isChart := t.Builder.(helmbuild.Builder)
+	_, inside := disk.Below(t.Path, path)
+	switch {
+	case isChart && inside:
+		return "the file is a part of this chart"
+	case isChart:
+		return "a release of this chart takes values from the file"
+	case t.Variant != "":
+		return "Flux or Argo CD builds this folder, and that reads the file"
+	case kustomization.FileIn(r, t.Path) == path:
+		return "the file is its kustomization, which no other one lists"
+	}
+	return "its kustomization names the file, itself or through a base or a component"
 }

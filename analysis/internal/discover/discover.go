@@ -33,10 +33,11 @@ type Found struct {
 	Failures []error
 }
 
-// Folders lists the files that kyaml reads, without .git and what .gitignore or settings exclude.
+// Folders lists the files that kyaml reads: of those that `git ls-files -co --exclude-standard`
+// would list, the ones that settings do not exclude.
 var Folders = store.Query[string, Found]{Compute: func(r *store.Reader, dir string) Found {
 	walk := walker{reads: r}
-	walk.folder(dir, ignoresAbove(r, dir))
+	walk.folder(dir, scope{top: nearestWith(dir, gitFolder), ignores: ignoresAbove(r, dir)})
 	return walk.Found
 }}
 
@@ -45,7 +46,14 @@ type walker struct {
 	reads *store.Reader
 }
 
-func (k *walker) folder(dir string, ignores *gitignore) {
+// A scope is what git has to say of a folder's entries.
+type scope struct {
+	top     string // of the repository, or ""
+	ignores *gitignore
+	ignored bool // the folder itself is, so only tracked files count
+}
+
+func (k *walker) folder(dir string, in scope) {
 	r := k.reads
 	entries, err := disk.List(r, dir)
 	if err != nil {
@@ -55,10 +63,13 @@ func (k *walker) folder(dir string, ignores *gitignore) {
 		return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == name })
 	}
 	if has(gitFolder) {
-		ignores = repositoryIgnores(r, dir)
+		if in.top != "" && in.top != dir {
+			return // a submodule, or another repository inside this one
+		}
+		in = scope{top: dir, ignores: repositoryIgnores(r, dir)}
 	}
 	if has(gitignoreName) {
-		ignores = ignores.with(r, dir, gitignoreName)
+		in.ignores = in.ignores.with(r, dir, disk.Child(dir, gitignoreName))
 	}
 	for _, entry := range entries {
 		if r.Context().Err() != nil {
@@ -68,10 +79,11 @@ func (k *walker) folder(dir string, ignores *gitignore) {
 		if name == gitFolder || !entry.IsDir() && !filekind.HasYAMLName(name) && !filekind.IsChartText(r, dir, name) {
 			continue
 		}
-		switch path := disk.Child(dir, name); {
-		case ignores.ignore(path, entry.IsDir()), entry.IsDir() && settings.ExcludesAll(r, path):
+		path, inner := disk.Child(dir, name), in
+		switch inner.ignored = in.ignored || in.ignores.ignore(path, entry.IsDir()); {
+		case inner.ignored && !isTracked(r, in.top, path), entry.IsDir() && settings.ExcludesAll(r, path):
 		case entry.IsDir():
-			k.folder(path, ignores)
+			k.folder(path, inner)
 		case isFile(path, entry) && !settings.Of(r, path).Excluded:
 			k.Paths = append(k.Paths, path)
 		}

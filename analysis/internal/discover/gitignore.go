@@ -23,7 +23,11 @@ type gitignore struct {
 }
 
 func repositoryIgnores(r *store.Reader, top string) *gitignore {
-	return (*gitignore)(nil).with(r, top, filepath.Join(gitFolder, "info", "exclude"))
+	var ignores *gitignore
+	for _, path := range excludeFiles.Get(r, top) {
+		ignores = ignores.with(r, top, path)
+	}
+	return ignores
 }
 
 // ignoresAbove gathers the patterns between the top of the repository and dir.
@@ -35,14 +39,14 @@ func ignoresAbove(r *store.Reader, dir string) *gitignore {
 	folders := slices.Collect(disk.Upward(filepath.Dir(dir)))
 	ignores := repositoryIgnores(r, top)
 	for _, folder := range slices.Backward(folders[:slices.Index(folders, top)+1]) {
-		ignores = ignores.with(r, folder, gitignoreName)
+		ignores = ignores.with(r, folder, disk.Child(folder, gitignoreName))
 	}
 	return ignores
 }
 
-// with adds the patterns of a file in dir, if it can be read.
-func (g *gitignore) with(r *store.Reader, dir, name string) *gitignore {
-	text, err := disk.SavedText(r, filepath.Join(dir, name))
+// with adds the patterns of a file, if it can be read. They count from dir.
+func (g *gitignore) with(r *store.Reader, dir, path string) *gitignore {
+	text, err := disk.SavedText(r, path)
 	if err != nil {
 		return g
 	}

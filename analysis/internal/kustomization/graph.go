@@ -16,6 +16,7 @@ type Link struct {
 	From, To string // absolute; From is the kustomization's file
 	Use      Use
 	Targeted bool // a patch has a target
+	Secret   bool // a generator makes a Secret
 }
 
 var fileIn = store.Query[string, string]{Equal: store.Same[string], Compute: func(r *store.Reader, dir string) string {
@@ -56,7 +57,7 @@ type linker struct {
 func (l *linker) add(refs []Ref) {
 	for _, ref := range refs {
 		if to := ref.In(filepath.Dir(l.from)); to != "" {
-			if l.links = append(l.links, Link{l.from, to, ref.Use, ref.Target.Exists()}); ref.Use == Plugin {
+			if l.links = append(l.links, Link{l.from, to, ref.Use, ref.Target.Exists(), ref.Secret}); ref.Use == Plugin {
 				l.addPlugins(to)
 			}
 		}

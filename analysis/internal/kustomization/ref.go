@@ -35,6 +35,7 @@ type Ref struct {
 	// Target is a patch's target, if it has one. The patch's own apiVersion,
 	// kind and name then count for nothing.
 	Target syntax.Node
+	Secret bool // a generator's input becomes a Secret
 }
 
 var remote = regexp.MustCompile(`(?i)^(git::|https?:|[a-z][a-z0-9+.-]*://|github\.com[/:]|[a-z][a-z0-9-]*@[^/:]+[/:].+/)`)
@@ -144,6 +145,9 @@ func GeneratorRefs(generator syntax.Node) []Ref {
 	}
 	r.addList(GeneratorInput, generator, "envs")
 	r.addField(GeneratorInput, generator, "env")
+	for i := range r {
+		r[i].Secret = strings.EqualFold(generator.Parent().Key().Value(), "secretGenerator") || generator.Get("kind").Value() == "SecretGenerator"
+	}
 	return r
 }
 

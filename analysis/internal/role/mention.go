@@ -20,7 +20,7 @@ type mentions map[string]Role
 var byStrength = []Name{"", Config, Values, Partial, Resource, Patch, Payload}
 
 func stronger(a, b Role) Role {
-	if slices.Index(byStrength, b.Name) > slices.Index(byStrength, a.Name) {
+	if slices.Index(byStrength, b.Name) > slices.Index(byStrength, a.Name) || b.Secret && !a.Secret {
 		return b
 	}
 	return a
@@ -48,7 +48,10 @@ func ofLink(link kustomization.Link) Role {
 		role.Targeted = link.Targeted
 		return role
 	case kustomization.GeneratorInput:
-		return given(Payload, by+" makes a ConfigMap or a Secret of it")
+		if link.Secret {
+			return Role{Name: Payload, Reason: by + " makes a Secret of it", Secret: true}
+		}
+		return given(Payload, by+" makes a ConfigMap of it")
 	case kustomization.ChartValues:
 		return given(Values, by+" gives it to a chart")
 	default:

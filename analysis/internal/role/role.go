@@ -36,6 +36,8 @@ type Role struct {
 	Kustomized bool
 	// Targeted marks a patch with a target, whose own apiVersion, kind and name count for nothing.
 	Targeted bool
+	// Secret marks a payload that becomes a Secret.
+	Secret bool
 	// UnknownReader says that nothing tells which library parses the file.
 	UnknownReader bool
 
@@ -116,8 +118,11 @@ func (r Role) In(doc *syntax.Document) Role {
 	return r
 }
 
+// IsText reports whether the file is first read as text, not as YAML.
+func (r Role) IsText() bool { return r.Name == Payload || r.Name == Foreign }
+
 // IsFrozen reports whether no rewrite may touch the file.
-func (r Role) IsFrozen() bool { return r.Name == Payload || r.Name == Encrypted || r.Name == Foreign }
+func (r Role) IsFrozen() bool { return r.IsText() || r.Name == Encrypted }
 
 // WhyFrozen is a clause that can follow "left as it is:".
 func (r Role) WhyFrozen() string {
