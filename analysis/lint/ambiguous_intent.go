@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,15 +9,23 @@ import (
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
-// name returns the key that says what the scalar is: its own, its list's, or
-// that of the map around it if that is `versions` or `tags`.
+// name returns the word that says what the scalar is: its key, its list's, the
+// name beside a `value`, or the key of the map around it if that is `versions` or `tags`.
 func (v verdict) name() string {
 	key := v.key
 	if !key.Exists() {
 		key = v.parent.Key()
 	}
-	if outer := key.Parent().Key().Value(); outer == "versions" || outer == "tags" {
+	holder := key.Parent()
+	outer := holder.Key().Value()
+	const mostKeys = 20
+	switch isGeneric := (key.Value() == "value" || key.Value() == "default") && holder.Len() <= mostKeys; {
+	case outer == "versions" || outer == "tags":
 		return outer
+	case isGeneric && holder.Get("type").Value() == "string":
+		return "version" // it is as surely text
+	case isGeneric:
+		return cmp.Or(holder.Get("name").Value(), outer)
 	}
 	return key.Value()
 }
@@ -37,11 +46,14 @@ func (v verdict) losesIntent() bool {
 		if !v.key.Exists() {
 			return len(v.text) > 1 && isAmongStrings(v.parent)
 		}
+		if v.text == "NO" && v.name() != strings.ToUpper(v.name()) { // Xcode's switches are all in capitals
+			return true
+		}
 		return strings.EqualFold(v.text, "no") && slices.ContainsFunc(scalar.Words(v.name()), func(word string) bool {
 			return slices.Contains([]string{"country", "lang", "language", "locale", "region", "market", "code"}, word)
 		})
 	default:
-		return v.isKey() && v.text == "NO"
+		return v.isKey() && v.text == "NO" // Kubernetes makes a string of any key
 	}
 }
 

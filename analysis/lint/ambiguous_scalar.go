@@ -80,6 +80,7 @@ func checkAmbiguous(p *pass, at nodeContext) {
 	switch {
 	case v.rejected() || v.reading.Type == scalar.Invalid && !v.unknown:
 		f.Severity = Error
+	case v.reader == scalar.YAML11 && v.reading.Type == scalar.Timestamp: // a date is taken for the date that it is
 	case v.unknown && !v.losesIntent() && (v.changed || !p.isKYAML()):
 	case v.changed || p.isKYAML() && !v.keepsPoint():
 		f.Severity = Warning

@@ -70,7 +70,7 @@ func TestChartNotesAreNotReadAsYAML(t *testing.T) {
 }
 
 func TestAmbiguities(t *testing.T) {
-	f := openText("a: NO\nb: off\nc: 12:30\non: 1.20\nd: y # kyaml: ignore[ambiguous-scalar]\nmode: 0644\n")
+	f := openText("a: NO\nb: off\nc: 12:30\non: x\ntag: 1.20\nd: y # kyaml: ignore[ambiguous-scalar]\nmode: 0644\n")
 	var got []string
 	for _, a := range Ambiguities(f, f.Document(0).Document) {
 		got = append(got, fmt.Sprint(a.Node.Text(), a.Quote, a.Resolve, a.Preferred))

@@ -83,7 +83,7 @@ func compareWithKubectl(t *testing.T, text string) bool {
 	if !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
-	f := openText(text)
+	f := openForKubernetes(t, text)
 	if f.Kind != workspace.Generic || strings.Contains(text, "kyaml:") || strings.Contains(text, disableMarker) {
 		return false
 	}
@@ -188,4 +188,13 @@ func FuzzKubernetesSyntax(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) { compareWithKubectl(t, text) })
+}
+
+func openForKubernetes(t testing.TB, text string) *workspace.File {
+	t.Helper()
+	ws := workspace.New(workspace.Options{})
+	if err := ws.SetEditorSettings([]byte(`{"reader": "kubernetes"}`), nil); err != nil {
+		t.Fatal(err)
+	}
+	return ws.Open("", "", text)
 }

@@ -9,7 +9,7 @@ import (
 
 // judgesPayload reports whether a rule runs on a file whose bytes are a value.
 func judgesPayload(rule *Rule) bool {
-	return rule == &syntaxRule || rule == &duplicateKeyRule || rule == &undefinedAliasRule
+	return rule.Name == "syntax" || rule.Name == "duplicate-key" || rule.Name == "undefined-alias"
 }
 
 // withoutBulkFixes keeps --fix away from a frozen file. A fix that the user picks
@@ -58,24 +58,33 @@ func (in *inspection) isPartial() bool {
 	return s.Choice.Overlay || in.role.Incomplete || s.Node != in.doc.Root() && s.Node.Get("$patch").Exists()
 }
 
-// isIgnoredByReader reports whether a node is not taken as a part of the object.
+// isIgnoredByReader reports whether a node does not reach the object as it is written.
 func (in *inspection) isIgnoredByReader(n syntax.Node) bool {
 	root := in.doc.Root()
+	isName := n.Exists() && (n == root.Get("metadata").Get("name") || n == root.Get("metadata").Get("namespace"))
 	switch {
 	case in.role.Targeted:
-		return n == root.Get("apiVersion") || n == root.Get("kind") || n == root.Get("metadata").Get("name") ||
-			n == root.Get("metadata").Get("namespace")
+		return isName || n == root.Get("apiVersion") || n == root.Get("kind")
 	case in.role.Name == role.Encrypted:
 		key, _ := root.Entry("sops")
 		return n == key
-	case in.role.Name == role.Partial:
-		if n.IsKey() && role.IsExpression(n.Parent().After(n).Value()) {
+	case in.role.Tested:
+		return touchesExpression(n)
+	}
+	// A kustomization may replace a name, so its form is judged in the builds.
+	return in.role.Kustomized && isName && in.current.Name == "invalid-value"
+}
+
+// touchesExpression reports whether Chainsaw computes a node, its value or something around it.
+func touchesExpression(n syntax.Node) bool {
+	if n.IsKey() {
+		if value := n.Parent().After(n); role.IsExpression(value.Value()) || value.Kind() == syntax.Map && role.IsExpression(value.First().Value()) {
 			return true
 		}
-		for ; n.Exists(); n = n.Parent() {
-			if role.IsExpression(n.Value()) || role.IsExpression(n.Key().Value()) {
-				return true
-			}
+	}
+	for ; n.Exists(); n = n.Parent() {
+		if role.IsExpression(n.Value()) || role.IsExpression(n.Key().Value()) {
+			return true
 		}
 	}
 	return false

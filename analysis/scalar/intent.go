@@ -21,7 +21,7 @@ func Words(name string) []string {
 }
 
 // versionWords end the keys whose values are labels, though they look like numbers.
-var versionWords = strings.Fields(`version ver tag release revision rev ref branch image chart sdk runtime edition
+var versionWords = strings.Fields(`version ver minor tag release revision rev ref branch image chart sdk runtime edition
 	python go golang ruby rvm node nodejs php perl java jdk scala kotlin rust elixir erlang otp dotnet swift xcode
 	rails django ansible kubernetes k8s postgres postgresql mysql mariadb redis ubuntu alpine`)
 

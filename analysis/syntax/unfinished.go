@@ -194,6 +194,12 @@ func (s runOn) missingQuote() (Problem, bool) {
 	if !startsWithKey(s.src[:s.Span().End], s.next) || is(s.src[s.next], indicatorByte) || s.src[s.first.End-1] == '\\' {
 		return Problem{}, false
 	}
+	// Prose that a generator has wrapped may have a colon, but no key's value goes on in the key's column.
+	below := skipTrivia(s.src, lineEnd(s.src, s.next), len(s.src))
+	if strings.HasPrefix(s.src[s.next:], "TODO:") ||
+		below < s.Span().End && s.doc.Column(below) == s.doc.Column(s.next) && !startsWithKey(s.src, below) && !isItemAt(s.src, below) {
+		return Problem{}, false
+	}
 	problem := s.problem("closing quote")
 	if !s.InFlow() {
 		s.cure(&problem, "Add the closing quote", s.src[s.first.Start:s.first.Start+1])

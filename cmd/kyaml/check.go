@@ -170,9 +170,6 @@ func (c *checker) check(ctx context.Context, t *task) func() {
 			t.prints = true
 			break
 		}
-		if role := t.file.Role(); c.fix && role.IsFrozen() && !section.Empty() {
-			t.messages = t.colors.AppendMessage(t.messages, report.Place{Path: t.name}, report.Note, "left as it is: "+role.WhyFrozen())
-		}
 		schemaless = len(analysis.MissingSchemas(t.file))
 	}
 	if t.stdin && !hasContent(t.file) {

@@ -7,6 +7,7 @@ import (
 	"github.com/kyaml/kyaml/analysis"
 	"github.com/kyaml/kyaml/analysis/lint"
 	"github.com/kyaml/kyaml/analysis/workspace"
+	"github.com/kyaml/kyaml/cmd/kyaml/internal/report"
 )
 
 func (c *checker) fixAll(ctx context.Context, file *workspace.File) (lint.Fixed, error) {
@@ -49,6 +50,12 @@ func isSafelyFixedError(finding lint.Finding) bool {
 
 // applyFixes returns how many findings are gone from the file.
 func (c *checker) applyFixes(ctx context.Context, t *task) int {
+	if role := t.file.Role(); role.IsFrozen() {
+		if findings, _ := lint.Check(ctx, t.file); len(findings) > 0 {
+			t.messages = t.colors.AppendMessage(t.messages, report.Place{Path: t.name}, report.Note, "left as it is: "+role.WhyFrozen())
+		}
+		return 0
+	}
 	fixed, err := c.fixAll(ctx, t.file)
 	if err != nil {
 		t.fail(err)

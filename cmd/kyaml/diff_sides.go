@@ -94,7 +94,7 @@ func readAsText(f *workspace.File) (text, secret bool) {
 	role := f.Role()
 	text = f.Dialect() == syntax.Helm
 	for doc := range f.Documents() {
-		text = text || role.In(doc).IsText()
+		text = text || role.In(doc.Document).IsText()
 	}
 	return text, role.Secret
 }

@@ -170,8 +170,6 @@ func listOf(objects []json.RawMessage) (string, error) {
 	return out.String(), err
 }
 
-var errTooLarge = &format.Refusal{Message: "the result would be larger than the limit of 64 MiB"}
-
 // indentedSize is at least the length of compact JSON once it is indented by two.
 func indentedSize(compact []byte) int {
 	size, depth, quoted := len(compact), 0, false

@@ -19,7 +19,7 @@ import (
 // isPlain reports whether a file's objects reach the cluster as they are written.
 func isPlain(f *workspace.File) bool {
 	r := f.Role()
-	isWhole := r.Name == role.Object || r.Name == role.Encrypted && !r.Incomplete || r.UnknownReader && r.Name == role.Config
+	isWhole := r.Name == role.Object && !r.Tested || r.Name == role.Encrypted && !r.Incomplete || r.UnknownReader && r.Name == role.Config
 	return f.Kind == workspace.Generic && isWhole && (f.Path == "" || kustomization.FileIn(f.ProjectReads(), filepath.Dir(f.Path)) == "")
 }
 

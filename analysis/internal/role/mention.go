@@ -17,7 +17,7 @@ import (
 type mentions map[string]Role
 
 // byStrength settles two mentions of one file: the one that forbids more comes later.
-var byStrength = []Name{"", Config, Values, Partial, Resource, Patch, Payload}
+var byStrength = []Name{"", Object, Config, Values, Partial, Resource, Patch, Payload}
 
 func stronger(a, b Role) Role {
 	if slices.Index(byStrength, b.Name) > slices.Index(byStrength, a.Name) || b.Secret && !a.Secret {
@@ -78,14 +78,17 @@ var madeIn = store.Query[string, mentions]{Equal: mentions.equal, Compute: func(
 // madeFor holds the mentions of one folder's files that come from it and from the folders above.
 var madeFor = store.Query[string, mentions]{Equal: mentions.equal, Compute: func(r *store.Reader, dir string) mentions {
 	made := mentions{}
-	for above := range disk.Upward(dir) {
-		for path, role := range madeIn.Get(r, above) {
+	take := func(all mentions) {
+		for path, role := range all {
 			if filepath.Dir(path) == dir {
 				made.add(path, role)
 			}
 		}
 	}
-	addKuttlSteps(r, dir, made)
+	for above := range disk.Upward(dir) {
+		take(madeIn.Get(r, above))
+	}
+	take(kuttlMentions.Get(r, dir))
 	return made
 }}
 
@@ -95,15 +98,24 @@ var nearMention = store.Query[string, Role]{Equal: store.Same[Role], Compute: fu
 	return stronger(madeFor.Get(r, filepath.Dir(path))[path], inChartFiles(r, path))
 }}
 
-// farMentions holds those that lead out of their own folder, as Flux and Chainsaw allow.
+// farMentions holds those that lead out of their own folder, as Flux, Chainsaw and kuttl allow.
 var farMentions = store.Query[struct{}, mentions]{Equal: mentions.equal, Compute: func(r *store.Reader, _ struct{}) mentions {
-	var folders []string
+	var folders, tests []string
 	for _, path := range discover.Files(r) {
 		if name := filepath.Base(path); kustomization.IsFileName(name) || slices.Contains(chainsawNames, name) {
 			folders = append(folders, filepath.Dir(path))
+		} else if isKuttlStep(name) {
+			tests = append(tests, filepath.Dir(path))
 		}
 	}
-	far := mentions{}
+	far, tests := mentions{}, slices.Compact(tests)
+	for i, made := range kuttlMentions.GetAll(r, tests) {
+		for path, role := range made {
+			if filepath.Dir(path) != tests[i] {
+				far.add(path, role)
+			}
+		}
+	}
 	for i, made := range madeIn.GetAll(r, folders) {
 		for path, role := range made {
 			if !strings.HasPrefix(path, disk.Child(folders[i], "")) {

@@ -36,6 +36,8 @@ type Role struct {
 	Kustomized bool
 	// Targeted marks a patch with a target, whose own apiVersion, kind and name count for nothing.
 	Targeted bool
+	// Tested marks the objects of a Chainsaw or kuttl step, which meet no others and may hold expressions.
+	Tested bool
 	// Secret marks a payload that becomes a Secret.
 	Secret bool
 	// UnknownReader says that nothing tells which library parses the file.
@@ -89,13 +91,13 @@ func decide(f File, mentionOf func(*store.Reader, string) Role) Role {
 // given returns a role with the facts that always go with it.
 func given(name Name, reason string) Role {
 	kustomized := name == Resource || name == Patch
-	return Role{Name: name, Reason: reason, Kustomized: kustomized, Incomplete: kustomized || name == Partial}
+	return Role{Name: name, Reason: reason, Kustomized: kustomized, Incomplete: kustomized || name == Partial, Tested: name == Partial}
 }
 
 // withOwnEvidence weighs what another file says of this one against its name and content.
 func withOwnEvidence(f File, role Role) Role {
 	marks := marksOf(f.Tree)
-	if role.Name == "" {
+	if role.Name == "" || role.Name == Object && !marks.object {
 		role = byName(f, marks)
 	}
 	if marks.encryption != "" {

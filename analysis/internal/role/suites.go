@@ -1,79 +1,90 @@
 package role
 
 import (
+	"cmp"
 	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/internal/disk"
+	"github.com/kyaml/kyaml/analysis/internal/filekind"
 	"github.com/kyaml/kyaml/analysis/internal/store"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
 var chainsawNames = []string{"chainsaw-test.yaml", "chainsaw-test.yml"}
 
-// A history holds the kind and name of each object that a test has made or seen so far.
-type history map[[2]string]bool
+// A test follows the steps of one Chainsaw or kuttl test, in order.
+type test struct {
+	reads *store.Reader
+	made  mentions
+	// seen holds the kind and name of each object so far. An assertion may leave out the name.
+	seen map[[2]string]bool
+}
 
-// meet adds an object, and reports whether it was there.
-func (h history) meet(object syntax.Node) bool {
-	id := [2]string{object.Lookup("kind").Value(), object.Lookup("metadata").Lookup("name").Value()}
-	known := h[id]
-	h[id] = id[1] != ""
+func newTest(r *store.Reader, made mentions) test { return test{r, made, map[[2]string]bool{}} }
+
+// meet adds an object, and reports whether an earlier step has made or seen it.
+func (t test) meet(object syntax.Node) bool {
+	kind, name := object.Lookup("kind").Value(), object.Lookup("metadata").Lookup("name").Value()
+	known := kind != "" && (t.seen[[2]string{kind, name}] || t.seen[[2]string{kind, ""}])
+	t.seen[[2]string{kind, name}] = true
 	return known
 }
 
-// meetFile is meet for all the objects in a file.
-func (h history) meetFile(r *store.Reader, path string) (known bool) {
-	if tree := disk.Parse(r, path, syntax.YAML); tree != nil {
+// use gives a role to the file at path, which by has under a verb such as apply or assert.
+func (t test) use(by, verb, path string) {
+	known := false
+	if tree := disk.Parse(t.reads, path, syntax.YAML); tree != nil {
 		for d := range tree.Documents() {
-			known = h.meet(d.Root()) || known
+			known = !strings.HasPrefix(d.Root().Get("apiVersion").Value(), "kuttl.dev/") && t.meet(d.Root()) || known
 		}
 	}
-	return known
+	switch {
+	case verb != "apply" && verb != "create":
+		t.made.add(path, given(Partial, by+" has it under `"+verb+"`"))
+	case known && verb == "apply":
+		t.made.add(path, given(Partial, by+" applies it to an object of an earlier step"))
+	default:
+		t.made.add(path, Role{Name: Object, Reason: by + " creates its objects", Tested: true})
+	}
 }
 
-func addChainsawTest(r *store.Reader, test string, made mentions) {
-	tree := disk.Parse(r, test, syntax.YAML)
+// useAll is use for the files that a name, a glob or a folder stands for in the file at from.
+func (t test) useAll(from, verb string, name syntax.Node) {
+	if name.Value() == "" {
+		return
+	}
+	pattern := filepath.Join(filepath.Dir(from), name.Value())
+	if disk.Stat(t.reads, pattern) == disk.Folder {
+		pattern = disk.Child(pattern, "*")
+	}
+	dir, last := filepath.Dir(pattern), filepath.Base(pattern)
+	names, _ := fs.Glob(disk.FS(t.reads, dir), last) // a bad pattern matches nothing
+	for _, name := range names {
+		if path := disk.Child(dir, name); filekind.HasYAMLName(name) {
+			t.use(shown(from, path), verb, path)
+		}
+	}
+}
+
+func addChainsawTest(r *store.Reader, path string, made mentions) {
+	tree := disk.Parse(r, path, syntax.YAML)
 	if tree == nil {
 		return
 	}
-	seen := history{}
+	t, verbs := newTest(r, made), []string{"apply", "create", "assert", "error", "patch", "update", "delete"}
 	for d := range tree.Documents() {
 		for n := range d.Nodes() {
-			verb := n.Key().Value()
-			applies := verb == "apply" || verb == "create"
-			if n.Kind() != syntax.Map || !applies && !slices.Contains([]string{"assert", "error", "patch", "update", "delete"}, verb) {
-				continue
-			}
-			seen.meet(n.Lookup("resource"))
-			for _, path := range filesMatching(r, filepath.Dir(test), n.Lookup("file").Value()) {
-				switch known := seen.meetFile(r, path); {
-				case !applies:
-					made.add(path, given(Partial, shown(test, path)+" has it under `"+verb+"`"))
-				case known && verb == "apply":
-					made.add(path, given(Partial, shown(test, path)+" applies it to an object of an earlier step"))
-				}
+			if verb := n.Key().Value(); n.Kind() == syntax.Map && slices.Contains(verbs, verb) {
+				t.meet(n.Lookup("resource"))
+				t.useAll(path, verb, n.Lookup("file"))
 			}
 		}
 	}
-}
-
-func filesMatching(r *store.Reader, dir, pattern string) (paths []string) {
-	if pattern == "" {
-		return nil
-	}
-	folder, last := filepath.Split(filepath.Join(dir, pattern))
-	if !strings.ContainsAny(last, "*?[") {
-		return []string{folder + last}
-	}
-	names, _ := fs.Glob(disk.FS(r, filepath.Clean(folder)), last) // a bad pattern matches nothing
-	for _, name := range names {
-		paths = append(paths, folder+name)
-	}
-	return paths
 }
 
 var (
@@ -81,36 +92,59 @@ var (
 	kuttlCheck = regexp.MustCompile(`^\d+-(assert|errors?)\b`)
 )
 
+func isKuttlStep(name string) bool  { return name[0] <= '9' && kuttlStep.MatchString(name) }
 func isKuttlCheck(name string) bool { return kuttlCheck.MatchString(name) }
 
-// addKuttlSteps finds the numbered steps that update an object, in a folder that has a numbered check.
-func addKuttlSteps(r *store.Reader, dir string, made mentions) {
+// kuttlMentions follows the numbered files of a folder that has a numbered check or a TestStep.
+var kuttlMentions = store.Query[string, mentions]{Equal: mentions.equal, Compute: func(r *store.Reader, dir string) mentions {
 	entries, _ := disk.List(r, dir) // one that cannot be read holds no test
-	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return isKuttlCheck(e.Name()) }) {
-		return
-	}
 	var steps []string
 	for _, entry := range entries {
-		if kuttlStep.MatchString(entry.Name()) {
+		if isKuttlStep(entry.Name()) {
 			steps = append(steps, entry.Name())
 		}
 	}
-	// A step's checks run after it.
-	order := func(name string) string {
-		number, _, _ := strings.Cut(name, "-")
-		if number = strings.Repeat("0", max(9-len(number), 0)) + number; isKuttlCheck(name) {
-			return number + "check"
-		}
-		return number
+	hasTestStep := func(name string) bool {
+		text, _ := disk.SavedText(r, disk.Child(dir, name))
+		return strings.Contains(text, "kuttl.dev/")
 	}
-	slices.SortStableFunc(steps, func(a, b string) int { return strings.Compare(order(a), order(b)) })
-	seen := history{}
+	if !slices.ContainsFunc(steps, isKuttlCheck) && !slices.ContainsFunc(steps, hasTestStep) ||
+		disk.Stat(r, disk.Child(dir, chainsawNames[0])) == disk.File {
+		return nil
+	}
+	slices.SortStableFunc(steps, func(a, b string) int { return cmp.Compare(kuttlOrder(a), kuttlOrder(b)) })
+	t := newTest(r, mentions{})
 	for _, name := range steps {
-		path := disk.Child(dir, name)
-		if known := seen.meetFile(r, path); isKuttlCheck(name) {
-			made.add(path, given(Partial, "kuttl and Chainsaw match a file of this name against live objects"))
-		} else if known {
-			made.add(path, given(Partial, "it is a kuttl step that updates an object of an earlier step"))
+		t.kuttlStep(disk.Child(dir, name))
+	}
+	return t.made
+}}
+
+// kuttlOrder puts a step's checks after it.
+func kuttlOrder(name string) int {
+	digits, _, _ := strings.Cut(name, "-")
+	number, _ := strconv.Atoi(digits) // too many digits give the largest number
+	if isKuttlCheck(name) {
+		return 2*number + 1
+	}
+	return 2 * number
+}
+
+func (t test) kuttlStep(path string) {
+	if isKuttlCheck(filepath.Base(path)) {
+		t.use("a kuttl test", "assert", path)
+		return
+	}
+	t.use("a kuttl test", "apply", path)
+	tree := disk.Parse(t.reads, path, syntax.YAML)
+	if tree == nil {
+		return
+	}
+	for d := range tree.Documents() {
+		for _, verb := range []string{"apply", "assert", "error"} {
+			for item := range d.Root().Get(verb).Items() {
+				t.useAll(path, verb, cmp.Or(item.Get("file"), item))
+			}
 		}
 	}
 }
