@@ -182,7 +182,7 @@ func (c converter) rearrange(doc *syntax.Document, options printer.Options) outc
 	regular := c.job
 	regular.lineBreak, regular.finalNewline = "\n", true
 	bare, refusal := regular.toKYAML(bare)
-	if e := (expander{decode.Decoder{Reader: c.reader}}); refusal == nil && c.ExpandAliases {
+	if e := (expander{Decoder: decode.Decoder{Reader: c.reader}}); refusal == nil && c.ExpandAliases {
 		bare, refusal = regular.rewrite(bare, e.expandAll(bare), true)
 	}
 	if refusal == nil && c.SortKeys {

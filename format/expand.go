@@ -10,10 +10,14 @@ import (
 
 // An expander writes what aliases stand for, on one line, for the printer to lay
 // out. Comments stay with the anchor and are not copied.
-type expander struct{ decode.Decoder }
+type expander struct {
+	decode.Decoder
+	written map[syntax.Node]string // by anchor, so that its aliases share one text
+}
 
 // expandAll returns a KYAML document without aliases, anchors and merge keys.
 func (e expander) expandAll(doc *syntax.Document) string {
+	e.written = map[syntax.Node]string{}
 	return syntax.Apply(doc.Text(), e.expandIn(nil, doc.Root()))
 }
 
@@ -22,7 +26,10 @@ func (e expander) expandIn(edits []syntax.Edit, n syntax.Node) []syntax.Edit {
 		edits = append(edits, syntax.Edit{Span: span})
 	}
 	if n.Kind() == syntax.Alias {
-		return append(edits, syntax.Edit{Span: n.Span(), Text: e.nodeText(n)})
+		if e.written[n.Target()] == "" {
+			e.written[n.Target()] = e.nodeText(n)
+		}
+		return append(edits, syntax.Edit{Span: n.Span(), Text: e.written[n.Target()]})
 	}
 	for item := range n.Items() {
 		edits = e.expandIn(edits, item)

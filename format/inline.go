@@ -18,7 +18,7 @@ func (j job) inlineAlias(alias syntax.Node) outcome {
 	}
 	form, bare := formOf(doc, j.lineBreak)
 	j.lineBreak = "\n"
-	e := expander{decode.Decoder{Reader: j.reader}}
+	e := expander{Decoder: decode.Decoder{Reader: j.reader}}
 	text, refusal := j.inlined(e, bare.Node(alias.ID()))
 	if refusal != nil {
 		return refused(alias.Span(), refusal.Message)

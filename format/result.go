@@ -28,6 +28,9 @@ func (r Result) Text() string {
 	if !r.Changed() {
 		return text
 	}
+	if only := r.changes[0]; only.Len() == len(text) && len(r.changes) == 1 {
+		return only.Text
+	}
 	size := len(text)
 	for _, change := range r.changes {
 		size += len(change.Text) - change.Len()

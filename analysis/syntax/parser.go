@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 )
 
 // A parser reads one document by recursive descent. Between nodes its cursor
@@ -55,7 +56,7 @@ func (d *Document) parse(scratch []record, r *reuser) []record {
 	if r != nil {
 		p.nodes = make([]record, 0, len(r.old.nodes)+16)
 	} else if owned {
-		p.nodes = make([]record, 0, len(d.src)/bytesPerNode)
+		p.nodes = make([]record, 0, likelyNodes(d.src))
 	}
 	d.endMarker = int32(endMarkerOf(d.src))
 	if d.endMarker >= 0 {
@@ -299,4 +300,13 @@ func excerpt(text string) string {
 		}
 	}
 	return "`" + text + "`"
+}
+
+// likelyNodes guesses by the size, but not for a huge text that is mostly indentation or long scalars.
+func likelyNodes(src string) int {
+	const huge, nodesPerLine = 16 << 20, 4
+	if len(src) < huge {
+		return len(src) / bytesPerNode
+	}
+	return min(len(src)/bytesPerNode, nodesPerLine*(strings.Count(src, "\n")+1))
 }

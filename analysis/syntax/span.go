@@ -50,7 +50,11 @@ func Apply(text string, edits []Edit) string {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
 	})
 	var out strings.Builder
-	out.Grow(len(text))
+	size := len(text)
+	for _, edit := range edits {
+		size += len(edit.Text)
+	}
+	out.Grow(size)
 	done := 0
 	for _, edit := range edits {
 		out.WriteString(text[done:edit.Start])

@@ -24,7 +24,9 @@ type batch struct {
 	stdinName string
 	color     report.ColorMode
 	quiet     bool
-	overrides string // settings from flags
+
+	expandsAliases bool
+	overrides      string // settings from flags
 
 	cmd       *cobra.Command
 	options   workspace.Options
@@ -64,7 +66,11 @@ func (b *batch) prepare(cmd *cobra.Command, arguments []string) error {
 	for _, argument := range arguments {
 		projects = append(projects, inputNamed(argument, b.stdinName).name)
 	}
-	postponeCollection(batchHeadroom)
+	if b.expandsAliases {
+		collectEagerly()
+	} else {
+		postponeCollection(batchHeadroom)
+	}
 	b.options = workspaceOptions(cmd, projects...)
 	b.options.Overrides = b.overrides
 	b.cmd, b.workspace = cmd, workspace.New(b.options)

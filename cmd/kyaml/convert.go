@@ -51,6 +51,7 @@ unless -w is given. Each value whose meaning changes is listed on standard error
 }
 
 func (c *converter) run(cmd *cobra.Command, arguments []string) error {
+	c.expandsAliases = c.conversion.ExpandAliases
 	if err := c.prepare(cmd, arguments); err != nil {
 		return err
 	}

@@ -29,3 +29,12 @@ func postponeCollection(headroom int) {
 		debug.SetGCPercent(percent)
 	}, usual)
 }
+
+// collectEagerly is for a run that may expand aliases to 64 MiB, and copies the
+// text a few times on the way. Past this much, no dead copy is kept waiting.
+func collectEagerly() {
+	const softLimit = 160 << 20
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softLimit)
+	}
+}

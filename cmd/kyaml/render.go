@@ -26,6 +26,7 @@ is a warning here, and stops apply.`,
 		Args:              oneTemplate,
 		ValidArgsFunction: completeBase(cobra.ShellCompDirectiveDefault),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			collectEagerly()
 			t, err := values.open(cmd, args[0])
 			if err != nil {
 				return err

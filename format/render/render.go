@@ -153,7 +153,12 @@ func unsupported(notices []format.Notice) error {
 }
 
 func listOf(objects []json.RawMessage) (string, error) {
-	list := []byte(`{"apiVersion":"v1","kind":"List","items":[`)
+	const opening = `{"apiVersion":"v1","kind":"List","items":[`
+	size := len(opening) + len("]}\n")
+	for _, object := range objects {
+		size += len(object) + len(",")
+	}
+	list := append(make([]byte, 0, size), opening...)
 	for i, object := range objects {
 		if i > 0 {
 			list = append(list, ',')
@@ -161,8 +166,7 @@ func listOf(objects []json.RawMessage) (string, error) {
 		list = append(list, object...)
 	}
 	list = append(list, "]}\n"...)
-	size := indentedSize(list)
-	if size > syntax.MaxFileSize {
+	if size = indentedSize(list); size > syntax.MaxFileSize {
 		return "", errTooLarge
 	}
 	out := bytes.NewBuffer(make([]byte, 0, size))

@@ -69,6 +69,11 @@ func (p *printer) newline(indent int, blank bool) {
 }
 
 func (p *printer) indent(width int) {
+	// Output that dwarfs its source gets all its room at once, since each step of growth leaves a copy behind.
+	const large, slack = 8 << 20, 1 << 20
+	if len(p.out) > large && len(p.out) > 4*len(p.src) && cap(p.out) < syntax.MaxFileSize {
+		p.out = append(make([]byte, 0, syntax.MaxFileSize+slack), p.out...)
+	}
 	switch {
 	case len(p.out) > syntax.MaxFileSize: // only indentation can outgrow the source without bound
 		p.err = errTooLarge
