@@ -18,7 +18,7 @@ func TestCommandsThatEdit(t *testing.T) {
 		"to KYAML":     {"kyaml.convert", object{}, "a: NO\n", "---\n{\n  a: \"NO\",\n}\n"},
 		"to block":     {"kyaml.convert", object{"to": "block"}, "a: 1\n---\n{\n  b: \"c\",\n}\n", "a: 1\n---\nb: c\n"},
 		"one document": {"kyaml.convert", object{"range": textRange{position{2, 0}, position{2, 0}}}, "a: 1\n---\nb: 2\n", "a: 1\n---\n{\n  b: 2,\n}\n"},
-		"safe fixes":   {"kyaml.fixAll", object{}, "a: 12:30\nb: NO\n", "a: \"12:30\"\nb: NO\n"},
+		"safe fixes":   {"kyaml.fixAll", object{}, "kind: A\nmetadata: {}\na: 12:30\nb: NO\n", "kind: A\nmetadata: {}\na: \"12:30\"\nb: NO\n"},
 		"template":     {"kyaml.makeTemplate", object{}, "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n", "parameters:"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -46,7 +46,7 @@ func TestQuickFixesComeWithTheirEdits(t *testing.T) {
 
 func TestOnlyMatchesKindsByTheirParts(t *testing.T) {
 	e := start(t, literals)
-	doc := e.open("a.yaml", "at: 12:30\n")
+	doc := e.open("values.yaml", "at: 12:30\n")
 	for only, kind := range map[string]string{"source.fixAll": "source.fixAll.kyaml", "refactor": "refactor.rewrite", "refact": ""} {
 		var got string
 		if actions := e.actions(doc, "12", only); len(actions) > 0 {

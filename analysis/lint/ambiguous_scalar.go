@@ -273,14 +273,11 @@ func (v verdict) message() string {
 		subject = "the key " + subject
 	}
 	text := v.claim(v.reader, v.reading, subject)
-	if v.unknown {
-		text = "Some readers take" + strings.TrimPrefix(text, v.reader.String()+" reads")
-		if v.reading.Type == scalar.Invalid {
-			text = "Some readers refuse " + subject + " without quotes"
-		}
-	}
 	if v.rejected() {
 		return text + ", but the field takes " + v.allowed.Phrase()
+	}
+	if v.changed && v.unknown && !v.losesIntent() {
+		return text + ", and so may this file's reader"
 	}
 	if v.changed {
 		return text

@@ -2,6 +2,7 @@ package typing
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -15,7 +16,7 @@ var blank = regexp.MustCompile(`<[\pL\d$][^<>]*>|__[A-Za-z][\w.-]*__|%[A-Z_]{2,}
 // BlankAt returns the value that a person has yet to fill in, given it or its key:
 // <your token>, __PORT__, CHANGE_ME, PROJECT_ID, or [NAME], which YAML takes for a list.
 func BlankAt(n syntax.Node) syntax.Node {
-	if n.IsKey() && !isBlank(n) {
+	if n.IsKey() && !strings.HasPrefix(n.Value(), "<") { // keys such as PORT are common
 		if n = n.Parent().After(n); n.Style() != syntax.Flow {
 			return syntax.Node{}
 		}

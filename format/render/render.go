@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -150,53 +149,6 @@ func unsupported(notices []format.Notice) error {
 		}
 	}
 	return nil
-}
-
-func listOf(objects []json.RawMessage) (string, error) {
-	const opening = `{"apiVersion":"v1","kind":"List","items":[`
-	size := len(opening) + len("]}\n")
-	for _, object := range objects {
-		size += len(object) + len(",")
-	}
-	list := append(make([]byte, 0, size), opening...)
-	for i, object := range objects {
-		if i > 0 {
-			list = append(list, ',')
-		}
-		list = append(list, object...)
-	}
-	list = append(list, "]}\n"...)
-	if size = indentedSize(list); size > syntax.MaxFileSize {
-		return "", errTooLarge
-	}
-	out := bytes.NewBuffer(make([]byte, 0, size))
-	err := json.Indent(out, list, "", "  ")
-	return out.String(), err
-}
-
-// indentedSize is at least the length of compact JSON once it is indented by two.
-func indentedSize(compact []byte) int {
-	size, depth, quoted := len(compact), 0, false
-	for i := 0; i < len(compact) && size <= syntax.MaxFileSize; i++ {
-		switch c := compact[i]; {
-		case c == '"':
-			quoted = !quoted
-		case c == '\\':
-			i++
-		case quoted:
-		case c == ':':
-			size++
-		case c == '{' || c == '[':
-			depth++
-			size += 1 + 2*depth
-		case c == '}' || c == ']':
-			depth--
-			size += 1 + 2*depth
-		case c == ',':
-			size += 1 + 2*depth
-		}
-	}
-	return size
 }
 
 // Objects returns each object as JSON, with the items of a List in its place.

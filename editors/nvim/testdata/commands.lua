@@ -19,7 +19,7 @@ vim.cmd('Kyaml path')
 kit.wait_message('Copied')
 kit.equal(vim.fn.getreg('"'), 'ports[0].name')
 
-kit.edit('time.yaml', 'at: 12:30\n')
+kit.edit('time-values.yaml', 'at: 12:30\n')
 vim.cmd('Kyaml fix')
 kit.wait_text('at: "12:30"\n')
 
