@@ -77,7 +77,9 @@ func kubectlSplitsAlike(text string) bool {
 func checkSameValues(t fataler, f *workspace.File, after string) {
 	t.Helper()
 	want, err := kubectlReads(f.Text())
-	if err != nil || f.Reader != scalar.Kubernetes || !kubectlSplitsAlike(f.Text()) {
+	// Kustomize, unlike kubectl, adds no line break to a last block scalar.
+	lacksLastBreak := f.FirstReader() == scalar.Kustomize && !strings.HasSuffix(f.Text(), "\n")
+	if err != nil || f.Reader != scalar.Kubernetes || !kubectlSplitsAlike(f.Text()) || lacksLastBreak {
 		return
 	}
 	if got, err := kubectlReads(after); err != nil || !slices.Equal(got, want) {

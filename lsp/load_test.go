@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"go.uber.org/zap"
+
 	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/lsp/internal/transport"
 )
@@ -77,7 +79,7 @@ func testLoad(t *testing.T, push bool) {
 		latest[i] = p.Version
 		return nil
 	})
-	tail := strings.Repeat("---\n"+strings.Replace(service, "é🍐: NO", "app: web", 1), 20)
+	tail := strings.Repeat("---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  generateName: web-\n  labels: &labels\n    app: web\ndata: *labels\n", 20)
 	for i, doc := range docs {
 		e.openURI(doc, stamped(files+i)+tail)
 	}
@@ -225,7 +227,7 @@ func TestClientThatStopsReadingAndLeaves(t *testing.T) {
 }
 
 func TestSupersededCheckOfALargeFileIsDropped(t *testing.T) {
-	s := &server{folders: newFolders()}
+	s := &server{folders: newFolders(), log: zap.NewNop()}
 	file := workspace.New(workspace.Options{}).Open("", "", "a: NO\nb: "+strings.Repeat("x", largeFile))
 	old := document{File: file, buffer: &buffer{}, version: 1}
 	latest := old
