@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 	"errors"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,10 +11,9 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/internal/build"
 	"github.com/kyaml/kyaml/analysis/internal/builders"
-	"github.com/kyaml/kyaml/analysis/internal/discover"
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/filekind"
-	"github.com/kyaml/kyaml/analysis/internal/settings"
+	"github.com/kyaml/kyaml/analysis/internal/helmbuild"
 	"github.com/kyaml/kyaml/analysis/internal/store"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -36,6 +34,8 @@ type Build struct {
 // A BuildFault is one such reason. Its File is nil if that cannot be read.
 type BuildFault struct {
 	Location
+	// Name is the file's path from the top of the project.
+	Name    string
 	Message string
 }
 
@@ -84,66 +84,12 @@ func Environments(ctx context.Context, ws *workspace.Workspace, paths ...string)
 	return all
 }
 
-// A Preview is a build that reads a file, with the choices that there are.
-type Preview struct {
-	*Build
-	// Builds holds the names of all that read the file, and Values the paths of its chart's values files.
-	Builds, Values []string
-}
-
-// PreviewBuild builds the named one of the builds that read f, by default the
-// nearest. For a chart's template it keeps only the objects that this prints.
-func PreviewBuild(ctx context.Context, f *workspace.File, name string, values []string) (Preview, error) {
-	r := f.Workspace.Reads(ctx)
-	targets := builders.Targets(r, f.Path)
-	if own, found := builders.At(r, filepath.Dir(f.Path), nil); found && f.Kind == workspace.Kustomization && !slices.Contains(targets, own) {
-		targets = append(targets, own)
-	}
-	if len(targets) == 0 {
-		return Preview{}, ErrNoBuild
-	}
-	var preview Preview
-	chosen, chosenDepth := targets[0], -1
-	for _, t := range targets {
-		preview.Builds = append(preview.Builds, builders.Name(r, t))
-		depth := len(t.Path)
-		if _, holdsFile := disk.Below(t.Path, f.Path); builders.Name(r, t) == name {
-			depth = math.MaxInt
-		} else if !holdsFile {
-			depth = 0
-		}
-		if depth > chosenDepth {
-			chosen, chosenDepth = t, depth
-		}
-	}
-	slices.Sort(preview.Builds)
-	preview.Builds = slices.Compact(preview.Builds)
-	only := ""
-	if f.ChartDir != "" && disk.Stat(r, chosen.Path) == disk.Folder {
-		preview.Values = valuesFiles(r, chosen.Path)
-		if values == nil && slices.Contains(preview.Values, f.Path) {
-			values = []string{f.Path}
-		}
-		if withValues, found := builders.At(r, chosen.Path, values); found {
-			chosen = withValues
-		}
-		if f.Kind == workspace.HelmTemplate && !strings.HasPrefix(filepath.Base(f.Path), "_") {
-			only = f.Path
-		}
-	}
-	preview.Build = runBuild(r, f.Workspace, chosen, only)
-	return preview, ctx.Err()
-}
-
 // valuesFiles leaves out the chart's defaults, which always apply.
-func valuesFiles(r *store.Reader, chart string) []string {
-	if disk.Stat(r, disk.Child(chart, "Chart.yaml")) != disk.File {
+func valuesFiles(r *store.Reader, dir string) []string {
+	if !filekind.HoldsChart(r, dir) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(discover.Folders.Get(r, chart).Paths), func(path string) bool {
-		kind, dir := filekind.ByPlace(r, path, "", settings.Of(r, path))
-		return kind != filekind.HelmValues || dir != chart || path == disk.Child(chart, "values.yaml")
-	})
+	return helmbuild.ValuesFiles(r, dir)
 }
 
 // runBuild keeps only the documents with a part from the file at the path only, if that is set.
@@ -151,7 +97,8 @@ func runBuild(r *store.Reader, ws *workspace.Workspace, target build.Target, onl
 	out, faults := target.Builder.Objects(r, target)
 	b := &Build{Name: builders.Name(r, target), Open: out.Open}
 	for _, fault := range faults {
-		b.Faults = append(b.Faults, BuildFault{Location{File: ws.Load(fault.Path), Span: fault.Span}, fault.Message})
+		name := builders.Name(r, build.Target{Path: fault.Path})
+		b.Faults = append(b.Faults, BuildFault{Location{File: ws.Load(fault.Path), Span: fault.Span}, name, fault.Message})
 	}
 	if out.Origin == nil {
 		return b

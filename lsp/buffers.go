@@ -38,6 +38,8 @@ type buffer struct {
 	pull   pullState
 	// revision is that of the file when its findings were last worked out.
 	revision atomic.Uint64
+	// checked is set once its own findings have been asked for.
+	checked atomic.Bool
 	// refusal is why the user was last told that the file cannot be formatted.
 	refusal string
 }
@@ -152,7 +154,7 @@ func (s *server) didOpen(params *didOpenParams) error {
 		return errors.New("the document has no URI")
 	}
 	s.close(keyOf(item.URI))
-	s.storeOpened(document{
+	s.store(document{
 		File:    s.workspace.Open(pathOf(item.URI), item.LanguageID, string(item.Text)),
 		uri:     uri.URI(item.URI),
 		unit:    s.client.unit,
@@ -218,6 +220,9 @@ func (s *server) didSave(params *documentParams) error {
 
 func (s *server) didClose(params *documentParams) error {
 	s.close(keyOf(params.TextDocument.URI))
+	s.withdrawUnopened(keyOf(params.TextDocument.URI))
+	// If the file was open for just a moment, no build has noticed.
+	s.spawn("publishing findings", s.publishUnopened)
 	return nil
 }
 

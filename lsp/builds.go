@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 
 	"go.lsp.dev/jsonrpc2"
@@ -18,17 +19,18 @@ import (
 type buildArgument struct {
 	// Build names one of the builds that read the file. The default is the nearest.
 	Build string `json:"build"`
-	// Values holds paths. Null leaves the choice to the server.
+	// Values holds paths, which may start at the chart's folder. Null leaves the choice to the server.
 	Values []string      `json:"values"`
 	Output render.Output `json:"output"`
 }
 
 type buildPreview struct {
-	Build  string   `json:"build"`
-	Builds []string `json:"builds"`
-	Values []string `json:"values"`
-	// Text holds the objects. It is null if the build failed.
-	Text   *string  `json:"text"`
+	Build      string   `json:"build"`
+	Builds     []string `json:"builds"`
+	Values     []string `json:"values"`
+	ValuesUsed []string `json:"valuesUsed"`
+	// Text holds the objects. It is absent if the build failed.
+	Text   *string  `json:"text,omitzero"`
 	Faults []string `json:"faults"`
 }
 
@@ -39,12 +41,13 @@ func (s *server) previewBuild(ctx context.Context, doc document, argument *build
 	} else if err != nil {
 		return nil, err
 	}
-	result := buildPreview{Build: preview.Name, Builds: preview.Builds, Values: preview.Values}
+	result := buildPreview{Build: preview.Name, Builds: preview.Builds, Values: preview.Values, ValuesUsed: preview.ValuesUsed}
 	for _, fault := range preview.Faults {
+		place := fault.Name
 		if fault.File != nil {
-			fault.Message = s.documentOf(fault.File).describe(fault.Span.Start, fault.Message)
+			place = fmt.Sprintf("%s:%d", place, s.documentOf(fault.File).line(fault.Span.Start))
 		}
-		result.Faults = append(result.Faults, fault.Message)
+		result.Faults = append(result.Faults, place+": "+fault.Message)
 	}
 	if preview.Objects == nil {
 		return result, nil
@@ -65,14 +68,15 @@ type unopened struct {
 }
 
 // publishUnopened shows what the builds of the open files find in the others,
-// such as a patch that no longer fits the base being edited.
+// such as a patch that no longer fits the base being edited. A buffer counts as
+// unopened until its first check, since editors ask only about those that they show.
 func (s *server) publishUnopened() {
 	s.unopened.Lock()
 	defer s.unopened.Unlock()
 	now, describe := map[string]jsonrpc2.RawMessage{}, s.describer()
 	for file, findings := range lint.Elsewhere(s.ctx, s.workspace, nil) {
 		doc := s.documentOf(file)
-		if doc.buffer != nil {
+		if doc.buffer != nil && doc.buffer.checked.Load() {
 			continue
 		}
 		params := protocol.PublishDiagnosticsParams{URI: doc.uri}
@@ -91,13 +95,12 @@ func (s *server) publishUnopened() {
 	s.unopened.sent = now
 }
 
-// storeOpened withdraws what was published for a file, whose buffer now gets findings of its own.
-func (s *server) storeOpened(doc document) {
+// withdrawUnopened takes back what publishUnopened has sent for a file.
+func (s *server) withdrawUnopened(path string) {
 	s.unopened.Lock()
 	defer s.unopened.Unlock()
-	if s.unopened.sent[doc.Path] != nil {
-		delete(s.unopened.sent, doc.Path)
-		s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: s.folders.spell(doc.Path)})
+	if s.unopened.sent[path] != nil {
+		delete(s.unopened.sent, path)
+		s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: s.folders.spell(path)})
 	}
-	s.store(doc)
 }

@@ -59,6 +59,9 @@ func (s *server) diagnose(ctx context.Context, doc document) ([]protocol.Diagnos
 	s.reportSettingsErrors(doc)
 	if doc.buffer != nil {
 		doc.buffer.revision.Store(doc.revision())
+		if !doc.buffer.checked.Swap(true) {
+			s.withdrawUnopened(doc.Path)
+		}
 	}
 	if !doc.Settings.Validate {
 		return nil, nil

@@ -87,12 +87,11 @@ func namesOf(r *store.Reader, targets []build.Target) string {
 	return strings.Join(names, ", ")
 }
 
-// reportsBeyond runs the builds that read some files, and reports on the others in which they have faults.
-func reportsBeyond(r *store.Reader, paths []string) map[string]buildReport {
+// reportsAround runs the builds that read some files, and reports on every file in which they have faults.
+func reportsAround(r *store.Reader, paths []string) map[string]buildReport {
 	var targets []build.Target
-	given, listed := map[string]bool{}, map[build.Target]bool{}
+	listed := map[build.Target]bool{}
 	for _, path := range paths {
-		given[path] = true
 		for _, t := range builders.Targets(r, path) {
 			if !listed[t] {
 				targets, listed[t] = append(targets, t), true
@@ -102,7 +101,7 @@ func reportsBeyond(r *store.Reader, paths []string) map[string]buildReport {
 	checked, reports := checkedBuilds.GetAll(r, targets), map[string]buildReport{}
 	for _, byPath := range checked {
 		for path := range byPath {
-			if _, done := reports[path]; !done && !given[path] {
+			if _, done := reports[path]; !done {
 				reports[path] = reportOn(r, path, targets, checked)
 			}
 		}
@@ -111,20 +110,24 @@ func reportsBeyond(r *store.Reader, paths []string) map[string]buildReport {
 }
 
 // The longer pause lets the open files go first.
-var reportsBeyondBuffers = store.Query[struct{}, map[string]buildReport]{
+var reportsAroundBuffers = store.Query[struct{}, map[string]buildReport]{
 	Pause: 2 * buildPause, Equal: deepEqual[map[string]buildReport],
-	Compute: func(r *store.Reader, _ struct{}) map[string]buildReport { return reportsBeyond(r, disk.OpenPaths(r)) },
+	Compute: func(r *store.Reader, _ struct{}) map[string]buildReport { return reportsAround(r, disk.OpenPaths(r)) },
 }
 
 // Elsewhere yields, in order, the errors and warnings that the builds which read
-// some files have in other files. Nil paths stand for the open buffers; a live
-// workspace then gives what it last knew, and its generation rises when that changes.
+// some files have in other files. Nil paths stand for the open buffers, which are
+// then yielded too; a live workspace gives what it last knew, and its generation
+// rises when that changes.
 func Elsewhere(ctx context.Context, ws *workspace.Workspace, paths []string) iter.Seq2[*workspace.File, []Finding] {
 	return func(yield func(*workspace.File, []Finding) bool) {
 		r := ws.Reads(ctx)
-		reports := reportsBeyond(r, paths)
+		reports := reportsAround(r, paths)
+		for _, path := range paths {
+			delete(reports, path)
+		}
 		if paths == nil {
-			reports = reportsBeyondBuffers.Get(r.Store().Observer(), struct{}{})
+			reports = reportsAroundBuffers.Get(r.Store().Observer(), struct{}{})
 		}
 		for _, path := range slices.Sorted(maps.Keys(reports)) {
 			f := ws.Load(path)

@@ -1,0 +1,3 @@
+{{- define "shop.name" -}}
+{{ .Chart.Name }}-settings
+{{- end }}

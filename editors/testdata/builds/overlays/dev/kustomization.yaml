@@ -1,0 +1,3 @@
+namespace: dev
+resources:
+  - ../../base
