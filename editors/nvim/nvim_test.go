@@ -13,7 +13,7 @@ import (
 func TestPlugin(t *testing.T) {
 	testenv.Program(t, "nvim")
 	path := onPath(testenv.Binary(t))
-	for _, script := range []string{"main_job", "settings", "commands"} {
+	for _, script := range []string{"main_job", "settings", "commands", "builds"} {
 		t.Run(script, func(t *testing.T) {
 			project := t.TempDir()
 			if err := os.Mkdir(filepath.Join(project, ".git"), 0o777); err != nil {
@@ -56,5 +56,7 @@ func run(t *testing.T, dir, script string, env []string, args ...string) {
 	nvim.Env = append(nvim.Env, env...)
 	if out, err := nvim.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
+	} else if len(out) > 0 {
+		t.Logf("%s", out)
 	}
 }

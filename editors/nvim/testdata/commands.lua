@@ -38,8 +38,6 @@ local preview = vim.b.kyaml_preview
 kit.wait_text('# Error: this file is no template', preview)
 vim.cmd('Kyaml make-template')
 kit.wait_text('parameters:')
--- A script never gets to the main loop, where Neovim would raise the event.
-vim.api.nvim_exec_autocmds('TextChanged', { buffer = 0 })
 kit.wait_text('name: "shop"', preview)
 vim.cmd('Kyaml preview NAME=other')
 kit.wait_text('name: "other"', preview)

@@ -1,13 +1,14 @@
 import * as vscode from "vscode";
 import { convertFolder } from "./convert-folder.js";
-import { isServed } from "./documents.js";
+import { isServed, plain } from "./documents.js";
 import { messageOf } from "./failure.js";
 import type { Forms } from "./forms.js";
-import type { Previews } from "./previews.js";
+import { activePreview, type Previews } from "./previews.js";
 import type { Server } from "./server.js";
 
 /** Registers the palette's commands. They are under kyaml.editor, since the server's own take the shorter names. */
 export function registerCommands(server: Server, previews: Previews, forms: Forms, log: vscode.OutputChannel): vscode.Disposable {
+  const built = (clicked?: vscode.Uri) => clicked ?? activePreview() ?? activeEditor().document.uri;
   const commands: Record<string, (clicked?: vscode.Uri) => unknown> = {
     convertToKyaml: () => convert(server, "kyaml"),
     convertToBlock: () => convert(server, "block"),
@@ -15,7 +16,10 @@ export function registerCommands(server: Server, previews: Previews, forms: Form
     fixAll: () => server.execute("fixAll", activeEditor().document.uri, {}),
     makeTemplate: () => server.execute("makeTemplate", activeEditor().document.uri, {}),
     copyKeyPath: () => copyKeyPath(server),
-    preview: (clicked) => previews.open(clicked ?? activeEditor().document.uri),
+    preview: (clicked) => previews.openTemplate(clicked ?? activeEditor().document.uri),
+    previewBuild: (clicked) => previews.openBuild(built(clicked)),
+    chooseBuild: (clicked) => previews.openBuild(built(clicked), "chooseBuild"),
+    chooseValues: (clicked) => previews.openBuild(built(clicked), "chooseValues"),
     form: (clicked) => forms.open(clicked ?? activeEditor().document.uri),
     restart: () => server.restart(),
     showLog: () => {
@@ -53,8 +57,4 @@ async function copyKeyPath(server: Server): Promise<void> {
   if (!path) throw new Error("There is no key at the cursor.");
   await vscode.env.clipboard.writeText(path);
   vscode.window.setStatusBarMessage(`Copied ${path}`, 4000);
-}
-
-function plain({ line, character }: vscode.Position): object {
-  return { line, character };
 }

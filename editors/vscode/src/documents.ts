@@ -31,6 +31,11 @@ export function nameOf(uri: vscode.Uri): string {
   return uri.path.slice(uri.path.lastIndexOf("/") + 1);
 }
 
+/** A position as the protocol has it. */
+export function plain({ line, character }: vscode.Position): object {
+  return { line, character };
+}
+
 /**
  * Calls a listener once typing in a document pauses. What follows a document
  * this way reads all of it, which is too much for every keystroke.

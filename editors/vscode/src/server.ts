@@ -18,10 +18,30 @@ import type { SaveGuard } from "./save.js";
 import { ownChoice, serverSettings } from "./settings.js";
 
 export interface FileStatus {
+  role: string;
+  roleReason: string;
   reader: string;
-  style: string;
+  readerReason: string;
   schema: string;
+  schemaReason: string;
+  builds: { name: string; reason: string }[];
+  style: string;
   template: boolean;
+}
+
+export interface BuildChoice {
+  build?: string;
+  values?: string[];
+}
+
+export interface Built {
+  build: string;
+  builds: string[];
+  values: string[];
+  valuesUsed: string[];
+  /** Absent if the build failed. */
+  text?: string;
+  faults: string[];
 }
 
 export interface FolderConversion {
@@ -32,6 +52,7 @@ export interface FolderConversion {
 
 /** The server's commands. Each also takes the `uri` that it is about. */
 interface Commands {
+  build: { takes: BuildChoice; gives: Built };
   convert: { takes: { to: "kyaml" | "block"; range?: object }; gives: unknown };
   convertFolder: { takes: { dryRun: true } | { preview: false; files: string[] }; gives: FolderConversion };
   fixAll: { takes: object; gives: unknown };
@@ -40,7 +61,7 @@ interface Commands {
   parameters: { takes: object; gives: Form };
   render: { takes: Partial<RenderRequest>; gives: Rendering };
   readValues: { takes: { name: string; text: string }; gives: Values };
-  status: { takes: object; gives: FileStatus };
+  status: { takes: { position: object }; gives: FileStatus };
 }
 
 /** A server that crashes this often within this time is left stopped. */

@@ -12,6 +12,7 @@ local M = {}
 ---@class kyaml.Subcommand
 ---@field run fun(call: kyaml.Call)
 ---@field complete? fun(lead: string): string[]
+---@field in_preview? boolean Whether it also works in a preview, for that one's source.
 
 ---@param words string[]
 ---@param lead string
@@ -49,6 +50,9 @@ end
 
 ---@type table<string, kyaml.Subcommand>
 local subcommands = {
+  build = { run = require('kyaml.build').choose_build, in_preview = true },
+  values = { run = require('kyaml.build').choose_values, in_preview = true },
+  explain = { run = require('kyaml.explain').run },
   convert = {
     run = function(call)
       server.execute(call.client, call.bufnr, 'kyaml.convert', { to = call.args[1] or 'kyaml', range = call.range })
@@ -95,7 +99,7 @@ local subcommands = {
         end
         values[name] = value
       end
-      require('kyaml.preview').open(call.client, call.bufnr, values)
+      require('kyaml.template').preview(call.client, call.bufnr, values)
     end,
   },
 }
@@ -114,7 +118,7 @@ function M.run(call)
     local message = ('kyaml: no command %s; choose from %s'):format(call.fargs[1], table.concat(names(), ', '))
     return vim.notify(message, vim.log.levels.ERROR)
   end
-  local bufnr = vim.api.nvim_get_current_buf()
+  local bufnr = subcommand.in_preview and vim.b.kyaml_source or vim.api.nvim_get_current_buf()
   local client = server.client(bufnr)
   if not client then
     return

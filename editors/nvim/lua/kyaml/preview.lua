@@ -1,34 +1,8 @@
---- Shows a template's manifest in a split, and renders it again on each change.
-local server = require('kyaml.server')
-
+--- A split beside a buffer, whose text follows every change that the server hears of.
 local M = {}
 
----@class kyaml.Rendered
----@field manifest string
----@field errors? { name: string, message: string }[]
----@field warnings? string[]
-
----@param text string
----@return string
-local function comment(text)
-  return '# ' .. text:gsub('\n', '\n# ') .. '\n'
-end
-
----@param rendered kyaml.Rendered
----@return string
-local function describe(rendered)
-  local parts = {} ---@type string[]
-  for _, err in ipairs(rendered.errors or {}) do
-    table.insert(parts, comment(('Error (%s): %s'):format(err.name, err.message)))
-  end
-  if rendered.errors then
-    table.insert(parts, comment('Give values with :Kyaml preview NAME=VALUE'))
-  end
-  for _, warning in ipairs(rendered.warnings or {}) do
-    table.insert(parts, comment('Warning: ' .. warning))
-  end
-  return table.concat(parts) .. rendered.manifest
-end
+--- Asks for a preview's content, and calls back once. With no text, the last one stays.
+---@alias kyaml.Producer fun(show: fun(notes: string[], text: string?))
 
 --- Returns the buffer that previews a source, which it opens if need be.
 ---@param source integer
@@ -45,47 +19,69 @@ local function preview_buffer(source)
   vim.bo[preview].filetype = 'yaml'
   vim.api.nvim_open_win(preview, false, { split = 'right' })
   vim.b[source].kyaml_preview = preview
+  vim.b[preview].kyaml_source = source
   return preview
 end
 
----@param client vim.lsp.Client
----@param source integer The template's buffer.
----@param values table<string, string>
-function M.open(client, source, values)
-  local preview = preview_buffer(source)
-  local latest = 0
+---@param preview integer
+---@param notes string[]
+---@param text string
+local function fill(preview, notes, text)
+  local comments = vim.tbl_map(function(note)
+    return '# ' .. note:gsub('\n', '\n# ') .. '\n'
+  end, notes)
+  vim.bo[preview].modifiable = true
+  vim.api.nvim_buf_set_lines(preview, 0, -1, false, vim.split(table.concat(comments) .. text, '\r?\n', { trimempty = true }))
+  vim.bo[preview].modifiable = false
+end
 
-  ---@return boolean closed True also deletes the autocommand.
-  local function render()
-    if not vim.api.nvim_buf_is_valid(preview) or client:is_stopped() then
+--- Opens a source's preview, or gives the open one another producer.
+---@param client vim.lsp.Client
+---@param source integer
+---@param produce kyaml.Producer
+function M.open(client, source, produce)
+  local preview = preview_buffer(source)
+  local turn = (vim.b[preview].kyaml_turn or 0) + 1
+  vim.b[preview].kyaml_turn = turn
+  local last_text, running, wanted = '', false, false
+
+  ---@return boolean
+  local function is_current()
+    return vim.api.nvim_buf_is_valid(preview) and vim.b[preview].kyaml_turn == turn
+  end
+
+  --- The changes that come while one answer is awaited share the next.
+  ---@return boolean ended True also deletes the autocommand.
+  local function refresh()
+    if not is_current() or client:is_stopped() or not vim.api.nvim_buf_is_valid(source) then
       return true
     end
-    latest = latest + 1
-    local request = latest
-
-    ---@param text string
-    local function show(text)
-      if request == latest and vim.api.nvim_buf_is_valid(preview) then
-        vim.bo[preview].modifiable = true
-        vim.api.nvim_buf_set_lines(preview, 0, -1, false, vim.split(text, '\r?\n', { trimempty = true }))
-        vim.bo[preview].modifiable = false
-      end
+    running, wanted = true, running
+    if not wanted then
+      produce(function(notes, text)
+        running, last_text = false, text or last_text
+        if is_current() then
+          fill(preview, notes, last_text)
+        end
+        if wanted then
+          refresh()
+        end
+      end)
     end
-
-    server.execute(client, source, 'kyaml.render', { values = values }, function(rendered)
-      show(describe(rendered))
-    end, function(message)
-      show(comment('Error: ' .. message))
-    end)
     return false
   end
 
-  vim.api.nvim_create_autocmd({ 'TextChanged', 'TextChangedI' }, {
-    group = vim.api.nvim_create_augroup('kyaml.preview.' .. source, { clear = true }),
-    buffer = source,
-    callback = render,
+  local group = vim.api.nvim_create_augroup('kyaml.preview.' .. source, { clear = true })
+  -- TextChanged would come too early: Neovim holds a change back for a moment before it sends it.
+  vim.api.nvim_create_autocmd('LspNotify', {
+    group = group,
+    callback = function(event)
+      return event.data.client_id == client.id and vim.startswith(event.data.method, 'textDocument/did') and refresh()
+    end,
   })
-  render()
+  -- A build also reads files that the server is not attached to, and that other programs change.
+  vim.api.nvim_create_autocmd({ 'BufWritePost', 'FocusGained' }, { group = group, callback = refresh })
+  refresh()
 end
 
 return M
