@@ -1,0 +1,5 @@
+package vscode_test
+
+import "testing"
+
+func TestBuildsAndRoles(t *testing.T) { useEditor(t, "testdata/builds.mjs") }
