@@ -67,7 +67,8 @@ export class Previews implements vscode.Disposable, vscode.TextDocumentContentPr
     const asked = preview.fragment === "built" ? this.#builds.contentOf(source) : this.#render(source);
     const { notes, text } = await asked.catch((failure: unknown): Content => ({ notes: [`Not up to date: ${messageOf(failure)}`] }));
     if (text !== undefined) this.#lastText.set(preview.toString(), text);
-    const comments = notes.flatMap((note) => note.split("\n")).map((line) => `# ${line}\n`);
+    // Beside another editor, a long reason would run out of view.
+    const comments = notes.flatMap((note) => note.replace(/(?=.{61})(.{1,60}|\S+) /g, "$1\n").split("\n")).map((line) => `# ${line}\n`);
     return comments.join("") + (this.#lastText.get(preview.toString()) ?? "");
   }
 
