@@ -15,6 +15,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"go.uber.org/zap"
+
 	"github.com/kyaml/kyaml/analysis/lint"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
@@ -238,6 +240,7 @@ func TestFindingsConvergeOnThoseOfAFreshCheck(t *testing.T) {
 func TestOnlyTheFilesThatReadAChangeAreCheckedAgain(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newProject(t, 0, true)
+		p.logLevel.SetLevel(zap.DebugLevel)
 		for name, readers := range map[string][]string{
 			"chart/values.yaml":            {"chart/templates/config.yaml"},
 			"chart/templates/_helpers.tpl": {"chart/templates/config.yaml"},

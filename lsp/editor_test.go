@@ -91,6 +91,7 @@ type editor struct {
 	root         string
 	capabilities tree // the server's
 	logs         *observer.ObservedLogs
+	logLevel     zap.AtomicLevel
 	in           *io.PipeWriter
 	out          *io.PipeReader
 	ended        chan error
@@ -110,9 +111,10 @@ func connect(t testing.TB) *editor {
 	t.Helper()
 	serverIn, in := io.Pipe()
 	out, serverOut := io.Pipe()
-	core, logs := observer.New(zap.DebugLevel)
+	level := zap.NewAtomicLevelAt(zap.WarnLevel)
+	core, logs := observer.New(level)
 	e := &editor{
-		t: t, root: t.TempDir(), logs: logs, in: in, out: out, ended: make(chan error, 1),
+		t: t, root: t.TempDir(), logs: logs, logLevel: level, in: in, out: out, ended: make(chan error, 1),
 		texts: map[string]string{}, versions: map[string]int{},
 		waiting: map[string]chan message{}, news: make(chan struct{}, 1), handlers: map[string]func(message) any{},
 	}

@@ -35,7 +35,7 @@ func liveHeap() int {
 // stamped returns a file whose only finding names a number and moves with it,
 // so that an answer shows which text it is about.
 func stamped(stamp int) string {
-	return strings.Repeat("# é🍐\n", stamp%7) + fmt.Sprintf("stamp%s: %d.10\n", strings.Repeat("🍐", stamp%3), stamp)
+	return strings.Repeat("# é🍐\n", stamp%7) + fmt.Sprintf("%sversion: %d.10\n", strings.Repeat("🍐-", stamp%3), stamp)
 }
 
 func checkStamp(t *testing.T, items []diagnostic, stamp int) {

@@ -52,7 +52,7 @@ func TestPushFollowsTheBuffer(t *testing.T) {
 	want(t, "on opening", codes(first.Diagnostics), []string{"ambiguous-scalar"})
 	wantText(t, "the message", first.Diagnostics[0].Message, "Kubernetes reads `NO` as false")
 
-	e.replace(doc, "NO", "1.20")
+	e.replace(doc, "country: NO", "version: 1.20")
 	e.replace(doc, "1.20", "1.30")
 	last := hear(e, method, func(p published) bool { return p.Version == 3 })
 	wantText(t, "the message", last.Diagnostics[0].Message, "1.30")
