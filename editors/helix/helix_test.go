@@ -86,9 +86,9 @@ func TestFilesThatHelixNamesOtherwise(t *testing.T) {
 	hx.awaitFile("templates/team.yaml", strings.Replace(template, "    N", " N", 1))
 	hx.keys(":open .clang-format", "Enter", ":write", "Enter")
 	hx.awaitFile(".clang-format", "a: 1\n")
-	hx.keys(":open chart/templates/a.yaml", "Enter", ":write", "Enter")
-	hx.await("a.yaml' written")
-	hx.awaitFile("chart/templates/a.yaml", chartTemplate)
+	// The added line shows that the save has happened. Its message may be gone before it is seen.
+	hx.keys(":open chart/templates/a.yaml", "Enter", "]", "Space", ":write", "Enter")
+	hx.awaitFile("chart/templates/a.yaml", chartTemplate+"\n")
 	hx.keys(":open chart/templates/_helpers.tpl", "Enter")
 	hx.await("● 1")
 }
