@@ -48,7 +48,13 @@ func pastedFixes(f *workspace.File, span syntax.Span, findings []lint.Finding) [
 	}
 	for _, block := range newJob(f, Keep).pastedBlocks(d.Document) {
 		edit := syntax.Edit{Span: block.Shift(d.Offset), Text: block.Text}
-		if i := slices.IndexFunc(findings, func(f lint.Finding) bool { return strings.HasSuffix(f.Rule, "syntax") && edit.Touches(f.Span) }); i >= 0 && edit.Touches(span) {
+		isCured := func(f lint.Finding) bool { return strings.HasSuffix(f.Rule, "syntax") && edit.Touches(f.Span) }
+		// A block may have several findings, and an editor lists the fix under the one that it names.
+		i := slices.IndexFunc(findings, func(f lint.Finding) bool { return isCured(f) && f.Touches(span) })
+		if i < 0 {
+			i = slices.IndexFunc(findings, isCured)
+		}
+		if i >= 0 && edit.Touches(span) {
 			return []Action{{Title: "Write these lines as KYAML", Kind: QuickFix, Preferred: true, Finding: &findings[i], Edits: func(context.Context) ([]syntax.Edit, error) {
 				return []syntax.Edit{edit}, nil
 			}}}

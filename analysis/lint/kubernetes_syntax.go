@@ -146,6 +146,8 @@ func checkFlowColon(p *pass, key nodeContext) {
 	}
 	f := Finding{Span: head(key.Node), Fixes: []Fix{replaceFix("Mark the key with `?`", syntax.Span{Start: span.Start, End: span.Start}, "? ").safe()}}
 	switch {
+	case hasBreak(key.Text()) && endsUnfinished(p.doc, span.End):
+		return // unfinished-entry warns of it, whatever the reader
 	case hasBreak(key.Text()):
 		f.Message = code(f.In(text)) + " runs on into the next line's key, which Kubernetes refuses: a colon or a comma may be missing"
 		f.Fixes[0].Preferred, f.Fixes[0].Safe = false, false

@@ -108,7 +108,9 @@ func compareWithKubectl(t *testing.T, text string) bool {
 				return false
 			}
 		case "kubernetes-syntax", "unfinished-entry":
-			if finding.Severity == Error {
+			// A key that runs on is only a warning, but kubectl must refuse it too.
+			doc := f.DocumentAt(finding.Start)
+			if n := doc.NodeBefore(finding.Start - doc.Offset); finding.Severity == Error || finding.Rule == "unfinished-entry" && n.IsKey() && hasBreak(n.Text()) && n.Parent().After(n).Indicator() >= 0 {
 				flagged = append(flagged, finding)
 			}
 		}

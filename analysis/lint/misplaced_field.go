@@ -18,7 +18,7 @@ var misplacedFieldRule = Rule{
 	Severity: Error,
 	Summary:  "A field belongs to a parent, a child or a neighbour of the map that it is in.",
 	Doc: "A wrong indent or bracket leaves the file valid YAML and moves the field. The fix moves it back, with its\n" +
-		"comments.\n\n" +
+		"comments. Where the field cut a list in two, the items below it that belong to that list stay in it.\n\n" +
 		"A field that slid into a free-form map, such as `labels` or `nodeSelector`, is accepted by the API server and does\n" +
 		"nothing. That is reported as information, and only if the field is absent from its proper place, the metadata is\n" +
 		"not an embedded template's, and no selector in the file uses the label.",
@@ -132,7 +132,7 @@ func (in *inspection) reportMisplaced(key syntax.Node, target moveTarget, severi
 	if target.missing == nil && path != "" {
 		f.Related = []Related{{Span: mark(target.holder), Message: "it belongs here"}}
 	}
-	if f.Fixes = in.moveFixes(key, target, intoPath(path)); f.Fixes != nil {
+	if f.Fixes = in.misplacedFixes(key, target, intoPath(path)); f.Fixes != nil {
 		f.Fixes[0].Preferred = severity == Error && !isTaken
 	}
 	in.report(f)

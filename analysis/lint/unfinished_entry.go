@@ -10,11 +10,13 @@ import (
 var unfinishedEntryRule = Rule{
 	Name:     "unfinished-entry",
 	Severity: Warning,
-	Summary:  "An entry lacks its colon, comma or closing quote, and is valid YAML all the same.",
+	Summary:  "An entry lacks its colon, comma, space or closing quote, and is valid YAML all the same.",
 	Doc: "Unquoted text runs on into the next line, so a half-typed key or item becomes one with its neighbour. In brackets, a\n" +
 		"key with no colon is a key whose value is null. `kyaml fmt` and `kyaml convert` leave such a document as it is,\n" +
 		"because they would make the mistake look intended. Long lines of prose, commands with their options below them, and sets\n" +
-		"such as `{a, b}` are not reported. It is an error where Kubernetes or the schema rejects the result.\n\n" +
+		"such as `{a, b}` are not reported. Nor are lines of `host:port`.\n\n" +
+		"It is a warning for every reader, though Kubernetes refuses a key that runs over two lines. It is an error where the\n" +
+		"schema rejects the result.\n\n" +
 		"The fix adds what is missing. If the text is meant as it stands, join its lines, or write `: null` after the key.",
 	Bad:           "---\n{\n  region\n  country: \"NO\",\n}\n",
 	Good:          "---\n{\n  region: \"north\",\n  country: \"NO\",\n}\n",

@@ -183,7 +183,7 @@ func (p *parser) blockInFlow(keyLine, colon int) bool {
 		p.cursor, last = next, next
 	}
 	end := contentEnd(p.src, last.pos)
-	problem := p.fail(Span{start, contentEnd(p.src, start)}, "Block YAML cannot stand inside brackets; put this value in `{ }` or `[ ]`, with commas")
+	problem := p.fail(Span{start, contentEnd(p.src, start)}, "Block YAML cannot stand inside brackets; put this value in `{ }` or `[ ]`, with commas, or let the editor's quick fix or `kyaml convert` do it")
 	if next.indent == indent && indent > p.flow.parent && p.src[next.pos] == '}' && !isItem && p.src[end-1] == ',' {
 		problem.Span, problem.Message = Span{colon, colon + 1}, "Missing `{` after this colon"
 		problem.cure("Add the opening brace", Insert(colon+1, " {"))
@@ -249,7 +249,7 @@ func (p *parser) checkFlowPlainStart(span Span) {
 		p.quoteIt(p.failOnce(span, "A lone `?` is YAML punctuation; quote the value"), span)
 	case c == '-' && isAt(p.src, span.Start+1, spaceByte):
 		dash := Span{span.Start, skip(p.src, span.Start+1, blankByte)}
-		p.failOnce(dash, "Items inside brackets have no dash; remove it, and put commas between them")
+		p.failOnce(dash, "Items inside brackets have no dash; remove it, and put commas between them, or use the editor's quick fix")
 	case c == '|' || c == '>':
 		p.failOnce(span, "Inside brackets, text cannot start with "+excerpt(string(c))+"; write it in double quotes")
 	default:

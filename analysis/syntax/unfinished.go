@@ -1,9 +1,12 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// Unfinished returns the entries of a sound document that lack a colon, a comma
-// or a quote and are valid YAML all the same, mostly because they run on into the
+// Unfinished returns the entries of a sound document that lack a colon, a comma,
+// a space or a quote and are valid YAML all the same, mostly because they run on into the
 // next line. The caller must not change them.
 func (d *Document) Unfinished() []Problem {
 	return lazily(&d.unfinished, func() (found []Problem) {
@@ -56,6 +59,9 @@ func (n Node) runsOn() (Problem, bool) {
 		return Problem{}, false
 	case n.InFlow():
 		return s.missingInFlow()
+	}
+	if problem, found := s.missingSpaces(); found {
+		return problem, true
 	}
 	return s.missingInBlock()
 }
@@ -124,8 +130,12 @@ func (n Node) column() int { return n.doc.Column(n.Span().Start) }
 func (n Node) opensLine() bool { return n.doc.OpensLine(n.Span().Start) }
 
 func (s runOn) problem(missing string) Problem {
+	return s.joined("Missing " + missing + " after " + excerpt(s.first.In(s.src)))
+}
+
+func (s runOn) joined(cause string) Problem {
 	next := s.src[s.next:min(lineEnd(s.src, s.next), s.Span().End)]
-	return Problem{Span: s.Content(), Message: "Missing " + missing + " after " + excerpt(s.first.In(s.src)) + ", so it is joined to " + excerpt(next)}
+	return Problem{Span: s.Content(), Message: cause + ", so it is joined to " + excerpt(next)}
 }
 
 // cure adds text after the first line, if the lines below are then sound on their own.
@@ -186,7 +196,7 @@ func (s runOn) missingInBlock() (Problem, bool) {
 }
 
 func isCommandKey(name string) bool {
-	return strings.Contains(" args cmd command entry entrypoint run script shell ", " "+name+" ")
+	return slices.Contains([]string{"args", "cmd", "command", "entry", "entrypoint", "run", "script", "shell"}, name)
 }
 
 // missingQuote finds a string that takes in the next key of its own map, or of one around that.
