@@ -199,6 +199,12 @@ func isCommandKey(name string) bool {
 	return slices.Contains([]string{"args", "cmd", "command", "entry", "entrypoint", "run", "script", "shell"}, name)
 }
 
+// isWrappedDescription reports whether a quoted description of some length is closed at the end of its second line.
+func (s runOn) isWrappedDescription() bool {
+	const mostWords = 4
+	return s.Key().Value() == "description" && len(strings.Fields(s.first.In(s.src))) > mostWords && s.Span().End == lineEnd(s.src, s.next)
+}
+
 // missingQuote finds a string that takes in the next key of its own map, or of one around that.
 func (s runOn) missingQuote() (Problem, bool) {
 	if !startsWithKey(s.src[:s.Span().End], s.next) || is(s.src[s.next], indicatorByte) || s.src[s.first.End-1] == '\\' {
@@ -206,7 +212,7 @@ func (s runOn) missingQuote() (Problem, bool) {
 	}
 	// Prose that a generator has wrapped may have a colon, but no key's value goes on in the key's column.
 	below := skipTrivia(s.src, lineEnd(s.src, s.next), len(s.src))
-	if strings.HasPrefix(s.src[s.next:], "TODO:") ||
+	if strings.HasPrefix(s.src[s.next:], "TODO:") || s.isWrappedDescription() ||
 		below < s.Span().End && s.doc.Column(below) == s.doc.Column(s.next) && !startsWithKey(s.src, below) && !isItemAt(s.src, below) {
 		return Problem{}, false
 	}
