@@ -26,6 +26,9 @@ func checkParameters(p *filePass) {
 		if !t.Document.Sound() {
 			continue
 		}
+		for d, fault := range t.MergeFaults() {
+			p.reportIn(d, Finding{Span: fault.Span, Message: fault.Message})
+		}
 		for _, fault := range t.Faults() {
 			finding := Finding{Span: fault.Span, Message: fault.Message}
 			if fault.Gravity == template.Harmless {

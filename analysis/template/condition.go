@@ -1,6 +1,8 @@
 package template
 
 import (
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -46,4 +48,54 @@ func (p *Parameter) Satisfies(key syntax.Node, value string) bool {
 		value = literal
 	}
 	return (value != "" && !strings.EqualFold(value, "false")) == (key.Value() == ifKey)
+}
+
+// MergeFaults yields a fault for each merge key that brings in a condition, which would
+// then decide on the whole map and not on the merged entries.
+func (t *Template) MergeFaults() iter.Seq2[syntax.Placed, Fault] {
+	const message = "`<<` cannot merge a map that has `$if` or `$unless`, since the condition would remove the whole map: " +
+		"give each entry its own, as in `KEY: {$if: \"${NAME}\", $then: value}`"
+	return func(yield func(syntax.Placed, Fault) bool) {
+		var last *syntax.Document
+		for d, use := range t.AllUses() {
+			if d.Document == last || !t.decides(use.Node.Key()) {
+				continue
+			}
+			last = d.Document
+			for n := range d.Nodes() {
+				if n.IsKey() && n.IsMergeKey() && t.bringsCondition(n.Parent().After(n).Resolve()) &&
+					!yield(d, Fault{Span: n.Content(), Gravity: Fatal, Message: message}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// decides reports whether a key is a condition on a declared parameter.
+func (t *Template) decides(key syntax.Node) bool {
+	if !IsCondition(key) {
+		return false
+	}
+	for p := range Placeholders(key.Parent().After(key).Value()) {
+		if t.Lookup(p.Name) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *Template) bringsCondition(merged syntax.Node) bool {
+	sources := []syntax.Node{merged}
+	if merged.Kind() == syntax.Seq {
+		sources = slices.Collect(merged.Items())
+	}
+	for _, source := range sources {
+		for key := range source.Resolve().Entries() {
+			if t.decides(key) {
+				return true
+			}
+		}
+	}
+	return false
 }

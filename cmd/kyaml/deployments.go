@@ -89,7 +89,7 @@ only that template's.`,
 			if err != nil {
 				return err
 			} else if t != nil {
-				deployments = deploy.MadeFrom(t, deployments)
+				deployments = deploy.MadeFrom(cmd.Context(), t, deployments)
 			}
 			if output == "json" {
 				return printJSON(cmd.OutOrStdout(), deployments)

@@ -16,14 +16,14 @@ func someOf(random *rand.Rand, entries ...string) string {
 	return strings.Join(entries[:1+random.IntN(len(entries))], "")
 }
 
-func indented(text string) string {
+func indentedText(text string) string {
 	return strings.TrimSuffix(strings.ReplaceAll("\n"+text, "\n", "\n  "), "  ")
 }
 
 func randomObject(random *rand.Rand) string {
 	oneOf := func(texts ...string) string { return texts[random.IntN(len(texts))] }
 	metadata := oneOf(
-		indented(someOf(random, "name: ${A}\n", oneOf("namespace: x\n", "namespace: x # note\n", "namespace:\n  x\n"), "note: |\n  text\n",
+		indentedText(someOf(random, "name: ${A}\n", oneOf("namespace: x\n", "namespace: x # note\n", "namespace:\n  x\n"), "note: |\n  text\n",
 			oneOf("labels:\n  own: z\n", "labels: {}\n", "labels:\n", "labels: {made: there}\n", "labels:\n  made: |\n    there\n"))),
 		" {"+someOf(random, "name: a, ", "namespace: x, ", "labels: {own: z}, ")+"}\n",
 		" {namespace: x} # note\n",
@@ -62,7 +62,7 @@ func TestObjectsAreCutOutOfAnyLayout(t *testing.T) {
 	for range 600 {
 		objects := "objects:\n"
 		for range 1 + random.IntN(2) {
-			objects += "-" + indented(randomObject(random))[random.IntN(2)*2:]
+			objects += "-" + indentedText(randomObject(random))[random.IntN(2)*2:]
 		}
 		parts := []string{objects, "parameters: [{name: A, value: filled}]\n", []string{"labels: {made: here}\n", ""}[random.IntN(2)]}
 		random.Shuffle(len(parts), func(i, j int) { parts[i], parts[j] = parts[j], parts[i] })

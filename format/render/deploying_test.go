@@ -130,3 +130,41 @@ parameters: [{name: NAME, value: web}]
 		t.Errorf("the manifest is:\n%s", result.Manifest)
 	}
 }
+
+func TestIdentityGoesByTheChosenName(t *testing.T) {
+	for objects, want := range map[string]string{
+		"ServiceAccount/runner Secret/${NAME}":  "a",
+		"Namespace/${TEAM} Secret/${NAME}-db":   "a-db",
+		"Secret/fixed Namespace/${TEAM}":        "blue",
+		"Namespace/team Secret/one Secret/two":  "one",
+		"Secret/job-${SUFFIX} ConfigMap/steady": "steady",
+	} {
+		var text strings.Builder
+		for object := range strings.FieldsSeq(objects) {
+			kind, name, _ := strings.Cut(object, "/")
+			text.WriteString("{apiVersion: v1, kind: " + kind + ", metadata: {name: '" + name + "'}}\n---\n")
+		}
+		text.WriteString("parameters: [{name: NAME, value: a}, {name: TEAM, value: blue}, {name: SUFFIX, generate: expression, from: '[a-z]{5}'}]\n")
+		result, err := mustOpen(t, text.String()).Render(t.Context(), nil, KYAML)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if name, _ := result.Identity(); name != want {
+			t.Errorf("%s is named %q, want %q", objects, name, want)
+		}
+	}
+}
+
+func TestMergedConditionsAreRefused(t *testing.T) {
+	for _, merged := range []string{`{$if: "${A}", X: "1"}`, "*debug", `[{Y: "2"}, *debug]`} {
+		text := "x-debug: &debug {$unless: '${A}', DEBUG: '1'}\nservices:\n  web:\n    image: a:1\n    environment:\n      <<: " + merged +
+			"\n      KEEP: me\nparameters: [{name: A, type: boolean, value: false}]\n"
+		if _, err := Open(fileOf(text)); err == nil || !strings.Contains(err.Error(), ":6:7: `<<` cannot merge") {
+			t.Errorf("%s gives %v", merged, err)
+		}
+		findings, _ := lint.Check(t.Context(), fileOf(text))
+		if !slices.ContainsFunc(findings, func(f lint.Finding) bool { return strings.Contains(f.Message, "cannot merge") }) {
+			t.Errorf("%s has the findings %+v", merged, findings)
+		}
+	}
+}

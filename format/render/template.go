@@ -134,6 +134,11 @@ func (t *Template) checkList() error {
 			faults = append(faults, t.errorAt(t.source.Document.Offset+fault.Start, fault.Message))
 		}
 	}
+	for d, fault := range t.source.MergeFaults() {
+		if len(faults) < mostListed {
+			faults = append(faults, t.errorAt(d.Offset+fault.Start, fault.Message))
+		}
+	}
 	return errors.Join(faults...)
 }
 

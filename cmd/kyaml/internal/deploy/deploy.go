@@ -15,7 +15,7 @@ import (
 // Options choose where and how to deploy. An empty one leaves the choice to kubectl or docker.
 type Options struct {
 	Context string
-	// Name is the deployment's. By default it is the first object's, or the stack's.
+	// Name is the deployment's. By default it is the manifest's [render.Result.Identity], or the stack's.
 	Name    string
 	DryRun  bool
 	Allowed []Permission

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kyaml/kyaml/format/render"
@@ -86,10 +87,23 @@ func List(ctx context.Context, platform render.Target, options Options) ([]Deplo
 	return deployments, nil
 }
 
-// MadeFrom keeps the deployments that a template may have made.
-func MadeFrom(t *render.Template, deployments []Deployment) []Deployment {
+// MadeFrom keeps the deployments that a template has made, by the test that apply uses.
+func MadeFrom(ctx context.Context, t *render.Template, deployments []Deployment) []Deployment {
 	wanted := originOf(t)
-	return slices.DeleteFunc(deployments, func(d Deployment) bool { return !d.record.Template.mayBe(wanted) })
+	return slices.DeleteFunc(deployments, func(d Deployment) bool {
+		r := d.record
+		return !r.Template.mayBe(wanted) || !r.cameFrom(wanted, nil) && !r.cameFrom(wanted, d.objectsFrom(ctx, t))
+	})
+}
+
+// objectsFrom returns the objects of its own that a template would make with the deployment's values.
+func (d Deployment) objectsFrom(ctx context.Context, t *render.Template) []reference {
+	draft, err := t.Preview(ctx, d.Values(false), render.KYAML)
+	if err != nil {
+		return nil
+	}
+	target := Target{platform: d.Platform, namespace: d.Namespace, stack: d.Stack}
+	return slices.DeleteFunc(draftObjects(draft, target), reference.isOftenShared)
 }
 
 // Find returns the deployment that the options name, in their namespace or else the context's.
@@ -130,7 +144,7 @@ func (d Deployment) Values(previous bool) map[string]string {
 	return values
 }
 
-// Delete removes the objects that the record lists, and then the record. It calls
+// Delete removes the objects that the record lists, and then the record, unless something stays. It calls
 // progress, unless that is nil, with each result as it becomes known.
 func (d Deployment) Delete(ctx context.Context, options Options, progress func(Result)) (Report, error) {
 	r := *d.record
@@ -154,14 +168,16 @@ func (d Deployment) Delete(ctx context.Context, options Options, progress func(R
 	removal{site: s, options: options, record: &r, done: deleted}.run(ctx, r.Objects, collect(&report.Removals, progress))
 	report.concludeDeletion()
 
+	// The flag cannot remove these volumes, so it counts only once the user has been told of them.
+	if d.record.State == stateDeleted && options.allows(DeleteVolumes) {
+		r.Volumes = nil
+	}
 	left := &r
-	switch {
-	case !report.OK:
+	if !report.OK {
 		r.State = stateFailed
-	case slices.ContainsFunc(r.Objects, func(o reference) bool { return permissionToRemove(o) == DeleteVolumes }):
-		r.State = stateDeleted
-		report.Notes = append(report.Notes, "The record stays as long as the volumes do, since their data may need its passwords.")
-	default:
+	} else if reasons := r.reasonsToStay(report.Removals); len(reasons) > 0 {
+		r.State, report.Notes = stateDeleted, append(report.Notes, reasons...)
+	} else {
 		left = nil
 	}
 	report.Deployment.Recorded = left != nil
@@ -171,4 +187,21 @@ func (d Deployment) Delete(ctx context.Context, options Options, progress func(R
 		}
 	}
 	return report, nil
+}
+
+// reasonsToStay says why a record outlives its deployment, if it does.
+func (r *record) reasonsToStay(removals []Result) (reasons []string) {
+	if slices.Contains(objectsWith(removals, deleted), "Namespace/"+r.namespace) {
+		return nil // The record goes with its Namespace.
+	}
+	if slices.ContainsFunc(r.Objects, func(o reference) bool { return permissionToRemove(o) == DeleteVolumes }) {
+		reasons = append(reasons, "The record stays as long as the volumes do, since their data may need its passwords.")
+	} else if len(r.Objects) > 0 {
+		reasons = append(reasons, "The record stays, so that a later delete can remove what was kept.")
+	}
+	if len(r.Volumes) > 0 {
+		reasons = append(reasons, fmt.Sprintf("The record stays, since the volumes of %s do, and their data may need its passwords. "+
+			"Remove them yourself, and then run kyaml delete again with --%s to erase the record.", strings.Join(r.Volumes, ", "), DeleteVolumes))
+	}
+	return reasons
 }

@@ -24,6 +24,8 @@ case "$*" in
 *customresourcedefinition/*)
 	if once polled; then echo '{"status": {"conditions": null}}'
 	else echo '{"status": {"conditions": [{"type": "Established", "status": "True"}]}}'; fi ;;
+*"get --output=json secrets"*) [ ! -e "$here/record" ] || sed 's/"resourceVersion":""/"resourceVersion":"1"/' "$here/record" ;;
+*--validate=false*) [ ! -e "$here/refusal" ] || refuse "$(cat "$here/refusal")"; cat >"$here/record"; printf 1 ;;
 *--server-side*)
 	object=$(cat)
 	case $object in
@@ -76,6 +78,25 @@ func TestFaultyCluster(t *testing.T) {
 		}
 		running.Await(t, "the report", func() bool { return strings.Contains(running.Output(), "deploy again") })
 		matches(t, running.Output(), `Applied: ConfigMap/first.\nNot applied: ConfigMap/third.\nNo answer for: ConfigMap/hangs`)
+	})
+
+	t.Run("only a new record that is refused for good lets the run go on", func(t *testing.T) {
+		const lasting, passing, stopped = "secrets is forbidden", "etcdserver: leader changed", "nothing was deployed, since the record"
+		for _, c := range []struct {
+			exists  bool
+			refusal string
+			status  int
+			want    string
+		}{{false, lasting, 0, "record cannot be kept"}, {false, passing, 2, stopped}, {true, passing, 2, stopped}, {true, lasting, 2, stopped}} {
+			kyaml, dir := mocked(t)
+			if c.exists {
+				kyaml.apply(t, "configmap", "-p", "NAME=a").has(t, 0, "Applied")
+			}
+			if err := os.WriteFile(filepath.Join(dir, "refusal"), []byte(c.refusal), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			kyaml.apply(t, "configmap", "-p", "NAME=a").has(t, c.status, c.want)
+		}
 	})
 
 	t.Run("a missing tool is named", func(t *testing.T) {

@@ -146,11 +146,12 @@ func (w workload) asPod() (Status, string) {
 
 func (c *cluster) readiness(ctx context.Context, o reference) (Status, string, error) {
 	out, err := c.kubectl.run(ctx, nil, append([]string{"get", "--output=json", "--ignore-not-found"}, o.arguments()...)...)
-	if err != nil {
+	switch {
+	case err != nil:
 		return "", "", err
-	} else if len(out.stdout) == 0 && o.Kind == "Job" {
+	case len(out.stdout) == 0 && o.Kind == "Job":
 		return unchecked, "it is gone, as a finished Job may be", nil
-	} else if len(out.stdout) == 0 {
+	case len(out.stdout) == 0:
 		return failed, "it has been deleted", nil
 	}
 	var w workload

@@ -117,7 +117,7 @@ func (p *Plan) candidates(draft *render.Result) (names []string, namespace strin
 }
 
 // recordUnderEarlierName finds the deployment of a template that has gained or lost
-// its first object, which would otherwise get a new record and new passwords.
+// the object that names it, which would otherwise get a new record and new passwords.
 func (p *Plan) recordUnderEarlierName(ctx context.Context, namespace string, objects []reference) *record {
 	all, _ := p.site.allRecords(ctx) // Without them, the objects' own warning is left.
 	for _, r := range all {
@@ -141,6 +141,9 @@ func (p *Plan) checkRecord(ctx context.Context, r *record, objects []reference) 
 		all, _ := p.site.allRecords(ctx) // They only make the message better.
 		all = slices.DeleteFunc(all, func(r *record) bool { return !r.Template.mayBe(p.origin) })
 		return fmt.Errorf("there is no deployment %s whose values could be reused%s", r, suggest("This template has", "--name ", all))
+	case r.Stack != "" && r.Stack != p.target.stack && len(r.Objects) > 0:
+		return fmt.Errorf("nothing was deployed, since the deployment %s is in the stack %q, and cannot move to %q.\n"+
+			"Give this one its own --name, or delete that one first", r, r.Stack, p.target.stack)
 	case r.isNew(), r.cameFrom(p.origin, objects):
 		return nil
 	case !p.Options.allows(TakeOver):

@@ -96,7 +96,7 @@ func Prepare(ctx context.Context, request Request) (*Plan, error) {
 	if err := tell(p.Filled, p.job.rendered); err != nil {
 		return nil, err
 	}
-	p.job.rendered.AlsoMask(p.earlier.secrets())
+	p.job.rendered.AlsoMask(p.secrets())
 	p.job.earlier = p.earlier
 	if p.rollout, err = p.site.survey(ctx, p.job); err != nil {
 		return nil, err

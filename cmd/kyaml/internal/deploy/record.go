@@ -26,7 +26,9 @@ type record struct {
 	Passwords []string          `json:"passwords,omitempty"`
 	// Previous holds the values that an unfinished run replaced, and that objects may still have.
 	Previous map[string]string `json:"previous,omitempty"`
-	Lock     *lock             `json:"lock,omitempty"`
+	// Volumes names the workloads whose volumes outlive them, and are not among the objects.
+	Volumes []string `json:"volumes,omitempty"`
+	Lock    *lock    `json:"lock,omitempty"`
 
 	namespace string
 	// stamp tells the store which writing this one follows. It is empty for a new record.
@@ -51,7 +53,7 @@ const (
 	stateDeployed  state = "deployed"
 	stateFailed    state = "failed"
 	stateDeleting  state = "deleting"
-	stateDeleted   state = "deleted" // but for its volumes, which may need its passwords
+	stateDeleted   state = "deleted" // but for volumes, and what goes only on request
 )
 
 // A reference names an object of a deployment.
@@ -138,3 +140,8 @@ var (
 	// errNoAccess is lasting, unlike a failure after which a second try may find the record.
 	errNoAccess = errors.New("access is denied")
 )
+
+// A refusedWrite is an [errNoAccess] in the store's own words.
+type refusedWrite struct{ error }
+
+func (refusedWrite) Is(target error) bool { return target == errNoAccess }

@@ -77,6 +77,14 @@ func (f recordFolder) allRecords(context.Context) ([]*record, error) {
 }
 
 func (f recordFolder) write(_ context.Context, r *record) error {
+	err := f.replace(r)
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.ENOTDIR) {
+		return refusedWrite{err}
+	}
+	return err
+}
+
+func (f recordFolder) replace(r *record) error {
 	data, err := json.MarshalIndent(r, "", "  ")
 	if err != nil {
 		return err

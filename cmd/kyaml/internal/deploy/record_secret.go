@@ -81,6 +81,8 @@ func (c *cluster) write(ctx context.Context, r *record) error {
 		r.stamp = string(out.stdout)
 	case mentions(err, "already exists", "has been modified", fmt.Sprintf("secrets %q not found", recordPrefix+r.Name)):
 		return errOvertaken
+	case lacksNamespace(err, r.namespace), mentions(err, "forbidden", "(Forbidden)", "denied the request", "is invalid"):
+		return refusedWrite{err}
 	}
 	return err
 }

@@ -71,6 +71,34 @@ func (c testCluster) testRecord(t *testing.T) {
 		kyaml.run(t, "values half --previous").has(t, 0, `"NAME": "half".*`+first)
 	})
 
+	t.Run("failed runs leave the live password in the record", func(t *testing.T) {
+		kyaml.apply(t, site, "-p", "NAME=twice").has(t, 0, "Applied")
+		for _, size := range []string{"small", "large"} {
+			kyaml.trusting().apply(t, site, flags("-p NAME=twice -p TIER=not/valid/at/all --regenerate=PASSWORD -p SIZE="+size)...).has(t, 1, "failed +Secret")
+			kyaml.run(t, "values twice").has(t, 0, c.password(t, "twice"))
+		}
+	})
+
+	t.Run("a diff hides generated values that are no passwords by name", func(t *testing.T) {
+		const template = "{apiVersion: v1, kind: ConfigMap, metadata: {name: seeded}, data: {a: '${SEED}'}}\n---\n" +
+			"parameters: [{name: SEED, generate: expression, from: 'seed[a-z]{12}x'}]\n"
+		kyaml.apply(t, template, "--diff").has(t, 0, `\+ data.a: "\*+"`)
+		kyaml.apply(t, template).has(t, 0, "Applied")
+		kyaml.apply(t, strings.Replace(template, "${SEED}", "none", 1), "--diff").has(t, 0, `~ data.a: "\*+" -> "\*+"`)
+	})
+
+	t.Run("the form reaches no deployment of another template of the same name", func(t *testing.T) {
+		ours, theirs := t.TempDir(), t.TempDir()
+		for dir, text := range map[string]string{ours: configMaps("ours"), theirs: site} {
+			if err := os.WriteFile(filepath.Join(dir, "template.yaml"), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		kyaml.apply(t, filepath.Join(theirs, "template.yaml"), "-p", "NAME=foreign").has(t, 0, "Applied")
+		kyaml.run(t, "list "+filepath.Join(theirs, "template.yaml")).has(t, 0, "foreign")
+		matches(t, serve(t, kyaml, ours)("deployment", `{"template": "template.yaml", "name": "foreign"}`), "comes from another template")
+	})
+
 	t.Run("another template's record is not taken over unasked", func(t *testing.T) {
 		kyaml.apply(t, "secret", "-p", "NAME=kept").has(t, 2, `"kept" in namespace "default" comes from another template, <stdin>.*--take-over`)
 		kyaml.apply(t, "service", "--name=kept").has(t, 2, "comes from another template")
@@ -130,7 +158,16 @@ func (c testCluster) testNames(t *testing.T) {
 			kyaml.expect(t, template, flags("--prune -p TIER="+team+" -p NAME="+team), "created Namespace/"+team, "created ConfigMap/app", "created Secret/app")
 		}
 		kyaml.expect(t, template, flags("-p NAME=north --reuse-values"), "unchanged Namespace/north", "unchanged ConfigMap/app", "unchanged Secret/app")
-		kyaml.run(t, "delete app --yes").has(t, 2, "no deployment.*app --namespace north")
+		kyaml.run(t, "delete north --yes").has(t, 2, "no deployment.*north --namespace north")
+	})
+
+	t.Run("a first object with a fixed name does not join two deployments", func(t *testing.T) {
+		const account = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: runner}}\n---\n"
+		kyaml.apply(t, account+site, "-p", "NAME=twin-a").has(t, 0, "Applied 3")
+		kyaml.expect(t, account+site, flags("-p NAME=twin-b --prune"), "unchanged ServiceAccount/runner", "created ConfigMap/twin-b", "created Secret/twin-b")
+		if c.password(t, "twin-a") == c.password(t, "twin-b") {
+			t.Error("both have one password")
+		}
 	})
 }
 

@@ -6,7 +6,7 @@ import (
 )
 
 // estate has one object of each kind that goes only on request, all but the CRD in its own Namespace.
-var estate = strings.NewReplacer("kettles", "urns", "Kettle", "Urn", "kitchen", "estate").Replace(backwards[:strings.Index(backwards, "parameters")]) + `---
+var estate = strings.NewReplacer("kettles", "urns", "Kettle", "Urn", "kitchen", "estate").Replace(strings.Split(backwards, "parameters")[0]) + `---
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata: {name: data, namespace: "${TEAM}"}
@@ -60,6 +60,29 @@ func (c testCluster) testRemoval(t *testing.T) {
 		kyaml.run(t, "delete mine -n removal --yes").has(t, 0, `swapped.*no longer the object.*shared.*"second" in namespace "removal" has it too.*Deleted 1 of 3`)
 		kyaml.run(t, "delete second -n removal --yes").has(t, 0, "Deleted 2 objects")
 		matches(t, left(t), "^bystander swapped theirs$")
+	})
+
+	t.Run("the record stays for a StatefulSet's volumes", func(t *testing.T) {
+		const database = `apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec:
+  selector: {matchLabels: {app: db}}
+  template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db, image: "db:1", args: ["${PASSWORD}"]}]}}
+  volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]
+parameters: [{name: PASSWORD}]
+`
+		kyaml.apply(t, database, flags("-n=removal -p PASSWORD=still-needed")...).has(t, 0, "Applied 1")
+		kyaml.run(t, "delete db -n removal --yes --delete-volumes").has(t, 0, "record stays, since the volumes of StatefulSet/db")
+		kyaml.run(t, "values db -n removal").has(t, 0, "still-needed")
+		kyaml.run(t, "delete db -n removal --yes --delete-volumes").lacks(t, "record stays")
+		kyaml.run(t, "values db -n removal").has(t, 2, "no deployment")
+	})
+
+	t.Run("the record stays for a Namespace that was kept", func(t *testing.T) {
+		kyaml.apply(t, "{apiVersion: v1, kind: Namespace, metadata: {name: later}}\n---\n"+configMaps("tenant"), "-n=later").has(t, 0, "Applied 2")
+		kyaml.run(t, "delete tenant -n later --yes").has(t, 0, "--delete-namespaces removes it.*record stays")
+		kyaml.run(t, "delete tenant -n later --yes --delete-namespaces").has(t, 0, "deleted +Namespace/later")
 	})
 
 	t.Run("Namespaces, CRDs and volume claims go only by their own flags", func(t *testing.T) {

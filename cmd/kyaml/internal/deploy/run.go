@@ -7,7 +7,8 @@ import (
 )
 
 // Run deploys, prunes and waits. It calls progress, unless that is nil, with each
-// result as it becomes known. The only error is a [BusyError].
+// result as it becomes known. An error, such as a [BusyError], means that the
+// record could not be written, and so nothing was deployed.
 func (p *Plan) Run(ctx context.Context, progress func(Result)) (Report, error) {
 	values, passwords := p.valuesToRecord()
 	r := p.recordBeforehand(values, passwords)
@@ -17,11 +18,17 @@ func (p *Plan) Run(ctx context.Context, progress func(Result)) (Report, error) {
 		if _, busy := errors.AsType[BusyError](p.unrecorded); busy {
 			return Report{}, p.unrecorded
 		}
+		if p.unrecorded != nil && (!p.earlier.isNew() || !errors.Is(p.unrecorded, errNoAccess)) {
+			return Report{}, explain(p.unrecorded, "nothing was deployed, since the record of the deployment %s cannot be written", r)
+		}
 	}
 	report := Report{Target: p.target, DryRun: p.Options.DryRun, Cautions: p.Cautions}
 	report.Deployment = Outline{Name: r.Name, Namespace: r.namespace, Existed: !p.earlier.isNew(), TakenFrom: p.takenFrom, Generated: p.generated}
 	notes := p.rollout.run(ctx, collect(&report.Results, progress))
 	p.recordResults(r, report.Results)
+	if !allGood(report.Results) {
+		p.restoreUnsent(r, report.Results)
+	}
 	p.prune(ctx, r, allGood(report.Results), collect(&report.Removals, progress))
 	if p.Options.Wait > 0 && !p.Options.DryRun && allGood(report.Results) {
 		report.Rollouts = p.await(ctx, r, progress)
@@ -66,6 +73,9 @@ func (p *Plan) recordBeforehand(values map[string]string, passwords []string) *r
 		// Another tool's object joins only once the target has accepted our change to it.
 		if o.maker == "" && !r.lists(o.reference) {
 			r.add(o.reference)
+		}
+		if o.leavesVolumes() && !slices.Contains(r.Volumes, o.String()) {
+			r.Volumes = append(slices.Clip(r.Volumes), o.String())
 		}
 	}
 	return &r

@@ -58,7 +58,9 @@ func testSwarmCycle(t *testing.T, kyaml command, docker func(...string) string) 
 	o.has(t, 0, `~ deploy.resources.limits.memory: "67108864" -> "134217728"\n +~ environment.PASSWORD: "\*+" -> "\*+"\n +- environment.STRAY: "1"\n +~ image: "web:1" -> "web:2"\nDry`)
 	o.lacks(t, password[:12])
 
-	smaller := press[:strings.Index(press, "  cache:")] + press[strings.Index(press, "parameters:"):]
+	kyaml.apply(t, press, named("--stack=elsewhere")...).has(t, 2, `is in the stack "press", and cannot move to "elsewhere"`)
+
+	smaller := regexp.MustCompile(`(?s)  cache:.*(parameters:)`).ReplaceAllString(press, "$1")
 	kyaml.expect(t, smaller, named("--reuse-values -p TAG=2 --prune"), "updated service/press_web", "pruned service/press_cache", "pruned network/press_back")
 	if environment() != first {
 		t.Errorf("the environment was %s, and is %s", first, environment())
@@ -83,6 +85,11 @@ func testSwarmCycle(t *testing.T, kyaml command, docker func(...string) string) 
 	}
 	kyaml.run(t, "list").lacks(t, "press")
 
+	stored := strings.Replace(smaller, "parameters:", "    volumes: ['data:/data']\nvolumes: {data: {}}\nparameters:", 1)
+	kyaml.apply(t, stored, named("")...).has(t, 0, "Applied")
+	kyaml.run(t, "delete press --yes").has(t, 0, "record stays, since the volumes of service/press_web")
+	kyaml.run(t, "delete press --yes --delete-volumes").lacks(t, "record stays")
+
 	// A second template joins a stack, and the first one's deletion leaves their network.
 	guest := strings.Replace(smaller, "  web:", "  guest:", 1)
 	kyaml.apply(t, guest, flags("--stack=base --resolve-image=never --prune")...).has(t, 0, `named "base-stdin".*Applied 1 object`)
@@ -91,23 +98,31 @@ func testSwarmCycle(t *testing.T, kyaml command, docker func(...string) string) 
 
 // testSwarmInForm sends what the form's page does.
 func testSwarmInForm(t *testing.T, kyaml command) {
-	server, address := testenv.Start(t, kyaml.with("", []string{"serve", t.TempDir(), "--allow-apply"})), regexp.MustCompile(`(http://\S+)#token=(\S+)\n`)
-	server.Await(t, "its address", func() bool { return address.MatchString(server.Output()) })
-	parts := address.FindStringSubmatch(server.Output())
+	post := serve(t, kyaml, t.TempDir())
 	for _, call := range [][3]string{
 		{"deployments", `"stack": ""`, `"name":"base","platform":"swarm","stack":"base"`},
 		{"deployment", `"name": "base"`, `"PUBLISHED_PORT":"9090"`},
 		{"apply", `"stack": "base", "values": {"REPLICAS": 0}, "diff": true, "stream": true`, `\n\{"result":\{"object":"service/base_web","status":"updated".*"before":9090`},
 		{"delete", `"name": "base"`, `"service/base_web","status":"deleted".*"network/base_default","status":"kept"`},
 	} {
-		request, _ := http.NewRequest(http.MethodPost, parts[1]+"api/"+call[0], strings.NewReader(`{"template": "stack", `+call[1]+`}`))
+		matches(t, post(call[0], `{"template": "stack", `+call[1]+`}`), call[2])
+	}
+}
+
+// serve starts the form's server, and returns a function that calls its API.
+func serve(t *testing.T, kyaml command, dir string) func(route, body string) string {
+	server, address := testenv.Start(t, kyaml.with("", []string{"serve", dir, "--allow-apply"})), regexp.MustCompile(`(http://\S+)#token=(\S+)\n`)
+	server.Await(t, "its address", func() bool { return address.MatchString(server.Output()) })
+	parts := address.FindStringSubmatch(server.Output())
+	return func(route, body string) string {
+		request, _ := http.NewRequest(http.MethodPost, parts[1]+"api/"+route, strings.NewReader(body))
 		request.Header.Set("Authorization", "Bearer "+parts[2])
 		response, err := http.DefaultClient.Do(request)
 		if err != nil {
 			t.Fatal(err)
 		}
+		defer response.Body.Close()
 		answer, _ := io.ReadAll(response.Body)
-		response.Body.Close()
-		matches(t, string(answer), call[2])
+		return string(answer)
 	}
 }

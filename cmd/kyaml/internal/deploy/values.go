@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kyaml/kyaml/analysis/template"
 	"github.com/kyaml/kyaml/format/render"
@@ -57,7 +58,7 @@ func (p *Plan) valuesToRecord() (values map[string]string, passwords []string) {
 	maps.Copy(values, p.earlier.Values)
 	for _, field := range p.form.Parameters {
 		value := p.job.rendered.Values[field.Name]
-		isPassword := field.Type == template.Password && value != ""
+		isPassword := (field.Type == template.Password || field.Generated) && value != ""
 		if isPassword && !slices.Contains(passwords, field.Name) {
 			passwords = append(passwords, field.Name)
 		}
@@ -84,11 +85,43 @@ func (r *record) overlay(values map[string]string) {
 	r.Values, r.Previous = merged, previous
 }
 
-// secrets returns every password that the deployment's objects may hold.
-func (r *record) secrets() []string {
+// restoreUnsent takes back the values of a failed run that reached no object, so
+// that the record goes on holding the live ones.
+func (p *Plan) restoreUnsent(r *record, results []Result) {
+	if len(objectsWith(results, unknown)) > 0 {
+		return
+	}
+	var sent []string
+	for _, result := range results {
+		// A CRD may be stored, and then fail.
+		if result.Status != unchanged && (!result.Status.bad() || result.about.UID != "") {
+			sent = append(sent, result.Object)
+		}
+	}
+	for name, before := range p.earlier.Values {
+		if len(sent) > 0 && (!slices.Contains(p.generated, name) || p.anyHolds(sent, r.Values[name])) {
+			continue
+		}
+		r.Values[name] = before
+		if _, older := p.earlier.Previous[name]; !older {
+			delete(r.Previous, name)
+		}
+	}
+}
+
+func (p *Plan) anyHolds(objects []string, value string) bool {
+	return slices.ContainsFunc(p.rollout.objects(), func(o planned) bool {
+		// A stack file doubles each $.
+		return slices.Contains(objects, o.String()) && (holds(o.fields, value) || holds(o.fields, strings.ReplaceAll(value, "$", "$$")))
+	})
+}
+
+// secrets returns every password and generated value that the deployment's objects may hold.
+func (p *Plan) secrets() []string {
+	_, names := p.valuesToRecord()
 	var secrets []string
-	for _, name := range r.Passwords {
-		secrets = append(secrets, r.Values[name], r.Previous[name])
+	for _, name := range names {
+		secrets = append(secrets, p.job.rendered.Values[name], p.earlier.Values[name], p.earlier.Previous[name])
 	}
 	return secrets
 }

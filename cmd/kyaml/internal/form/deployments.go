@@ -51,7 +51,7 @@ func (s *Server) deployments(r *http.Request, request targetRequest) (any, error
 	}
 	options.Namespace = request.Namespace // A user may have deployed to another than the server's.
 	found, err := deploy.List(r.Context(), e.form.Target, options)
-	return map[string]any{"deployments": deploy.MadeFrom(e.template, found)}, err
+	return map[string]any{"deployments": deploy.MadeFrom(r.Context(), e.template, found)}, err
 }
 
 // find reaches only the deployments of a template that the server offers.
@@ -61,7 +61,7 @@ func (s *Server) find(ctx context.Context, request targetRequest) (deploy.Deploy
 		return deploy.Deployment{}, err
 	}
 	d, err := deploy.Find(ctx, e.form.Target, options)
-	if err == nil && len(deploy.MadeFrom(e.template, []deploy.Deployment{d})) == 0 {
+	if err == nil && len(deploy.MadeFrom(ctx, e.template, []deploy.Deployment{d})) == 0 {
 		err = refusal(http.StatusNotFound, "the deployment %q comes from another template, %s", d.Name, d.Template)
 	}
 	return d, err

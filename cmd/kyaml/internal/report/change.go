@@ -18,12 +18,13 @@ func (p Palette) Change(path string, before, after json.RawMessage) string {
 		out = p.append(out, removed, "- "+path+": "+Printable(string(before)))
 	case json.Unmarshal(before, &old) == nil && json.Unmarshal(after, &fresh) == nil && strings.Contains(old, "\n") && old != fresh:
 		out = append(out, "~ "+path+":"...)
-		patch := Palette{}.Diff("", old, fresh)
-		for line := range strings.Lines(patch[strings.Index(patch, "@@"):]) {
+		_, hunks, _ := strings.Cut(Palette{}.Diff("", old, fresh), "@@")
+		for line := range strings.Lines("@@" + hunks) {
 			tone := faint
-			if line[0] == '+' {
+			switch line[0] {
+			case '+':
 				tone = added
-			} else if line[0] == '-' {
+			case '-':
 				tone = removed
 			}
 			out = p.append(append(out, "\n    "...), tone, Printable(strings.TrimSuffix(line, "\n")))
