@@ -57,7 +57,7 @@ await withPage({ viewport: { width: 1440, height: 800 } }, async (page) => {
     await set("kyaml.path", wrapper);
     await open(create("sized.yaml", `# yaml-language-server: $schema=http://127.0.0.1:${schemas.address().port}/s.json\nsize: big\ncountry: NO\n`));
     await finds(/ambiguous-scalar: Kubernetes reads `NO` as false/);
-    await shows(statusItem, /kyaml: kubernetes/i);
+    await shows(statusItem, /kyaml: unknown · config/);
     await open(path.join(project, "greeter.yaml"));
     await run("kyaml.editor.form");
     await shows(form.locator("main"), /Trust this workspace/);
