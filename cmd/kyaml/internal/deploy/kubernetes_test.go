@@ -156,12 +156,12 @@ func (c testCluster) testApply(t *testing.T) {
 	})
 
 	t.Run("it says when a generated value that has no record would change", func(t *testing.T) {
-		kyaml.apply(t, withPassword, "-p", "NAME=twice").has(t, 0, `Applied`)
-		kubectl(t, "", "delete secret kyaml.twice")
-		first := password(t, "twice")
-		kyaml.apply(t, withPassword, "-p", "NAME=twice", "--dry-run").has(t, 0, `Secret/twice is deployed already, and its generated value for "Database password" would change`)
-		if len(first) != 20 || password(t, "twice") != first {
-			t.Errorf("the password was %q, and is %q after a dry run", first, password(t, "twice"))
+		kyaml.apply(t, withPassword, "-p", "NAME=unrecorded").has(t, 0, `Applied`)
+		kubectl(t, "", "delete secret kyaml.unrecorded")
+		first := password(t, "unrecorded")
+		kyaml.apply(t, withPassword, "-p", "NAME=unrecorded", "--dry-run").has(t, 0, `Secret/unrecorded is deployed already, and its generated value for "Database password" would change`)
+		if len(first) != 20 || password(t, "unrecorded") != first {
+			t.Errorf("the password was %q, and is %q after a dry run", first, password(t, "unrecorded"))
 		}
 	})
 
@@ -182,11 +182,11 @@ func (c testCluster) testApply(t *testing.T) {
 
 	t.Run("a terminal offers to save the values after a failure", func(t *testing.T) {
 		saved := filepath.Join(t.TempDir(), "values.yaml")
-		kyaml.converse(t, flags("apply webapp -n later"), "Save the values", saved+"/within\r", "Save the values", saved+"\r").
-			has(t, 1, `kubectl create namespace later.*record cannot be kept.*Applied 0 of 4.*cannot be written.*Saved`)
-		kubectl(t, "", "create namespace later")
+		kyaml.converse(t, flags("apply webapp -n overdue"), "Save the values", saved+"/within\r", "Save the values", saved+"\r").
+			has(t, 1, `kubectl create namespace overdue.*record cannot be kept.*Applied 0 of 4.*cannot be written.*Saved`)
+		kubectl(t, "", "create namespace overdue")
 		for _, status := range []string{"created", "unchanged"} {
-			kyaml.apply(t, "webapp", "-n", "later", "--param-file", saved).has(t, 0, status+` +Secret/web`)
+			kyaml.apply(t, "webapp", "-n", "overdue", "--param-file", saved).has(t, 0, status+` +Secret/web`)
 		}
 	})
 
