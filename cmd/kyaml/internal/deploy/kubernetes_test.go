@@ -156,12 +156,12 @@ func (c testCluster) testApply(t *testing.T) {
 	})
 
 	t.Run("it says when a generated value that has no record would change", func(t *testing.T) {
-		kyaml.apply(t, withPassword, "-p", "NAME=unrecorded").has(t, 0, `Applied`)
-		kubectl(t, "", "delete secret kyaml.unrecorded")
-		first := password(t, "unrecorded")
-		kyaml.apply(t, withPassword, "-p", "NAME=unrecorded", "--dry-run").has(t, 0, `Secret/unrecorded is deployed already, and its generated value for "Database password" would change`)
-		if len(first) != 20 || password(t, "unrecorded") != first {
-			t.Errorf("the password was %q, and is %q after a dry run", first, password(t, "unrecorded"))
+		kyaml.apply(t, withPassword, "-p", "NAME=mislaid").has(t, 0, `Applied`)
+		kubectl(t, "", "delete secret kyaml.mislaid")
+		first := password(t, "mislaid")
+		kyaml.apply(t, withPassword, "-p", "NAME=mislaid", "--dry-run").has(t, 0, `Secret/mislaid is deployed already, and its generated value for "Database password" would change`)
+		if len(first) != 20 || password(t, "mislaid") != first {
+			t.Errorf("the password was %q, and is %q after a dry run", first, password(t, "mislaid"))
 		}
 	})
 
