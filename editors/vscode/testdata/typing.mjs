@@ -54,7 +54,7 @@ await withPage({ viewport: { width: 800, height: 600 } }, async (page) => {
     const file = path.join(project, `${style}.yaml`);
     writeFileSync(file, "");
     await open(file);
-    await shows(page.locator('[id="kyaml.kyaml.kyaml.status"]'), /kyaml: kubernetes/i);
+    await shows(page.locator('[id="kyaml.kyaml.kyaml.status"]'), /kyaml: unknown/);
     await page.locator(".editor-instance .view-lines").click();
     for (const line of readFileSync(new URL(`../../testdata/typing/${style}.keys`, import.meta.url), "utf8").trimEnd().split("\n")) {
       const [typed, shown] = line.split("→").map((part) => part.trim());
