@@ -57,6 +57,7 @@ func TestTheIndexFollowsEdits(t *testing.T) {
 	after := func(what, want string, change func()) {
 		t.Helper()
 		before := f.Revision()
+		sizeType(f) // A revision moves only for what was read under it.
 		change()
 		awaitSizeType(t, f, want)
 		expectEqual(t, "the revision moves after "+what, f.Revision() != before, true)
