@@ -7,8 +7,11 @@ import (
 	"time"
 )
 
-// maxIdlePolls is how long a value that nothing reads is kept.
-const maxIdlePolls = 60
+// A value that nothing reads is kept for about two minutes.
+const (
+	sweepInterval = 30 * time.Second
+	maxIdleSweeps = 4
+)
 
 // schedule cancels the cell's run, if there is one, and starts another once
 // nothing has changed for the length of its pause. The caller holds mu.
@@ -44,20 +47,46 @@ func (s *Store) pauseLeft(c *cell) time.Duration {
 // drops the values that have long gone unread.
 func (s *Store) Poll() {
 	s.mu.Lock()
-	for c, remove := range s.cells {
-		c.idle++
-		inUse := len(c.readers) > 0 || c.observed && !c.marked() || c.busy || c.cancel != nil
-		if c.idle > maxIdlePolls && !inUse {
-			s.unlink(c)
-			c.dropped = true
-			remove()
-			delete(s.cells, c)
-		}
+	if time.Since(s.lastSweep) >= sweepInterval {
+		s.sweep()
 	}
-	cells := slices.Collect(maps.Keys(s.cells))
+	watching := slices.Collect(maps.Keys(s.watching))
 	s.mu.Unlock()
-	for _, c := range cells {
+	for _, c := range watching {
 		s.poll(c)
+	}
+}
+
+// sweep ages every cell, and drops the old ones that no other reads. The store cannot
+// tell which observers are still in use, so halfway it raises the generation: those
+// that are will then ask for their revision, which counts as a read. The caller holds mu.
+func (s *Store) sweep() {
+	s.lastSweep = time.Now()
+	inDoubt := false
+	for c := range s.cells {
+		c.idle++
+		inDoubt = inDoubt || c.observed && c.idle >= maxIdleSweeps/2
+	}
+	for c := range s.cells {
+		s.dropIfUnused(c)
+	}
+	if inDoubt {
+		s.notify()
+	}
+}
+
+func (s *Store) dropIfUnused(c *cell) {
+	remove := s.cells[c]
+	if remove == nil || c.idle <= maxIdleSweeps || len(c.readers) > 0 || c.busy || c.cancel != nil {
+		return
+	}
+	reads := c.reads
+	s.unlink(c)
+	c.dropped, c.value = true, nil
+	remove()
+	delete(s.cells, c)
+	for read := range reads {
+		s.dropIfUnused(read)
 	}
 }
 

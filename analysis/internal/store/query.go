@@ -62,6 +62,7 @@ func (q *Query[K, V]) GetAll(r *Reader, keys []K) []V {
 func (q *Query[K, V]) Wait(ctx context.Context, s *Store, key K) {
 	s.mu.Lock()
 	c := q.cell(s, key)
+	c.idle = 0
 	s.mu.Unlock()
 	s.update(ctx, c)
 }

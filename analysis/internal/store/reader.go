@@ -20,7 +20,8 @@ type Reader struct {
 func (s *Store) Reader(ctx context.Context) *Reader { return &Reader{store: s, ctx: ctx} }
 
 // Observer returns a handle for work that is cached outside the store. The
-// store keeps no reference to it, so it needs no closing.
+// store keeps no reference to it, so it needs no closing. What it has read is kept
+// for as long as [Reader.Revision] is called whenever the generation rises.
 func (s *Store) Observer() *Reader {
 	return &Reader{store: s, ctx: context.Background(), cell: &cell{version: revisions.Add(1)}}
 }
@@ -57,7 +58,7 @@ func (r *Reader) Renewed() *Reader {
 func (r *Reader) Watch(outdated func() bool) {
 	r.store.mu.Lock()
 	defer r.store.mu.Unlock()
-	r.cell.outdated = outdated
+	r.cell.outdated, r.store.watching[r.cell] = outdated, struct{}{}
 }
 
 // Revision is a number that no other handle has, and that changes when anything

@@ -20,15 +20,17 @@ type Store struct {
 
 	mu         sync.Mutex // guards the rest, and the state of every cell
 	tables     map[any]any
-	cells      map[*cell]func() // each with the function that takes it out of its table
+	cells      map[*cell]func()   // each with the function that takes it out of its table
+	watching   map[*cell]struct{} // those with a test for [Store.Poll]
 	lastChange time.Time
+	lastSweep  time.Time
 	listeners  []func()
 }
 
 // New returns an empty store. A live one never makes a reader wait for a query
 // that has a pause.
 func New(live bool) *Store {
-	return &Store{live: live, tables: map[any]any{}, cells: map[*cell]func(){}}
+	return &Store{live: live, tables: map[any]any{}, cells: map[*cell]func(){}, watching: map[*cell]struct{}{}, lastSweep: time.Now()}
 }
 
 // Fork returns a store that is not live, with the same variables and no derived values.
@@ -61,7 +63,7 @@ type cell struct {
 	suspects []*cell     // the reads that may have changed
 	outdated func() bool // see [Reader.Watch]
 	cancel   func()      // set while a background run is waiting or under way
-	idle     int         // polls since it was last read
+	idle     int         // sweeps since it was last read
 
 	stale, busy, observed, dropped bool
 }
@@ -198,6 +200,9 @@ func (c *cell) run(r *Reader) (value any) {
 func (s *Store) unlink(c *cell) {
 	for read := range c.reads {
 		delete(read.readers, c)
+	}
+	if c.outdated != nil {
+		delete(s.watching, c)
 	}
 	c.reads, c.suspects, c.outdated = nil, nil, nil
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -74,17 +75,31 @@ func TestAPanicCostsOneKeyUntilItsCauseChanges(t *testing.T) {
 }
 
 func TestUnreadValuesAreDropped(t *testing.T) {
-	inner := Query[int, int]{Compute: func(_ *Reader, key int) int { return key }}
-	outer := Query[int, int]{Compute: inner.Get}
-	s := New(true)
-	outer.Get(s.Reader(t.Context()), 1)
-	outer.Get(s.Observer(), 2)
-	for range maxIdlePolls + 2 {
-		s.Poll()
-	}
-	if len(s.cells) != 2 {
-		t.Errorf("%d values are left, want the 2 that an observer needs", len(s.cells))
-	}
+	synctest.Test(t, func(t *testing.T) {
+		inner := Query[int, int]{Compute: func(r *Reader, key int) int {
+			r.Watch(func() bool { return false })
+			return key
+		}}
+		outer := Query[int, int]{Compute: inner.Get}
+		s := New(true)
+		inUse, abandoned := s.Observer(), s.Observer()
+		s.OnChange(func() { inUse.Revision() })
+		outer.Get(s.Reader(t.Context()), 1)
+		outer.Get(inUse, 2)
+		outer.Get(abandoned, 3)
+		inUseBefore, abandonedBefore := inUse.Revision(), abandoned.Revision()
+		for range 3 * maxIdleSweeps {
+			time.Sleep(sweepInterval)
+			s.Poll()
+			synctest.Wait()
+		}
+		if len(s.cells) != 2 || len(s.watching) != 1 || inUse.Revision() != inUseBefore {
+			t.Errorf("%d values are left and %d watch, want just those of the observer in use", len(s.cells), len(s.watching))
+		}
+		if abandoned.Revision() == abandonedBefore {
+			t.Error("an observer keeps its revision, though what it read is no longer watched")
+		}
+	})
 }
 
 func TestReadersConvergeOnRacingChanges(t *testing.T) {
