@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/scalar"
@@ -24,6 +25,8 @@ type anchorUse struct {
 	anchored  []syntax.Node
 	used      map[syntax.Node]bool // also those that an undefined alias seems to mean
 	undefined []undefinedAlias
+	// unsure says that some aliases were too many to search for, and may mean any anchor.
+	unsure bool
 }
 
 type undefinedAlias struct{ alias, meant syntax.Node }
@@ -47,12 +50,17 @@ func anchorUseOf(doc *syntax.Document) anchorUse {
 			use.undefined = append(use.undefined, undefinedAlias{alias: n})
 		}
 	}
+	meanings, comparisons := maps.Clone(first), 0
 	for i := range use.undefined {
 		u := &use.undefined[i]
-		if u.meant = first[u.alias.AliasName()]; !u.meant.Exists() && i*len(names) < mostComparisons {
-			near, _ := spell.Nearest(u.alias.AliasName(), names)
-			u.meant = first[near]
+		name := u.alias.AliasName()
+		if _, known := meanings[name]; !known && comparisons < mostComparisons {
+			near, _ := spell.Nearest(name, names)
+			meanings[name], comparisons = first[near], comparisons+len(names)
+		} else if !known {
+			use.unsure = true
 		}
+		u.meant = meanings[name]
 		use.used[u.meant] = true
 	}
 	return use

@@ -22,6 +22,9 @@ func checkAnchors(p *pass) {
 		return
 	}
 	use := anchorUseOf(p.doc)
+	if use.unsure {
+		return
+	}
 	for _, n := range use.anchored {
 		if name, span := n.Anchor(); !use.used[n] {
 			p.report(Finding{
