@@ -81,15 +81,17 @@ func (s *server) codeActions(ctx context.Context, doc document, params *protocol
 		return nil, err
 	}
 	// Editors ask at each move of the cursor, which must not rewrite a large file.
-	defersBulk := doc.Len() > largeFile && len(params.Context.Only) == 0 && s.client.has("workspace.applyEdit")
-	offered := []any{}
+	isAutomatic := len(params.Context.Only) == 0
+	canDefer := s.client.has("workspace.applyEdit")
+	defersBulk := doc.Len() > largeFile && isAutomatic && canDefer
+	offered, room := []any{}, maxInlineEdits
 	for i, action := range actions {
 		if !isWanted(action.Kind, params.Context.Only) || isRestated(action, actions, params.Context.Only) {
 			continue
 		}
 		// An editor that names the kind is saving, so the user is told why nothing is fixed.
 		if action.Kind == format.FixAll && doc.settingsMistake() != nil {
-			if len(params.Context.Only) > 0 {
+			if !isAutomatic {
 				s.refusesForSettings(doc)
 			}
 			continue
@@ -101,15 +103,22 @@ func (s *server) codeActions(ctx context.Context, doc document, params *protocol
 			continue
 		}
 		item := s.codeAction(doc, action)
-		if s.client.lists("textDocument.codeAction.resolveSupport.properties", "edit") {
+		var err error
+		switch {
+		case s.client.lists("textDocument.codeAction.resolveSupport.properties", "edit"):
 			item.Data = address
-		} else if defersBulk && action.Kind != format.QuickFix {
+		case defersBulk && (action.Kind != format.QuickFix || action.Convert != nil):
 			item.Command = command
-		} else if edit, notes, err := s.compute(ctx, doc, action); err == nil {
-			item.Edit, item.Command = s.client.workspaceEdit(edit), notes.command()
-		} else if s.client.has("textDocument.codeAction.disabledSupport") {
+		default:
+			err = s.inline(ctx, doc, action, item, &room, !isAutomatic && action.Kind != format.QuickFix)
+		}
+		switch {
+		case err == nil:
+		case errors.Is(err, errTooManyEdits) && canDefer:
+			item.Command = command
+		case s.client.has("textDocument.codeAction.disabledSupport"):
 			item.Disabled.Reason = err.Error()
-		} else {
+		default:
 			continue
 		}
 		offered = append(offered, item)
@@ -180,13 +189,19 @@ func (a *actionAddress) find(ctx context.Context, doc document) (format.Action, 
 
 // compute returns an action's edit, and what the user should be told of it.
 func (s *server) compute(ctx context.Context, doc document, action format.Action) (fileEdit, notes, error) {
+	changed, edits, notes, err := s.editsOf(ctx, doc, action)
+	return changed.fileEdit(edits), notes, err
+}
+
+// editsOf is like compute, but gives the file that changes, and offsets in it.
+func (s *server) editsOf(ctx context.Context, doc document, action format.Action) (document, []syntax.Edit, notes, error) {
 	if action.Convert == nil {
 		edits, err := action.Edits(ctx)
-		return s.reached(doc, action.File).fileEdit(edits), notes{}, doc.placed(err)
+		return s.reached(doc, action.File), edits, notes{}, doc.placed(err)
 	}
 	result, err := action.Convert(ctx)
 	if err != nil {
-		return fileEdit{}, notes{}, doc.placed(err)
+		return doc, nil, notes{}, doc.placed(err)
 	}
-	return doc.fileEdit(result.Edits()), notesOf(doc, doc.name(), result), nil
+	return doc, result.Edits(), notesOf(doc, doc.name(), result), nil
 }

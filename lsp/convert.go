@@ -175,6 +175,6 @@ func (s *server) applyConversion(ctx context.Context, c *folderConversion, label
 	}
 	// The client does not say which files the user picked, so all is told before the choice.
 	s.tellNotes(notes{Left: n.Left})
-	s.tellList("Converting will change how these are read:", n.Changed)
+	s.tellList("Converting will change how these are read:", n.Changed, 0)
 	return s.apply(ctx, label, c.edits...)
 }

@@ -280,3 +280,29 @@ func TestLargeFileIsRewrittenOnlyWhenPicked(t *testing.T) {
 		t.Error("a rewrite that was asked for has no edits")
 	}
 }
+
+func TestActionsWithManyEditsKeepTheReplySmall(t *testing.T) {
+	const count = 20_000
+	text := strings.Repeat("- NO\n", count)
+	for _, capabilities := range [][]string{{literals, "workspace.applyEdit"}, {literals}} {
+		e := start(t, capabilities...)
+		doc := e.open("a.yaml", text)
+		reply := e.request("textDocument/codeAction", about(doc, object{"range": e.find(doc, "NO"), "context": object{"diagnostics": []any{}}}))
+		if len(reply.Result) > 2*maxInlineEdits {
+			t.Errorf("with %v the reply has %d bytes", capabilities, len(reply.Result))
+		}
+		actions := parse[[]codeAction](t, reply.Result)
+		want(t, "the first quick fix", len(actions[0].Edit.of(doc)), 1)
+		settle := actions[slices.IndexFunc(actions, func(a codeAction) bool { return strings.Contains(a.Title, "settling") })]
+		if settle.Edit != nil {
+			want(t, "values settled", strings.Count(applyEdits(text, settle.Edit.of(doc)), `"NO"`), count)
+		} else {
+			call[any](e, "workspace/executeCommand", settle.Command)
+			wantText(t, "the edits", jsonOf(e.appliedEdit().of(doc)[:3]), `\"`)
+		}
+		asked := e.actions(doc, "NO", "refactor.rewrite")[0].Edit.of(doc)
+		if len(asked) != 1 || strings.Count(applyEdits(text, asked), `"NO"`) != count {
+			t.Errorf("a rewrite that was asked for has %d edits, or loses values", len(asked))
+		}
+	}
+}
