@@ -37,7 +37,7 @@ var buildReports = store.Query[string, buildReport]{Pause: buildPause, Equal: de
 		return buildReport{}
 	}
 	targets := builders.Targets(r, path)
-	return reportOn(r, path, targets, checkedBuilds.GetAll(r, targets))
+	return reportOn(r, path, targets, checkBuilds(r, targets))
 }}
 
 // reportOn merges the faults that several builds have in one place.
@@ -98,7 +98,7 @@ func reportsAround(r *store.Reader, paths []string) map[string]buildReport {
 			}
 		}
 	}
-	checked, reports := checkedBuilds.GetAll(r, targets), map[string]buildReport{}
+	checked, reports := checkBuilds(r, targets), map[string]buildReport{}
 	for _, byPath := range checked {
 		for path := range byPath {
 			if _, done := reports[path]; !done {
