@@ -100,34 +100,29 @@ func benchmarkKeystrokeInBuild(b *testing.B, root string, files map[string]strin
 	e := startIn(b, root)
 	plain, component := e.open(largerepo.Plain, files[largerepo.Plain]), e.open(largerepo.Component, files[largerepo.Component])
 	typed, keys := e.find(plain, "gzip"), 0
-	keystroke := func() float64 {
-		time.Sleep(10 * time.Millisecond)
+	keystroke := func() (wait float64, duringBuild bool) {
+		before := cpuTime()
+		time.Sleep(200 * time.Millisecond) // Builds go on only once typing has rested.
 		keys++
-		start := time.Now()
+		start, duringBuild := time.Now(), cpuTime()-before > 10*time.Millisecond
 		e.sendChanges(plain, object{"range": typed, "text": fmt.Sprintf("%04d", keys%10_000)})
 		e.diagnostics(plain)
-		return milliseconds(time.Since(start))
+		return milliseconds(time.Since(start)), duringBuild
 	}
 	e.diagnostics(component)
 	keystroke()
 	awaitRest()
 	var atRest, inBuild []float64
-	// Only the builds can tell that the pods' label no longer fits the selector.
-	for texts := []string{"annotations:", "labels:\n        app: other\n      annotations:"}; b.Loop(); slices.Reverse(texts) {
-		for range 100 {
-			atRest = append(atRest, keystroke())
+	for paths := []string{"/metrics", "/figures"}; b.Loop(); slices.Reverse(paths) {
+		for range 30 {
+			wait, _ := keystroke()
+			atRest = append(atRest, wait)
 		}
-		e.replace(component, texts[0], texts[1])
-		time.Sleep(200 * time.Millisecond) // for the builds to start
-		for before := cpuTime(); ; before = cpuTime() {
-			var times []float64
-			for range 10 {
-				times = append(times, keystroke())
+		e.replace(component, paths[0], paths[1])
+		for range 30 {
+			if wait, duringBuild := keystroke(); duringBuild {
+				inBuild = append(inBuild, wait)
 			}
-			if cpuTime()-before < 50*time.Millisecond {
-				break
-			}
-			inBuild = append(inBuild, times...)
 		}
 		awaitRest()
 	}

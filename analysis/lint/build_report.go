@@ -31,7 +31,7 @@ type buildReport struct {
 
 func deepEqual[V any](a, b V) bool { return reflect.DeepEqual(a, b) }
 
-var buildReports = store.Query[string, buildReport]{Pause: buildPause, Equal: deepEqual[buildReport], Compute: func(r *store.Reader, path string) buildReport {
+var buildReports = store.Query[string, buildReport]{Pause: buildPause, Gathers: true, Equal: deepEqual[buildReport], Compute: func(r *store.Reader, path string) buildReport {
 	// A server builds for the files that are open, and no others.
 	if r.Live() && disk.BufferAt(r, path).Tree == nil {
 		return buildReport{}
@@ -111,7 +111,7 @@ func reportsAround(r *store.Reader, paths []string) map[string]buildReport {
 
 // The longer pause lets the open files go first.
 var reportsAroundBuffers = store.Query[struct{}, map[string]buildReport]{
-	Pause: 2 * buildPause, Equal: deepEqual[map[string]buildReport],
+	Pause: 2 * buildPause, Gathers: true, Equal: deepEqual[map[string]buildReport],
 	Compute: func(r *store.Reader, _ struct{}) map[string]buildReport { return reportsAround(r, disk.OpenPaths(r)) },
 }
 

@@ -18,6 +18,10 @@ type Query[K comparable, V any] struct {
 	// nothing has changed for this long, and cancels the run when one of its reads
 	// does. Meanwhile readers get the last result, at first the zero value.
 	Pause time.Duration
+	// Gathers marks a query that does little but read costly values. It runs again as soon
+	// as one may have changed, and so chooses their order. For any other, the store
+	// first updates them one by one, in no order, until it finds one that has.
+	Gathers bool
 }
 
 // Same is a [Query.Equal] for comparable values.
@@ -92,7 +96,7 @@ func (q *Query[K, V]) cell(s *Store, key K) *cell {
 	if c := table[key]; c != nil {
 		return c
 	}
-	c := &cell{stale: true, compute: func(r *Reader) any { return q.Compute(r, key) }}
+	c := &cell{stale: true, gathers: q.Gathers, compute: func(r *Reader) any { return q.Compute(r, key) }}
 	if q.Equal != nil {
 		c.equal = func(a, b any) bool {
 			x, hadValue := a.(V)

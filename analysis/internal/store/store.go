@@ -65,7 +65,7 @@ type cell struct {
 	cancel   func()      // set while a background run is waiting or under way
 	idle     int         // sweeps since it was last read
 
-	stale, busy, observed, dropped bool
+	stale, busy, observed, dropped, gathers bool
 }
 
 func (c *cell) marked() bool { return c.stale || len(c.suspects) > 0 }
@@ -94,7 +94,7 @@ func (s *Store) notify() {
 // suspect that the cell itself is.
 func (s *Store) mark(c, suspect *cell) {
 	wasMarked := c.marked()
-	if suspect == nil {
+	if suspect == nil || c.gathers {
 		c.stale = true
 	} else if !c.stale {
 		c.suspects = append(c.suspects, suspect)
