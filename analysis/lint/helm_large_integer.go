@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/helm"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -28,7 +29,7 @@ var largeIntegerRule = Rule{
 	file:         onEachStatement(checkLargeIntegers),
 }
 
-var floatVerb = regexp.MustCompile(`%[-+# 0-9.]*[eEfFgGT]`)
+var floatVerb = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[-+# 0-9.]*[eEfFgGT]`) })
 
 func checkLargeIntegers(p actionPass, s *helm.Statement) {
 	// A condition prints nothing, and nothing reads a YAML comment.
@@ -47,7 +48,7 @@ func checkConversions(p actionPass, s *helm.Statement, e *helm.Expr) {
 		return // these do as well with an exponent
 	}
 	if slices.Contains([]string{"quote", "squote", "toString", "print", "println", "printf", "cat"}, e.Calls()) && len(e.Args) > 0 {
-		if format, _ := e.Args[0].Literal(); !floatVerb.MatchString(format) {
+		if format, _ := e.Args[0].Literal(); !floatVerb().MatchString(format) {
 			for _, argument := range e.Args {
 				checkPrintedNumber(p, s, argument)
 			}

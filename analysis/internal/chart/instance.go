@@ -51,8 +51,8 @@ func (c *Chart) Merge(given map[string]any) (*Instance, map[string]any, error) {
 		return root, nil, err
 	}
 	if len(c.Dependencies) > 0 {
-		values := copyMap(given)
-		if err := root.coalesce(values, dropNulls); err != nil {
+		values, err := root.switches(given)
+		if err != nil {
 			return root, nil, err
 		}
 		root.dropDisabled(values)
@@ -62,6 +62,25 @@ func (c *Chart) Merge(given map[string]any) (*Instance, map[string]any, error) {
 	}
 	values := copyMap(given)
 	return root, values, root.coalesce(values, dropNulls)
+}
+
+// switches merges as much of the values as decides which subcharts are on.
+func (in *Instance) switches(given map[string]any) (map[string]any, error) {
+	keys := map[string]bool{"global": true, "tags": true}
+	for _, each := range in.All() {
+		keys[each.Key] = true
+		for _, d := range each.Dependencies {
+			for _, key := range slices.Concat(strings.Split(strings.ReplaceAll(strings.TrimSpace(d.Condition), ",", "."), "."), d.Tags) {
+				keys[key] = true
+			}
+		}
+	}
+	for _, each := range in.All() {
+		each.defaults = pruned(each.defaults, keys)
+		defer func() { each.defaults = each.Defaults.Values }()
+	}
+	values := pruned(given, keys)
+	return values, in.coalesce(values, dropNulls)
 }
 
 // AllDefaults returns the chart's defaults with those of its subcharts, whether they are on or off.
@@ -196,7 +215,7 @@ func (in *Instance) importValues() error {
 		for _, entry := range d.ImportValues {
 			from, to := importPaths(entry)
 			table, _ := At(values[d.Key()], from)
-			if m, isMap := Copy(table).(map[string]any); isMap && from != nil {
+			if m, isMap := table.(map[string]any); isMap && from != nil {
 				fill(imported, Nest(to, m), keepNulls)
 			}
 		}
@@ -229,7 +248,7 @@ func Nest(path []any, values map[string]any) map[string]any {
 
 // coalesce completes values with the defaults of the chart and of its subcharts.
 func (in *Instance) coalesce(values map[string]any, mode nulls) error {
-	for key, fallback := range copyMap(in.defaults) {
+	for key, fallback := range in.defaults {
 		value, given := values[key]
 		inner, isMap := value.(map[string]any)
 		innerDefaults, hasMap := fallback.(map[string]any)
@@ -237,14 +256,11 @@ func (in *Instance) coalesce(values map[string]any, mode nulls) error {
 		if isMap && in.Child(key) != nil {
 			innerMode = keepNulls // they are for the subchart's own defaults
 		}
-		if innerMode == dropNulls {
-			removeNulls(innerDefaults)
-		}
 		switch {
 		case mode == dropNulls && value == nil && (given || fallback == nil):
 			delete(values, key)
 		case !given:
-			values[key] = fallback
+			values[key] = copyDefault(fallback, mode)
 		case isMap && hasMap:
 			fill(inner, innerDefaults, innerMode)
 		}

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/Masterminds/semver/v3"
 	"sigs.k8s.io/yaml"
@@ -82,7 +83,7 @@ func innermost(err error) error {
 	return err
 }
 
-var aliasPattern = regexp.MustCompile(`^[\w-]*$`)
+var aliasPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w-]*$`) })
 
 // validate checks the metadata, whose dependencies are written in listing.
 func (c *Chart) validate(listing File) {
@@ -113,7 +114,7 @@ func (c *Chart) validate(listing File) {
 		switch {
 		case d.Name == "":
 			refuse(listing, "A dependency needs a `name`", "dependencies", i)
-		case !aliasPattern.MatchString(d.Alias):
+		case !aliasPattern().MatchString(d.Alias):
 			refuse(listing, "An alias has only letters, digits, `-` and `_`", "dependencies", i, "alias")
 		case keys[d.Key()]:
 			refuse(listing, fmt.Sprintf("Another dependency is called `%s`: give one an `alias`", d.Key()), "dependencies", i)

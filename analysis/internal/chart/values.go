@@ -77,16 +77,17 @@ const (
 	dropNulls nulls = false // a null removes the default below it
 )
 
-// fill adds to values what only defaults has. It takes defaults apart.
+// fill adds to values a copy of what only defaults has.
 func fill(values, defaults map[string]any, mode nulls) {
 	for key, fallback := range defaults {
 		value, given := values[key]
 		inner, isMap := value.(map[string]any)
 		innerDefaults, hasMap := fallback.(map[string]any)
 		switch {
+		case fallback == nil && mode == dropNulls:
 		case !given:
-			values[key] = fallback
-		case value == nil && fallback != nil && mode == dropNulls:
+			values[key] = copyDefault(fallback, mode)
+		case value == nil && mode == dropNulls:
 			delete(values, key)
 		case isMap && hasMap:
 			fill(inner, innerDefaults, mode)
@@ -94,14 +95,31 @@ func fill(values, defaults map[string]any, mode nulls) {
 	}
 }
 
-func removeNulls(m map[string]any) {
+func copyDefault(fallback any, mode nulls) any {
+	m, isMap := fallback.(map[string]any)
+	if !isMap || mode == keepNulls {
+		return Copy(fallback)
+	}
+	copied := make(map[string]any, len(m))
 	for key, value := range m {
-		if inner, isMap := value.(map[string]any); isMap {
-			removeNulls(inner)
-		} else if value == nil {
-			delete(m, key)
+		if value != nil {
+			copied[key] = copyDefault(value, mode)
 		}
 	}
+	return copied
+}
+
+// pruned returns a copy of a map and of the maps in it, with only some keys.
+func pruned(m map[string]any, keys map[string]bool) map[string]any {
+	kept := map[string]any{}
+	for key, value := range m {
+		if inner, isMap := value.(map[string]any); isMap && keys[key] {
+			kept[key] = pruned(inner, keys)
+		} else if keys[key] {
+			kept[key] = value
+		}
+	}
+	return kept
 }
 
 // handDownGlobals puts a parent's globals over those of a subchart.

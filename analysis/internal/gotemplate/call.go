@@ -17,6 +17,9 @@ type function struct {
 	cost func(args []Value) float64
 	// shallow says that the function does not look into nested maps and lists.
 	shallow bool
+	// opaque says that it does not look into maps at all, and byKeys that it looks only
+	// along the keys that follow its first argument.
+	opaque, byKeys bool
 	// carries says that it passes stand-ins on, and that its result does not depend on what they are.
 	carries bool
 	// testsTruth says that it only asks whether values are empty, which a stand-in is not.
@@ -35,18 +38,18 @@ func (f *function) readTypes() {
 	}
 }
 
-func (m *Machine) arguments(in invocation) []Value {
+func (m *Machine) arguments(in *invocation) []Value {
 	args := make([]Value, len(in.args), in.count())
 	for i, node := range in.args {
 		args[i] = m.operand(node, in.dot)
 	}
-	if in.piped != nil {
-		args = append(args, *in.piped)
+	if in.isPiped {
+		args = append(args, in.piped)
 	}
 	return args
 }
 
-func (m *Machine) callNamed(at int, name string, in invocation) Value {
+func (m *Machine) callNamed(at int, name string, in *invocation) Value {
 	f := functions()[name]
 	switch {
 	case f == nil: // the file's own fault
@@ -57,13 +60,13 @@ func (m *Machine) callNamed(at int, name string, in invocation) Value {
 	return m.call(at, name, f, m.arguments(in))
 }
 
-func (m *Machine) shortCircuit(name string, in invocation) Value {
+func (m *Machine) shortCircuit(name string, in *invocation) Value {
 	args := make([]Value, 0, in.count())
 	for i := range in.count() {
 		if i < len(in.args) {
 			args = append(args, m.operand(in.args[i], in.dot))
 		} else {
-			args = append(args, *in.piped)
+			args = append(args, in.piped)
 		}
 		if args[i].note(Tested); IsTrue(args[i].Data) == (name == "or") {
 			break
@@ -74,11 +77,9 @@ func (m *Machine) shortCircuit(name string, in invocation) Value {
 	return Value{Data: last.Data, Unknown: last.Unknown, Call: &Call{Name: name, Args: args}}
 }
 
-func (m *Machine) callMethod(at int, owner Value, name string, method reflect.Value, in invocation) Value {
-	f := &function{impl: method.Interface(), use: Consumed}
-	if f.readTypes(); method.Type().NumOut() == 0 || method.Type().NumOut() > 2 {
-		return m.fail(Failed, at, owner, "This object has no `.%s`", name)
-	}
+func (m *Machine) callMethod(at int, owner Value, name string, method any, in *invocation) Value {
+	f := &function{impl: method, use: Consumed}
+	f.readTypes()
 	args := m.arguments(in)
 	result := m.call(at, "."+name, f, args)
 	result.Unknown = result.Unknown || owner.Unknown
@@ -107,6 +108,11 @@ func (m *Machine) call(at int, name string, f *function, args []Value) Value {
 		isKey := name == "dict" && i%2 == 0 // any value is printed to make one
 		if (!f.shallow || isKey) && !m.canWalk(at, args[i].Data) {
 			return unknown
+		}
+		if f.byKeys && i == 0 {
+			m.readPath(args[0].Data, args[1:])
+		} else if !f.opaque || isKey {
+			m.readWhole(args[i].Data)
 		}
 	}
 	if !m.spend(at, callSize*(len(args)+1)) || f.cost != nil && !m.canAfford(at, name, f.cost(args)) {

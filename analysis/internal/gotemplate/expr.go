@@ -12,11 +12,7 @@ func (m *Machine) pipeline(pipe *parse.PipeNode, dot Value) Value {
 	}
 	var v Value
 	for i, command := range pipe.Cmds {
-		var piped *Value
-		if previous := v; i > 0 {
-			piped = &previous
-		}
-		v = m.command(command.Args[0], command.Args[1:], piped, dot)
+		v = m.command(command.Args[0], &invocation{command.Args[1:], v, i > 0, dot})
 		v.boxed, v.constant = false, false
 	}
 	for _, name := range pipe.Decl {
@@ -43,20 +39,21 @@ func (m *Machine) assign(n *parse.VariableNode, v Value) { *m.variable(n) = v }
 
 // An invocation is what follows an operand: its arguments, and the value that is piped into it.
 type invocation struct {
-	args  []parse.Node
-	piped *Value
-	dot   Value
+	args    []parse.Node
+	piped   Value
+	isPiped bool
+	dot     Value
 }
 
-func (in invocation) count() int {
-	if in.piped != nil {
+func (in *invocation) count() int {
+	if in.isPiped {
 		return len(in.args) + 1
 	}
 	return len(in.args)
 }
 
-func (m *Machine) command(operand parse.Node, args []parse.Node, piped *Value, dot Value) Value {
-	in, at := invocation{args, piped, dot}, int(operand.Position())
+func (m *Machine) command(operand parse.Node, in *invocation) Value {
+	dot, at := in.dot, int(operand.Position())
 	var fields []string
 	var v Value
 	switch n := operand.(type) {
@@ -81,7 +78,7 @@ func (m *Machine) command(operand parse.Node, args []parse.Node, piped *Value, d
 			return m.fail(NoMap, at, v, "There is no `.%s`, because `.%s` is not set", name, fields[i-1])
 		}
 		if i < len(fields)-1 {
-			v = m.field(at, v, name, invocation{})
+			v = m.field(at, v, name, &invocation{})
 		} else {
 			v = m.field(at, v, name, in)
 		}
@@ -116,13 +113,14 @@ func (m *Machine) operand(node parse.Node, dot Value) Value {
 		m.depth--
 		return v
 	}
-	return m.command(node, nil, nil, dot)
+	return m.command(node, &invocation{dot: dot})
 }
 
-func (m *Machine) field(at int, owner Value, name string, in invocation) Value {
+func (m *Machine) field(at int, owner Value, name string, in *invocation) Value {
 	switch data := owner.Data.(type) {
 	case map[string]any:
 		found, has := data[name]
+		m.record(read{from: addressOf(data), key: name})
 		if name == "Template" { // the one part of the root that changes from file to file
 			m.effects++
 		}
@@ -143,11 +141,11 @@ func (m *Machine) field(at int, owner Value, name string, in invocation) Value {
 		}
 		return owner.member(name, nil)
 	}
-	v := reflect.ValueOf(owner.Data)
-	if method := v.MethodByName(name); method.IsValid() {
+	if method := methodOf(owner.Data, name); method != nil {
 		return m.callMethod(at, owner, name, method, in)
 	}
-	switch v = reflect.Indirect(v); {
+	v := reflect.Indirect(reflect.ValueOf(owner.Data))
+	switch {
 	case in.count() > 0:
 	case v.Kind() == reflect.Struct:
 		if f, has := v.Type().FieldByName(name); has && f.IsExported() {

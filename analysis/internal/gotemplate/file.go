@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"text/template/parse"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -95,14 +96,16 @@ const rootName = "<file>"
 func (f *File) IsSound() bool { return f.trees != nil }
 
 var (
-	errorPattern   = regexp.MustCompile(`(?s)^template: <file>:(\d+): (.*?)(?: started at <file>:(\d+))?$`)
-	culpritPattern = regexp.MustCompile(`'(.)'|"([^"]+)"|<([^>]+)>|\{\{(\w+)\}\}`)
+	errorPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)^template: <file>:(\d+): (.*?)(?: started at <file>:(\d+))?$`)
+	})
+	culpritPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'(.)'|"([^"]+)"|<([^>]+)>|\{\{(\w+)\}\}`) })
 )
 
 // syntaxFault places an error of Go's parser, which gives only a line.
 func (f *File) syntaxFault(err error) Fault {
 	fault := Fault{Kind: Syntax, Site: Site{File: f}, Message: err.Error()}
-	parts := errorPattern.FindStringSubmatch(err.Error())
+	parts := errorPattern().FindStringSubmatch(err.Error())
 	if parts == nil {
 		return fault
 	}
@@ -123,9 +126,9 @@ func (f *File) syntaxFault(err error) Fault {
 	if braces := strings.Index(line, "{{"); braces >= 0 {
 		at = braces + len("{{")
 	}
-	if quoted := culpritPattern.FindStringSubmatch(fault.Message); quoted != nil {
+	if quoted := culpritPattern().FindStringSubmatch(fault.Message); quoted != nil {
 		culprit := strings.Join(quoted[1:], "")
-		if dash := dashedField.FindStringIndex(line); culprit == "-" && dash != nil {
+		if dash := dashedField().FindStringIndex(line); culprit == "-" && dash != nil {
 			at = dash[0]
 			fault.Message = "a name after a dot cannot hold a dash: read such a key with `index`"
 		} else {
@@ -136,7 +139,7 @@ func (f *File) syntaxFault(err error) Fault {
 	return fault
 }
 
-var dashedField = regexp.MustCompile(`\.\w+-\w[^{]*\}\}`)
+var dashedField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.\w+-\w[^{]*\}\}`) })
 
 // inspect visits every node of the file.
 func (f *File) inspect(visit func(parse.Node)) {

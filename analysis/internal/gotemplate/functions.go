@@ -40,7 +40,7 @@ func newFunctions() map[string]*function {
 	maps.Copy(all, converters())
 	maps.Copy(all, fixedResults())
 
-	table := make(map[string]*function, len(all))
+	table, costs := make(map[string]*function, len(all)), newCosts()
 	for name, impl := range all {
 		table[name] = &function{impl: impl, use: Consumed, cost: costs[name]}
 		table[name].readTypes()
@@ -56,6 +56,8 @@ func newFunctions() map[string]*function {
 	each(containers, func(f *function) { f.carries = true })
 	each("not empty all any", func(f *function) { f.testsTruth = true })
 	each(containers+lookups+typeTests+"not empty all any len keys values", func(f *function) { f.shallow, f.use = true, 0 })
+	each(containers+typeTests+"not empty all any", func(f *function) { f.opaque = true })
+	each("index get hasKey", func(f *function) { f.byKeys = true })
 	each("not", func(f *function) { f.use = Tested })
 	each(typeTests, func(f *function) { f.use = TypeTested })
 	each("toYaml mustToYaml toYamlPretty toJson mustToJson toPrettyJson mustToPrettyJson toRawJson mustToRawJson toToml mustToToml",

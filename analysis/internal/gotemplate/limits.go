@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -142,8 +143,8 @@ func sizeOf(data any, depth, room int) int {
 	return size
 }
 
-// costs bounds the functions whose result or work can be far larger than their arguments.
-var costs = func() map[string]func([]Value) float64 {
+// newCosts bounds the functions whose result or work can be far larger than their arguments.
+func newCosts() map[string]func([]Value) float64 {
 	table := map[string]func([]Value) float64{}
 	add := func(names string, cost func(args []Value) float64) {
 		for name := range strings.FieldsSeq(names) {
@@ -180,7 +181,7 @@ var costs = func() map[string]func([]Value) float64 {
 	add("regexReplaceAll mustRegexReplaceAll regexReplaceAllLiteral mustRegexReplaceAllLiteral",
 		func(a []Value) float64 { return (amount(a[0]) + amount(a[2])) * (amount(a[1]) + 1000) })
 	return table
-}()
+}
 
 // amount returns an integer itself, and the length of anything else.
 func amount(v Value) float64 {
@@ -203,7 +204,7 @@ func costOfCounting(args []Value) float64 {
 	return reach * entrySize
 }
 
-var numberInVerb = regexp.MustCompile(`%[^a-zA-Z%]*[\d*][^a-zA-Z%]*`)
+var numberInVerb = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[^a-zA-Z%]*[\d*][^a-zA-Z%]*`) })
 
 func costOfFormat(args []Value) float64 {
 	const widest = 1e6 // Go's own limit
@@ -213,7 +214,7 @@ func costOfFormat(args []Value) float64 {
 	}
 	size := float64(strings.Count(format, "%")) * float64(largest)
 	if strings.ContainsAny(format, "0123456789*") {
-		for _, verb := range numberInVerb.FindAllString(format, -1) {
+		for _, verb := range numberInVerb().FindAllString(format, -1) {
 			width, err := strconv.ParseFloat(strings.TrimLeft(verb, "%-+# ."), 64)
 			if err != nil {
 				width = widest

@@ -22,10 +22,11 @@ type Machine struct {
 
 	ctx context.Context
 	allowance
+	watch
 	faults []Fault
 	saved  map[unsafe.Pointer]savedMap
 	// included holds what named templates printed for a root object, until a map is changed.
-	included map[inclusion]Value
+	included map[inclusion]included
 	// effects counts what makes a template's text unfit to be used again.
 	effects int
 	root    *Call
@@ -55,6 +56,11 @@ type inclusion struct {
 	root *Call
 }
 
+type included struct {
+	text  Value
+	reads Reads
+}
+
 type variable struct {
 	name  string
 	value Value
@@ -80,7 +86,7 @@ func (g *Guard) Tests() (tests []Value) {
 
 // NewMachine returns a machine that stops when ctx is done.
 func NewMachine(ctx context.Context) *Machine {
-	return &Machine{ctx: ctx, parsed: map[string]*File{}, remembered: map[[4]any]any{}, saved: map[unsafe.Pointer]savedMap{}, included: map[inclusion]Value{}}
+	return &Machine{ctx: ctx, parsed: map[string]*File{}, remembered: map[[4]any]any{}, saved: map[unsafe.Pointer]savedMap{}, included: map[inclusion]included{}}
 }
 
 // Run runs one template, and returns its text as a value that can be traced. It
@@ -90,7 +96,7 @@ func (m *Machine) Run(name string, dot Value) (Value, []Fault) {
 	if !found || m.stopped {
 		return Value{Data: ""}, nil
 	}
-	m.faults, m.file, m.root = nil, d.file, dot.Call
+	m.faults, m.file, m.root, m.firstRead = nil, d.file, dot.Call, len(m.reads)
 	return withoutNoValue(m.capture("include", d, dot, nil)), m.faults
 }
 
@@ -101,6 +107,7 @@ func (m *Machine) Undo() {
 		maps.Copy(s.changed, s.was)
 	}
 	clear(m.saved)
+	m.watch = watch{}
 	clear(m.included)
 }
 
@@ -110,7 +117,8 @@ type savedMap struct{ changed, was map[string]any }
 func (m *Machine) save(data map[string]any) {
 	m.effects++
 	clear(m.included)
-	id := reflect.ValueOf(data).UnsafePointer()
+	id := addressOf(data)
+	m.altered = m.altered || m.given[id]
 	if _, known := m.saved[id]; !known && data != nil {
 		m.saved[id] = savedMap{data, maps.Clone(data)}
 		m.bytes += len(data) * entrySize
@@ -148,13 +156,14 @@ func (m *Machine) include(at int, name string, dot Value) Value {
 	}
 	key := inclusion{name, dot.Call}
 	if known, isKnown := m.included[key]; isKnown && len(m.inner) == 0 {
-		return known
+		m.record(known.reads...)
+		return known.text
 	}
-	source, effects := m.source, m.effects
+	source, effects, firstRead := m.source, m.effects, len(m.reads)
 	m.source = Value{}
 	result := m.enter(at, "include", d, dot, nil)
 	if m.source = source; dot.Call == m.root && m.root != nil && m.effects == effects && len(m.inner) == 0 {
-		m.included[key] = result
+		m.included[key] = included{result, m.reads[firstRead:]}
 	}
 	return result
 }
@@ -299,6 +308,7 @@ func (m *Machine) hasItems(n *parse.BranchNode, over Value) bool {
 
 func (m *Machine) loop(n *parse.BranchNode, over Value) {
 	over.note(Consumed | Ranged)
+	m.readWhole(over.Data)
 	scope, names := len(m.variables), n.Pipe.Decl
 	objects := objectCounter{from: len(m.out)}
 	visit := func(key, item Value) bool {

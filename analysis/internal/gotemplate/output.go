@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"text/template/parse"
 )
 
@@ -66,6 +67,7 @@ func (m *Machine) print(at int, v Value) {
 		text = noValue
 	case m.canWalk(at, v.Data):
 		text = fmt.Sprint(v.Data)
+		m.readWhole(v.Data)
 		if entries, isMap := v.Data.(map[string]any); isMap && len(entries) > 0 {
 			m.fail(PrintedCollection, at, v, "This prints `map[…]`, because %s", describe(v))
 		}
@@ -86,7 +88,7 @@ func (m *Machine) print(at int, v Value) {
 
 const longestKey = 200
 
-var entryStart = regexp.MustCompile(`^(- +)?[A-Za-z_][\w./-]*:(\s|$)|^- \S`)
+var entryStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(- +)?[A-Za-z_][\w./-]*:(\s|$)|^- \S`) })
 
 // checkJoin reports text that opens a YAML entry, if its line break was trimmed
 // away at an offset and it now goes on a line that has something else.
@@ -98,7 +100,7 @@ func (m *Machine) checkJoin(at int, text []byte) {
 		return
 	}
 	kept := strings.TrimRight(m.file.Text[:at], " \t\r\n")
-	if !strings.Contains(m.file.Text[len(kept):at], "\n") || !entryStart.Match(text) || bytes.Contains(line, []byte(AnyScalar)) {
+	if !strings.Contains(m.file.Text[len(kept):at], "\n") || !entryStart().Match(text) || bytes.Contains(line, []byte(AnyScalar)) {
 		return
 	}
 	if strings.HasPrefix(m.file.Text[at:], "{{") {

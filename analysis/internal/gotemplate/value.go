@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"text/template"
 )
 
@@ -141,7 +142,7 @@ func (p *Place) Holds(other *Place) bool {
 	return other != nil
 }
 
-var plainKey = regexp.MustCompile(`^[\w-]+$`)
+var plainKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w-]+$`) })
 
 // String spells the path as in image.tag or hosts[0].
 func (p *Place) String() string {
@@ -150,7 +151,7 @@ func (p *Place) String() string {
 	}
 	var text strings.Builder
 	for _, step := range p.Path() {
-		if key, isKey := step.(string); isKey && plainKey.MatchString(key) {
+		if key, isKey := step.(string); isKey && plainKey().MatchString(key) {
 			text.WriteString("." + key)
 		} else {
 			fmt.Fprintf(&text, "[%#v]", step)

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/internal/build"
 	"github.com/kyaml/kyaml/analysis/internal/chart"
@@ -75,14 +76,16 @@ func lastAction(sites []gotemplate.Site) build.Place {
 // something other than its own dot. It has no path if there is none.
 func callerAtFault(f gotemplate.Fault) build.Place {
 	for _, site := range slices.Backward(f.Callers) {
-		if at := site.Action(); site.File.Path != "" && !passesDotOn.MatchString(at.In(site.File.Text)) {
+		if at := site.Action(); site.File.Path != "" && !passesDotOn().MatchString(at.In(site.File.Text)) {
 			return build.Place{Path: site.File.Path, Span: at}
 		}
 	}
 	return build.Place{}
 }
 
-var passesDotOn = regexp.MustCompile(`(include|template) +"[^"]*" +(\.|\$|\.context)[ )|}]`)
+var passesDotOn = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(include|template) +"[^"]*" +(\.|\$|\.context)[ )|}]`)
+})
 
 // culpritOf returns the given value that makes a template fail. With anyValue, it looks harder for one.
 func (c *checker) culpritOf(result *rendering.Rendering, f gotemplate.Fault, anyValue bool) (build.Place, bool) {

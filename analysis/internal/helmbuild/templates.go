@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/internal/build"
 	"github.com/kyaml/kyaml/analysis/internal/chart"
@@ -205,7 +206,9 @@ func parses(result *rendering.Rendering, f gotemplate.Fault) bool {
 	return true
 }
 
-var asksForValue = regexp.MustCompile(`(?i)provide|requir|missing|must (be )?(set|specif|defin|suppl|config)|not (set|specified|defined)|empty`)
+var asksForValue = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)provide|requir|missing|must (be )?(set|specif|defin|suppl|config)|not (set|specified|defined)|empty`)
+})
 
 func (c *checker) isToBlame(result *rendering.Rendering, f gotemplate.Fault, s scope) bool {
 	place := f.Value.Source().Place
@@ -242,7 +245,7 @@ func isRequest(f gotemplate.Fault, s scope) bool {
 		return blank
 	}
 	// Where the condition does not tell, the wording has to. It does tell if a switch would cure it.
-	return asksForValue.MatchString(f.Message) && len(rendering.Request(f, true)) == 0
+	return asksForValue().MatchString(f.Message) && len(rendering.Request(f, true)) == 0
 }
 
 // mayComeFromAbsent reports whether a subchart that is not there could give a value.

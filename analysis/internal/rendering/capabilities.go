@@ -21,10 +21,21 @@ type (
 	apiVersions []string
 )
 
-func (v kubeVersion) String() string     { return v.Version }
-func (v kubeVersion) GitVersion() string { return v.Version }
+func (v kubeVersion) String() string { return v.Version }
 
-func (all apiVersions) Has(version string) bool { return slices.Contains(all, version) }
+func (v kubeVersion) Method(name string) any {
+	if name != "GitVersion" {
+		return nil
+	}
+	return v.String
+}
+
+func (all apiVersions) Method(name string) any {
+	if name != "Has" {
+		return nil
+	}
+	return func(version string) bool { return slices.Contains(all, version) }
+}
 
 func newCapabilities(options Options, settings []Setting) capabilities {
 	release := options.Kubernetes

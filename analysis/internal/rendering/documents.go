@@ -45,13 +45,13 @@ func (o *Output) Documents() []Document {
 }
 
 // installOrder lists the kinds that Helm creates first. The rest follow by name.
-var installOrder = strings.Fields(`PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodSecurityPolicy PodDisruptionBudget
+const installOrder = `PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodSecurityPolicy PodDisruptionBudget
 	ServiceAccount Secret SecretList ConfigMap StorageClass PersistentVolume PersistentVolumeClaim CustomResourceDefinition
 	ClusterRole ClusterRoleList ClusterRoleBinding ClusterRoleBindingList Role RoleList RoleBinding RoleBindingList Service DaemonSet Pod
 	ReplicationController ReplicaSet Deployment HorizontalPodAutoscaler StatefulSet Job CronJob IngressClass Ingress APIService
-	MutatingWebhookConfiguration ValidatingWebhookConfiguration`)
+	MutatingWebhookConfiguration ValidatingWebhookConfiguration`
 
-var hookEvents = strings.Fields("pre-install post-install pre-delete post-delete pre-upgrade post-upgrade pre-rollback post-rollback test test-success")
+const hookEvents = "pre-install post-install pre-delete post-delete pre-upgrade post-upgrade pre-rollback post-rollback test test-success"
 
 // Objects returns the documents that hold something, in the order of helm template: by kind, with the hooks last.
 // Like Helm, it leaves out a hook for an unknown event.
@@ -62,16 +62,17 @@ func (r *Rendering) Objects() []Document {
 		rank int
 	}
 	var all []ranked
+	order := strings.Fields(installOrder)
 	for i := range r.Outputs {
 		for _, d := range r.Outputs[i].Documents() {
 			root := syntax.Parse(d.String(), syntax.YAML).Document(0).Root()
 			kind, hook := root.Lookup("kind").Value(), root.Lookup("metadata").Lookup("annotations").Lookup("helm.sh/hook")
-			rank := slices.Index(installOrder, kind)
+			rank := slices.Index(order, kind)
 			if rank < 0 {
-				rank = len(installOrder)
+				rank = len(order)
 			}
 			if hook.Exists() {
-				rank += len(installOrder) + 1
+				rank += len(order) + 1
 			}
 			if root.Exists() && !root.IsEmpty() && (!hook.Exists() || areEvents(hook.Value())) {
 				all = append(all, ranked{d, kind, rank})
@@ -88,6 +89,6 @@ func (r *Rendering) Objects() []Document {
 
 func areEvents(list string) bool {
 	return !slices.ContainsFunc(strings.Split(list, ","), func(event string) bool {
-		return !slices.Contains(hookEvents, strings.ToLower(strings.TrimSpace(event)))
+		return !slices.Contains(strings.Fields(hookEvents), strings.ToLower(strings.TrimSpace(event)))
 	})
 }

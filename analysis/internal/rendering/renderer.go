@@ -36,6 +36,7 @@ type Renderer struct {
 	files   map[*chart.Chart]gotemplate.Value
 	schemas map[*chart.Chart]*schema.Schema
 	layouts map[string]*layout
+	tree    valueTree // for its room
 }
 
 // New returns a renderer. Each rendering stops at the time limit, or with ctx.
@@ -77,6 +78,8 @@ func (t Template) IsNotes() bool { return strings.HasSuffix(t.Name, "NOTES.txt")
 type layout struct {
 	set      gotemplate.Set
 	printing []Template // in the order in which Helm runs them
+	// first is the first rendering with these templates. Later ones run only those that read what differs.
+	first *baseline
 }
 
 func (r *Renderer) layoutOf(instances []*chart.Instance) *layout {
@@ -174,9 +177,7 @@ func (r *Renderer) renderOnce(given []chart.Layer, settings []Setting) *Renderin
 
 	defer r.start(result.layout)()
 	roots := r.roots(result.Root, result.Values, settings)
-	for _, t := range result.layout.printing {
-		result.Outputs = append(result.Outputs, r.run(t, roots))
-	}
+	result.Outputs = r.runAll(result.layout, roots, result.Root.FullName())
 	slices.SortFunc(result.Outputs, func(a, b Output) int { return strings.Compare(a.Name, b.Name) })
 	return result
 }
@@ -194,10 +195,15 @@ func (r *Renderer) start(l *layout) func() {
 }
 
 func (r *Renderer) run(t Template, roots map[string]gotemplate.Value) Output {
+	text, faults := r.Machine.Run(t.Name, t.enter(roots))
+	return Output{t, text, faults}
+}
+
+// enter returns the object that the template starts with.
+func (t Template) enter(roots map[string]gotemplate.Value) gotemplate.Value {
 	root := roots[t.Chart]
 	root.Data.(map[string]any)["Template"] = map[string]any{"Name": t.Name, "BasePath": t.Chart + "/templates"}
-	text, faults := r.Machine.Run(t.Name, root)
-	return Output{t, text, faults}
+	return root
 }
 
 // roots returns the object that each chart's templates start with, by the chart's full name.

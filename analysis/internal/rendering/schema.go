@@ -3,8 +3,8 @@ package rendering
 import (
 	"encoding/json"
 	"errors"
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kyaml/kyaml/analysis/internal/chart"
 	"github.com/kyaml/kyaml/analysis/internal/gotemplate"
@@ -45,7 +45,8 @@ func (r *Renderer) validate(root *chart.Instance, values map[string]any) []Viola
 		if s == nil || !found {
 			continue
 		}
-		tree := &valueTree{nodes: []valueNode{{data: own}}}
+		tree := &r.tree
+		tree.nodes, tree.children = append(tree.nodes[:0], valueNode{data: own}), tree.children[:0]
 		for _, problem := range s.Validate(tree, 0) {
 			if problem.Fault < schema.Swallowed {
 				violations = append(violations, Violation{problem, in, slices.Concat(in.Path, tree.path(problem.Node)), tree.nodes[problem.Node].data})
@@ -56,7 +57,10 @@ func (r *Renderer) validate(root *chart.Instance, values map[string]any) []Viola
 }
 
 // A valueTree shows merged values to the validator.
-type valueTree struct{ nodes []valueNode }
+type valueTree struct {
+	nodes    []valueNode
+	children []schema.Child // of all nodes
+}
 
 type valueNode struct {
 	data     any
@@ -107,17 +111,19 @@ func (t *valueTree) AppendChildren(dst []schema.Child, n schema.Node) []schema.C
 		t.nodes = append(t.nodes, valueNode{data: data, step: step, parent: n})
 		return schema.Node(len(t.nodes) - 1)
 	}
-	var children []schema.Child
+	first, children := len(t.children), t.children
 	switch data := t.nodes[n].data.(type) {
 	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(data)) {
-			children = append(children, schema.Child{Name: key, Key: add(key, key), Value: add(key, data[key])})
+		for name, value := range data {
+			var key any = name
+			children = append(children, schema.Child{Name: name, Key: add(key, key), Value: add(key, value)})
 		}
+		slices.SortFunc(children[first:], func(a, b schema.Child) int { return strings.Compare(a.Name, b.Name) })
 	case []any:
 		for i, item := range data {
 			children = append(children, schema.Child{Value: add(i, item)})
 		}
 	}
-	t.nodes[n].children = children
-	return append(dst, children...)
+	t.children, t.nodes[n].children = children, children[first:]
+	return append(dst, children[first:]...)
 }

@@ -54,32 +54,44 @@ func Describe(settings []Setting) string {
 
 // apply returns values with settings. It copies only the maps and lists on the way to each.
 func apply(values map[string]any, settings []Setting) map[string]any {
+	copied := map[*gotemplate.Place]bool{}
 	for _, s := range settings {
 		if s.Place != nil && s.Place.Parent != nil {
-			values, _ = with(values, s.Place.Path(), s.Value).(map[string]any)
+			var way []*gotemplate.Place
+			for at := s.Place; at != nil; at = at.Parent {
+				way = append(way, at)
+			}
+			values, _ = with(values, way, s.Value, copied).(map[string]any)
 		}
 	}
 	return values
 }
 
-func with(owner any, path []any, value any) any {
-	if len(path) == 0 {
+// with sets the value at the first place of a way, whose last place is that of owner.
+func with(owner any, way []*gotemplate.Place, value any, copied map[*gotemplate.Place]bool) any {
+	at, way := way[len(way)-1], way[:len(way)-1]
+	if len(way) == 0 {
 		return value
 	}
-	if index, isIndex := path[0].(int); isIndex {
+	step := way[len(way)-1].Step
+	if index, isIndex := step.(int); isIndex {
 		list, _ := owner.([]any)
 		if index >= len(list) {
 			return owner
 		}
 		list = slices.Clone(list)
-		list[index] = with(list[index], path[1:], value)
+		list[index] = with(list[index], way, value, copied)
 		return list
 	}
-	old, _ := owner.(map[string]any)
-	changed, key := make(map[string]any, len(old)+1), fmt.Sprint(path[0])
-	maps.Copy(changed, old)
-	changed[key] = with(old[key], path[1:], value)
-	return changed
+	entries, _ := owner.(map[string]any)
+	if entries == nil {
+		entries = map[string]any{}
+	} else if !copied[at] {
+		entries = maps.Clone(entries)
+	}
+	key := step.(string)
+	entries[key], copied[at] = with(entries[key], way, value, copied), true
+	return entries
 }
 
 // standIns returns values for those that a rendering asks its installer for, and the faults by which it asks.
