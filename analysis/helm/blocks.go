@@ -59,7 +59,7 @@ func (p *pairing) follow(s *Statement) {
 		block := openBlock{opener: s, branch: s, outer: p.scope}
 		p.scope, block.own = s.enter()
 		p.open = append(p.open, block)
-	default:
+	case len(s.Targets) > 0:
 		p.scope = s.bind(s.PathOf(s.Expr))
 	}
 }

@@ -3,88 +3,96 @@ package helm
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Builtin is a field, function or keyword that Helm provides.
 type Builtin struct{ Name, Usage, Doc string }
 
 // builtinFields lists the fields of Helm's objects by the object's path.
-var builtinFields = map[string][]Builtin{
-	".": {
-		{"Values", "map", "The chart's `values.yaml`, with the user's own values on top."},
-		{"Release", "object", "This installation of the chart."},
-		{"Chart", "object", "The fields of `Chart.yaml`."},
-		{"Capabilities", "object", "What the cluster supports."},
-		{"Files", "object", "The chart's files outside `templates`."},
-		{"Template", "object", "The file that is being rendered."},
-		{"Subcharts", "map", "The root object of each subchart, by name."},
-	},
-	".Release": {
-		{"Name", "string", "The name given to `helm install`."},
-		{"Namespace", "string", "The namespace that the release goes into."},
-		{"Service", "string", "Always `Helm`."},
-		{"Revision", "integer", "Counts installs, upgrades and rollbacks, from 1."},
-		{"IsInstall", "boolean", "True during an install."},
-		{"IsUpgrade", "boolean", "True during an upgrade or a rollback."},
-	},
-	".Chart": {
-		{"Name", "string", "The chart's name."},
-		{"Version", "string", "The chart's own version."},
-		{"AppVersion", "string", "The version of the application in the chart."},
-		{"Description", "string", "What the chart is for."},
-		{"Annotations", "map", "The chart's annotations."},
-		{"APIVersion", "string", "The format of the chart."},
-		{"Type", "string", "`application` or `library`."},
-		{"KubeVersion", "string", "The versions of Kubernetes that the chart allows."},
-		{"Dependencies", "list", "The charts that this one needs."},
-		{"Maintainers", "list", "Who looks after the chart."},
-		{"Keywords", "list", "Words to find the chart by."},
-		{"Sources", "list", "Addresses of the source code."},
-		{"Home", "string", "The address of the project."},
-		{"Icon", "string", "The address of the icon."},
-		{"Deprecated", "boolean", "True if the chart is no longer kept up."},
-		{"IsRoot", "boolean", "False in a subchart."},
-	},
-	".Capabilities": {
-		{"APIVersions", "list", "The APIs that the cluster serves."},
-		{"KubeVersion", "object", "The cluster's version."},
-		{"HelmVersion", "object", "Helm's own version."},
-	},
-	".Capabilities.APIVersions": {
-		{"Has", `Has "GROUP/VERSION[/KIND]"`, "True if the cluster serves that API."},
-	},
-	".Capabilities.KubeVersion": {
-		{"Version", "string", "The whole version, such as `v1.37.0`."},
-		{"Major", "string", "The first number of the version."},
-		{"Minor", "string", "The second number of the version."},
-		{"GitVersion", "string", "The older name of `Version`."},
-	},
-	".Capabilities.HelmVersion": {
-		{"Version", "string", "The whole version."},
-		{"GitCommit", "string", "The commit that Helm was built from."},
-		{"GitTreeState", "string", "Whether that commit had changes on top."},
-		{"GoVersion", "string", "The version of Go that built Helm."},
-	},
-	".Files": {
-		{"Get", "Get PATH", "A file's text."},
-		{"GetBytes", "GetBytes PATH", "A file's bytes."},
-		{"Glob", "Glob PATTERN", "The files whose paths match."},
-		{"Lines", "Lines PATH", "A file's lines as a list."},
-		{"AsConfig", "AsConfig", "The files as the `data` of a ConfigMap."},
-		{"AsSecrets", "AsSecrets", "The files as the `data` of a Secret."},
-	},
-	".Template": {
-		{"Name", "string", "The file's path, starting with the chart's name."},
-		{"BasePath", "string", "The path of the chart's `templates` folder."},
-	},
-}
+var builtinFields = sync.OnceValue(func() map[string][]Builtin {
+	return map[string][]Builtin{
+		".": {
+			{"Values", "map", "The chart's `values.yaml`, with the user's own values on top."},
+			{"Release", "object", "This installation of the chart."},
+			{"Chart", "object", "The fields of `Chart.yaml`."},
+			{"Capabilities", "object", "What the cluster supports."},
+			{"Files", "object", "The chart's files outside `templates`."},
+			{"Template", "object", "The file that is being rendered."},
+			{"Subcharts", "map", "The root object of each subchart, by name."},
+		},
+		".Release": {
+			{"Name", "string", "The name given to `helm install`."},
+			{"Namespace", "string", "The namespace that the release goes into."},
+			{"Service", "string", "Always `Helm`."},
+			{"Revision", "integer", "Counts installs, upgrades and rollbacks, from 1."},
+			{"IsInstall", "boolean", "True during an install."},
+			{"IsUpgrade", "boolean", "True during an upgrade or a rollback."},
+		},
+		".Chart": {
+			{"Name", "string", "The chart's name."},
+			{"Version", "string", "The chart's own version."},
+			{"AppVersion", "string", "The version of the application in the chart."},
+			{"Description", "string", "What the chart is for."},
+			{"Annotations", "map", "The chart's annotations."},
+			{"APIVersion", "string", "The format of the chart."},
+			{"Type", "string", "`application` or `library`."},
+			{"KubeVersion", "string", "The versions of Kubernetes that the chart allows."},
+			{"Dependencies", "list", "The charts that this one needs."},
+			{"Maintainers", "list", "Who looks after the chart."},
+			{"Keywords", "list", "Words to find the chart by."},
+			{"Sources", "list", "Addresses of the source code."},
+			{"Home", "string", "The address of the project."},
+			{"Icon", "string", "The address of the icon."},
+			{"Deprecated", "boolean", "True if the chart is no longer kept up."},
+			{"IsRoot", "boolean", "False in a subchart."},
+		},
+		".Capabilities": {
+			{"APIVersions", "list", "The APIs that the cluster serves."},
+			{"KubeVersion", "object", "The cluster's version."},
+			{"HelmVersion", "object", "Helm's own version."},
+		},
+		".Capabilities.APIVersions": {
+			{"Has", `Has "GROUP/VERSION[/KIND]"`, "True if the cluster serves that API."},
+		},
+		".Capabilities.KubeVersion": {
+			{"Version", "string", "The whole version, such as `v1.37.0`."},
+			{"Major", "string", "The first number of the version."},
+			{"Minor", "string", "The second number of the version."},
+			{"GitVersion", "string", "The older name of `Version`."},
+		},
+		".Capabilities.HelmVersion": {
+			{"Version", "string", "The whole version."},
+			{"GitCommit", "string", "The commit that Helm was built from."},
+			{"GitTreeState", "string", "Whether that commit had changes on top."},
+			{"GoVersion", "string", "The version of Go that built Helm."},
+		},
+		".Files": {
+			{"Get", "Get PATH", "A file's text."},
+			{"GetBytes", "GetBytes PATH", "A file's bytes."},
+			{"Glob", "Glob PATTERN", "The files whose paths match."},
+			{"Lines", "Lines PATH", "A file's lines as a list."},
+			{"AsConfig", "AsConfig", "The files as the `data` of a ConfigMap."},
+			{"AsSecrets", "AsSecrets", "The files as the `data` of a Secret."},
+		},
+		".Template": {
+			{"Name", "string", "The file's path, starting with the chart's name."},
+			{"BasePath", "string", "The path of the chart's `templates` folder."},
+		},
+	}
+})
 
 // Fields lists the fields that Helm gives the object at path. The caller must not change them.
-func Fields(path Path) []Builtin { return builtinFields[path.String()] }
+func Fields(path Path) []Builtin {
+	if path.InValues() && len(path) > 1 {
+		return nil
+	}
+	return builtinFields()[path.String()]
+}
 
 // IsRootField reports whether the root object has a field of that name.
 func IsRootField(name string) bool {
-	return slices.ContainsFunc(builtinFields["."], func(b Builtin) bool { return b.Name == name })
+	return slices.ContainsFunc(builtinFields()["."], func(b Builtin) bool { return b.Name == name })
 }
 
 // Functions lists the keywords and the functions that charts use most.

@@ -16,9 +16,9 @@ import (
 // A Chart is the files around a template, as one request sees them. It is not
 // safe for concurrent use.
 type Chart struct {
-	from   *workspace.File
-	roots  map[string][]Value // by the path of their file
-	places map[string][]Value // by their own path
+	from  *workspace.File
+	roots map[string][]Value // by the path of their file
+	top   place
 
 	// These are read on first use.
 	subcharts map[string]string
@@ -27,7 +27,7 @@ type Chart struct {
 
 // ChartOf returns the chart of a template. Outside a chart, it holds nothing.
 func ChartOf(f *workspace.File) *Chart {
-	return &Chart{from: f, roots: map[string][]Value{}, places: map[string][]Value{}}
+	return &Chart{from: f, roots: map[string][]Value{}}
 }
 
 // File returns the template that the chart was made for.
@@ -121,44 +121,58 @@ const maxValues = 256
 func membersNamed(values []Value, name string) []Value {
 	var found []Value
 	for _, v := range values {
-		for member := range v.members() {
-			if len(found) < maxValues && (name == Each || member.Key.Exists() && member.Key.Value() == name) {
-				found = append(found, member)
+		if name == Each {
+			for member := range v.members() {
+				if found = append(found, member); len(found) >= maxValues {
+					break
+				}
+			}
+		} else if v.Kind() == syntax.Map {
+			for _, entry := range v.index().entries[name] {
+				found = append(found, Value{entry[1], entry[0], v.File, v.Offset})
 			}
 		}
 	}
-	return found
+	return found[:min(len(found), maxValues)]
 }
 
 // Lookup returns what the chart's files hold at path: the chart's own default
 // first, then those of its parent and its subcharts.
 func (c *Chart) Lookup(path Path) []Value {
-	key := strings.Join(path, "\x00")
-	found, known := c.places[key]
-	if !known {
-		found = c.lookup(path)
-		c.places[key] = found
+	at := &c.top
+	for i, step := range path {
+		next := at.below[step]
+		if next == nil {
+			if next = (&place{values: c.lookup(path[:i+1], at.values)}); at.below == nil {
+				at.below = map[string]*place{}
+			}
+			at.below[step] = next
+		}
+		at = next
 	}
-	return found
+	return at.values
 }
 
-func (c *Chart) lookup(path Path) []Value {
-	if len(path) == 0 {
-		return nil
-	}
+// A place is a path that has been looked up.
+type place struct {
+	values []Value
+	below  map[string]*place
+}
+
+func (c *Chart) lookup(path Path, owners []Value) []Value {
 	last := path[len(path)-1]
-	switch path.String() {
-	case ".Chart":
+	switch {
+	case len(path) == 1 && last == "Chart":
 		return c.root("Chart.yaml")
-	case ".Values":
+	case len(path) == 1 && last == "Values":
 		return slices.Concat(c.root("values.yaml"), membersNamed(c.parentValues(), filepath.Base(c.from.ChartDir)))
-	case ".Chart.APIVersion":
+	case len(path) == 2 && path[0] == "Chart" && last == "APIVersion":
 		last = "apiVersion"
 	}
 	if path[0] == "Chart" && len(path) == 2 && last != "" {
 		last = strings.ToLower(last[:1]) + last[1:]
 	}
-	found := membersNamed(c.Lookup(path[:len(path)-1]), last)
+	found := membersNamed(owners, last)
 	if path.InValues() && len(path) == 2 {
 		if last == "global" {
 			return append(found, membersNamed(c.parentValues(), last)...)

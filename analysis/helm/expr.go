@@ -34,6 +34,8 @@ type Expr struct {
 	Piped bool
 	// Leads says that the expression opens a pipeline, and so may be followed by a pipe.
 	Leads bool
+
+	names Path // the texts of Fields
 }
 
 // A Name is a word of an action. That of a field is empty while it is being typed.
@@ -104,6 +106,24 @@ type exprParser struct {
 	text     string // ends where the action's code does
 	at       int
 	operands int
+	*slabs
+}
+
+// slabs holds room for the expressions of a document, which are many and small.
+type slabs struct {
+	exprs  []Expr
+	fields []Name
+	names  []string
+}
+
+// cut takes a number of items off a slab.
+func cut[T any](slab *[]T, count int) (items []T) {
+	const size = 64
+	if len(*slab) < count {
+		*slab = make([]T, max(count, size))
+	}
+	items, *slab = (*slab)[:count:count], (*slab)[count:]
+	return items
 }
 
 func (p *exprParser) skipSpace() {
@@ -196,7 +216,8 @@ func (p *exprParser) pipeline(nested bool) *Expr {
 
 func (p *exprParser) operand() *Expr {
 	start := p.at
-	e := &Expr{Head: Name{Span: syntax.Span{Start: start, End: start}}}
+	e := &cut(&p.exprs, 1)[0]
+	e.Head.Span = syntax.Span{Start: start, End: start}
 	p.operands++
 	switch c := p.text[start]; {
 	case c == '(':
@@ -221,10 +242,15 @@ func (p *exprParser) operand() *Expr {
 	case c != '.':
 		return nil
 	}
+	fields := make([]Name, 0, 8)
 	for p.take(".") {
-		if field := p.name(p.at); len(e.Fields) <= maxSteps {
-			e.Fields = append(e.Fields, field)
+		if field := p.name(p.at); len(fields) <= maxSteps {
+			fields = append(fields, field)
 		}
+	}
+	e.Fields, e.names = cut(&p.fields, len(fields)), cut(&p.names, len(fields))
+	for i, field := range fields {
+		e.Fields[i], e.names[i] = field, field.Text
 	}
 	e.Span = syntax.Span{Start: start, End: p.at}
 	return e

@@ -63,10 +63,11 @@ func (c *Chart) Defaults(s *Statement, e *Expr) []Default {
 		}
 	}
 	path := s.PathOf(e)
-	if len(c.Lookup(path)) == 0 || Read(c.from.File).Usage().Overwrites(path) {
+	values := c.Lookup(path)
+	if len(values) == 0 || Read(c.from.File).Usage().Overwrites(path) {
 		return nil
 	}
-	return slices.DeleteFunc(c.defaultsAt(path, e), s.setsApart)
+	return slices.DeleteFunc(defaultsAmong(values, path, e), s.setsApart)
 }
 
 // setsApart reports whether a condition around s compares a value with its very
@@ -91,8 +92,7 @@ func (c *Chart) firstSet(s *Statement, choices ...*Expr) []Default {
 	return nil
 }
 
-func (c *Chart) defaultsAt(path Path, from *Expr) []Default {
-	values := c.Lookup(path)
+func defaultsAmong(values []Value, path Path, from *Expr) []Default {
 	if !slices.Contains(path, Each) {
 		values = values[:min(len(values), 1)]
 	}

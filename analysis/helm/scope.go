@@ -163,6 +163,9 @@ func (s *Statement) PathTo(e *Expr, fields int) Path {
 	case Function:
 		path = s.pathOfCall(e)
 	}
+	if names := e.names[:fields:fields]; path != nil && len(path) == 0 && fields > 0 && fields <= maxSteps && !slices.Contains(names, "AsMap") {
+		return names
+	}
 	for _, field := range e.Fields[:fields] {
 		path = path.To(field.Text)
 	}

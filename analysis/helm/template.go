@@ -3,6 +3,7 @@
 package helm
 
 import (
+	"slices"
 	"sort"
 	"sync"
 
@@ -60,6 +61,7 @@ func Read(f *syntax.File) *Template {
 		for doc := range f.Documents() {
 			codes, _ := codeCache.Get(doc.Document, struct{}{}, parseActions)
 			statements := make([]Statement, len(codes))
+			t.Statements = slices.Grow(t.Statements, len(codes))
 			for i, action := range doc.Actions() {
 				statements[i] = Statement{Action: action, Doc: doc, code: &codes[i]}
 				t.Statements = append(t.Statements, &statements[i])
@@ -72,12 +74,12 @@ func Read(f *syntax.File) *Template {
 }
 
 func parseActions(doc *syntax.Document) ([]code, bool) {
-	codes := make([]code, len(doc.Actions()))
+	codes, room := make([]code, len(doc.Actions())), &slabs{}
 	for i, action := range doc.Actions() {
 		if action.Keyword == "/*" {
 			continue
 		}
-		c, p := &codes[i], exprParser{text: doc.Text()[:action.Code.End], at: action.Code.Start}
+		c, p := &codes[i], exprParser{text: doc.Text()[:action.Code.End], at: action.Code.Start, slabs: room}
 		if word, found := p.keyword("if", "else", "end", "range", "with", "define", "block", "template", "break", "continue"); found {
 			c.Keywords = []Name{word}
 		}

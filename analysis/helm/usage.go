@@ -1,10 +1,13 @@
 package helm
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // A Usage says what a template does with values, anywhere in it.
 type Usage struct {
-	tested map[string]bool // has every path that is read
+	tested func() map[string]bool // has every path that is read
 	set    map[string]bool
 	// By path: the maps that may get the keys of another, and those that may get its values too.
 	widened, overwritten map[string]bool
@@ -13,26 +16,35 @@ type Usage struct {
 // Usage returns the template's usage, which is worked out on first use.
 func (t *Template) Usage() Usage {
 	t.usageOnce.Do(func() {
-		t.usage = Usage{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+		t.usage = Usage{sync.OnceValue(t.testedPaths), map[string]bool{}, map[string]bool{}, map[string]bool{}}
 		for _, s := range t.Statements {
-			t.usage.add(s)
+			for e := range s.Expr.All() {
+				if len(e.Args) > 1 {
+					t.usage.addCall(s, e)
+				}
+			}
 		}
 	})
 	return t.usage
 }
 
-func (u Usage) add(s *Statement) {
-	tests := s.Opens() || s.Keyword == "else"
-	for e := range s.Expr.All() {
-		tests = tests || e.ChoosesAmong() || e.Calls() == "empty"
-		if len(e.Args) > 1 {
-			u.addCall(s, e)
-		}
-		for i := range e.Fields {
-			path := s.PathTo(e, i+1).String()
-			u.tested[path] = u.tested[path] || tests && i == len(e.Fields)-1
+func (t *Template) testedPaths() map[string]bool {
+	tested := map[string]bool{}
+	for _, s := range t.Statements {
+		tests := s.Opens() || s.Keyword == "else"
+		for e := range s.Expr.All() {
+			tests = tests || e.ChoosesAmong() || e.Calls() == "empty"
+			if e.Calls() == "hasKey" && len(e.Args) > 1 {
+				key, _ := e.Args[1].Literal()
+				tested[s.PathOf(e.Args[0]).To(key).String()] = true
+			}
+			for i := range e.Fields {
+				path := s.PathTo(e, i+1).String()
+				tested[path] = tested[path] || tests && i == len(e.Fields)-1
+			}
 		}
 	}
+	return tested
 }
 
 func (u Usage) addCall(s *Statement, e *Expr) {
@@ -44,8 +56,6 @@ func (u Usage) addCall(s *Statement, e *Expr) {
 	switch key, _ := e.Args[1].Literal(); e.Calls() {
 	case "set":
 		u.set[key] = true
-	case "hasKey":
-		u.tested[s.PathOf(e.Args[0]).To(key).String()] = true
 	case "mergeOverwrite", "mustMergeOverwrite":
 		note(u.overwritten, e.Args[0])
 		fallthrough
@@ -65,12 +75,12 @@ func (e *Expr) ChoosesAmong() bool {
 
 // Reads reports whether the template names a path.
 func (u Usage) Reads(path Path) bool {
-	_, found := u.tested[path.String()]
+	_, found := u.tested()[path.String()]
 	return found
 }
 
 // Tests reports whether the template allows for a path to be absent.
-func (u Usage) Tests(path Path) bool { return u.tested[path.String()] }
+func (u Usage) Tests(path Path) bool { return u.tested()[path.String()] }
 
 // Widens reports whether the map at path may have the keys of another: the
 // template merges one into it, or falls back on one.

@@ -3,6 +3,7 @@ package lint
 import (
 	"iter"
 	"slices"
+	"sort"
 
 	"github.com/kyaml/kyaml/analysis/helm"
 	"github.com/kyaml/kyaml/analysis/internal/helmbuild"
@@ -15,15 +16,22 @@ import (
 func withRenderings(f *workspace.File, read iter.Seq[Finding], rendered []Finding) iter.Seq[Finding] {
 	own, template := slices.Collect(read), helm.Read(f.File)
 	harms := make([]*Finding, len(own)) // the worst that each causes
+	longest := 0
+	for _, cause := range own {
+		longest = max(longest, cause.Len())
+	}
 	rendered = slices.DeleteFunc(rendered, func(built Finding) bool {
-		i := len(own) - 1 // the last cause above it is the nearest
-		for i >= 0 && !explains(template, own[i], built) {
-			i--
+		reach := reachOf(template, built)
+		// The last cause above it is the nearest.
+		for i := sort.Search(len(own), func(i int) bool { return own[i].Start > reach.End }) - 1; i >= 0 && own[i].Start+longest >= reach.Start; i-- {
+			if explains(template, own[i], built) {
+				if harms[i] == nil || built.Severity < harms[i].Severity {
+					harms[i] = &built
+				}
+				return true
+			}
 		}
-		if i >= 0 && (harms[i] == nil || built.Severity < harms[i].Severity) {
-			harms[i] = &built
-		}
-		return i >= 0
+		return false
 	})
 	isRendered := buildsOf(f).builds > 0
 	for i, harm := range harms {
@@ -61,14 +69,28 @@ func isInBranch(template *helm.Template, offset int) bool {
 	return last.Block != nil || last.Opens() || last.Keyword == "else"
 }
 
+func breaksText(built Finding) bool {
+	return built.Rule == helmbuild.InvalidOutput || built.Rule == helmbuild.InvalidAction
+}
+
+// reachOf returns the span that the cause of a finding in a rendering touches.
+func reachOf(template *helm.Template, built Finding) syntax.Span {
+	if breaksText(built) {
+		return syntax.Span{End: syntax.MaxFileSize}
+	}
+	if s := template.At(built.Start + len("{{")); s != nil {
+		return syntax.Span{Start: min(built.Start, s.Doc.Offset+s.Start), End: max(built.End, s.Doc.Offset+s.End)}
+	}
+	return built.Span
+}
+
 // explains reports whether a finding in a template's text is the cause of one in its rendering.
 func explains(template *helm.Template, cause, built Finding) bool {
-	breaksText := built.Rule == helmbuild.InvalidOutput || built.Rule == helmbuild.InvalidAction
 	switch cause.Rule {
 	case unbalancedActionRule.Name:
 		return built.Rule == helmbuild.InvalidAction
 	case syntaxRule.Name:
-		return breaksText || cause.Touches(built.Span)
+		return breaksText(built) || cause.Touches(built.Span)
 	case misindentedActionRule.Name, yamlInBracketsRule.Name:
 		if built.Rule == helmbuild.InvalidOutput && (cause.Start <= built.End || cause.Rule == yamlInBracketsRule.Name) {
 			return true

@@ -32,8 +32,8 @@ var largeIntegerRule = Rule{
 var floatVerb = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[-+# 0-9.]*[eEfFgGT]`) })
 
 func checkLargeIntegers(p actionPass, s *helm.Statement) {
-	// A condition prints nothing, and nothing reads a YAML comment.
-	if s.Keyword == "if" || s.Keyword == "else" || isInComment(s) && !isChartText(p.file) {
+	// A condition prints nothing.
+	if s.Keyword == "if" || s.Keyword == "else" {
 		return
 	}
 	if s.Prints() {
@@ -71,7 +71,7 @@ func printsExponent(d helm.Default) bool {
 func checkPrintedNumber(p actionPass, s *helm.Statement, printed *helm.Expr) {
 	defaults := p.chart.Defaults(s, printed)
 	i := slices.IndexFunc(defaults, printsExponent)
-	if i < 0 {
+	if i < 0 || isInComment(s) && !isChartText(p.file) { // nothing reads a YAML comment
 		return
 	}
 	d, e := defaults[i], defaults[i].From

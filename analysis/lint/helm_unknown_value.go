@@ -2,11 +2,9 @@ package lint
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/kyaml/kyaml/analysis/helm"
 	"github.com/kyaml/kyaml/analysis/internal/helmbuild"
-	"github.com/kyaml/kyaml/analysis/internal/typo"
 	"github.com/kyaml/kyaml/analysis/spell"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/typing"
@@ -32,6 +30,9 @@ var unknownValueRule = Rule{
 
 func checkValuePaths(p actionPass, s *helm.Statement) {
 	for e := range s.Expr.All() {
+		if len(e.Fields) == 0 || len(p.chart.Lookup(s.PathTo(e, len(e.Fields)))) > 0 {
+			continue
+		}
 		for i, field := range e.Fields {
 			owner := s.PathTo(e, i)
 			if owner == nil || field.Text == "" || len(p.chart.Lookup(owner.To(field.Text))) > 0 {
@@ -139,15 +140,9 @@ func nearValue(p actionPass, owner helm.Path, name string) (string, bool) {
 		return spell.Nearest(name, names)
 	}
 	owners := p.chart.Lookup(owner)
-	for _, v := range owners {
-		for key := range v.MergedEntries() {
-			if helm.IsFieldName(key.Value()) {
-				names = append(names, key.Value())
-			}
-		}
-	}
-	near, found := typo.Nearest(name, names)
-	return near, found && !slices.ContainsFunc(owners, func(v helm.Value) bool { return isOptionalIn(v, name) }) && !isMergedIn(p, owner.To(name))
+	near, found := helm.Misspelt(owners, name)
+	isInSchema := func(v helm.Value) bool { return typing.At(v.File, v.Node).Names(name) }
+	return near, found && !slices.ContainsFunc(owners, isInSchema) && !isMergedIn(p, owner.To(name))
 }
 
 // isMergedIn reports whether Helm gives a value a default from another chart.
@@ -158,22 +153,4 @@ func isMergedIn(p actionPass, path helm.Path) bool {
 	}
 	_, found := helmbuild.DefaultsOf(p.file.Reads(), p.file.ChartDir).At(steps)
 	return found
-}
-
-// isOptionalIn reports whether a map's schema, or a comment in or after it, has an entry of that name.
-func isOptionalIn(v helm.Value, name string) bool {
-	doc, span := v.Document(), v.Span()
-	span.End = doc.SkipGap(span.End)
-	if v.Key.Exists() {
-		span.Start = min(span.Start, v.Key.Span().Start)
-	} else if v.Node == doc.Root() {
-		span.Start = 0
-	}
-	for line := range strings.Lines(span.In(doc.Text())) {
-		_, comment, _ := strings.Cut(line, "#")
-		if strings.HasPrefix(strings.TrimLeft(comment, "#- \t"), name+":") {
-			return true
-		}
-	}
-	return typing.At(v.File, v.Node).Names(name)
 }

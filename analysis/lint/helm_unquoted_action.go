@@ -2,6 +2,7 @@ package lint
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/kyaml/kyaml/analysis/helm"
 	"github.com/kyaml/kyaml/analysis/scalar"
@@ -27,12 +28,18 @@ var unquotedActionRule = Rule{
 }
 
 func checkUnquotedAction(p actionPass, s *helm.Statement) {
-	n := wholeValue(s)
 	// An action that is only a string is the way to print text as it stands.
-	if !s.Prints() || !n.Exists() || s.Expr.Kind == helm.String || isChartText(p.file) || isContinued(p, s) {
+	if !s.Prints() || s.Role != syntax.Inline || s.Expr.Kind == helm.String {
 		return
 	}
 	for _, d := range p.chart.Defaults(s, s.Expr) {
+		if isWord(d.Printed()) {
+			continue
+		}
+		n := wholeValue(s)
+		if !n.Exists() || isChartText(p.file) || isContinued(p, s) {
+			return
+		}
 		harm, severity, allowed := harmOfPasting(p, d, n)
 		if harm == "" {
 			continue
@@ -47,6 +54,14 @@ func checkUnquotedAction(p actionPass, s *helm.Statement) {
 		})
 		return
 	}
+}
+
+// isWord reports whether a text is the same string wherever it is pasted.
+func isWord(text string) bool {
+	isOther := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_./-", r)
+	}
+	return text != "" && unicode.IsLetter(rune(text[0])) && !strings.ContainsFunc(text, isOther) && scalar.IsString(text)
 }
 
 // isContinued reports whether a trim marker joins more text to what an action prints.

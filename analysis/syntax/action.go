@@ -60,8 +60,10 @@ func (d *Document) TrimsAfter(a Action) bool {
 }
 
 func scanActions(text string) []Action {
-	var actions []Action
-	lastCommentEnd := strings.LastIndex(text, "*/")
+	actions, lastCommentEnd := make([]Action, 0, strings.Count(text, "{{")), -1
+	if strings.Contains(text, "*/") { // a search from the end is far slower
+		lastCommentEnd = strings.LastIndex(text, "*/")
+	}
 	for at := 0; ; {
 		next := strings.Index(text[at:], "{{")
 		if next < 0 {

@@ -1,6 +1,9 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+	"unsafe"
+)
 
 // The parser reads a Helm template through a mask of the same length: an action
 // inside a scalar becomes letters, and any other becomes spaces.
@@ -39,7 +42,7 @@ func mask(text string, actions []Action) string {
 	masked := []byte(text)
 	for rest := actions; len(rest) > 0; {
 		count := 1
-		for count < len(rest) && !strings.ContainsAny(text[rest[count-1].End:rest[count].Start], "\r\n") {
+		for count < len(rest) && lineEnd(text[:rest[count].Start], rest[count-1].End) == rest[count].Start {
 			count++
 		}
 		assignRoles(text, rest[:count])
@@ -58,7 +61,7 @@ func mask(text string, actions []Action) string {
 		}
 	}
 	maskDefinitions(masked, actions)
-	return string(masked)
+	return unsafe.String(unsafe.SliceData(masked), len(masked))
 }
 
 // assignRoles decides for the actions of one line. Those that end it stand
@@ -73,7 +76,7 @@ func assignRoles(text string, line []Action) {
 	}
 	before := trimBlanks(text, 0, line[first].Start)
 	if before > textStart(text) && !is(text[before-1], breakByte) {
-		if !strings.ContainsAny(text[before-1:before], ":-,[]{}|>+\"") {
+		if strings.IndexByte(":-,[]{}|>+\"", text[before-1]) < 0 {
 			return
 		}
 		for _, a := range line[first:] {

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"slices"
+	"sync"
 
 	"sigs.k8s.io/yaml"
 
@@ -83,11 +84,8 @@ func (n Node) follow(path []any) (key, value Node, rest int) {
 				next.Value = items[index]
 			}
 		} else {
-			for _, entry := range (decode.Decoder{}).Entries(value.Node) {
-				if (decode.Decoder{}).Key(entry.Key).Text == step {
-					next = entry
-				}
-			}
+			name, _ := step.(string)
+			next = entriesOf(value.Node)[name]
 		}
 		if !next.Value.Exists() {
 			return key, value, len(path) - i
@@ -95,6 +93,27 @@ func (n Node) follow(path []any) (key, value Node, rest int) {
 		key.Node, value.Node = next.Key, next.Value
 	}
 	return key, value, 0
+}
+
+// Has reports whether a map has a key.
+func (n Node) Has(key string) bool { return entriesOf(n.Node)[key].Key.Exists() }
+
+var entryIndexes syntax.Cache[struct{}, *sync.Map] // of the results of entriesOf
+
+func entriesOf(n syntax.Node) map[string]decode.Entry {
+	if n.Resolve().Kind() != syntax.Map {
+		return nil
+	}
+	all, _ := entryIndexes.Get(n.Document(), struct{}{}, func(*syntax.Document) (*sync.Map, bool) { return &sync.Map{}, true })
+	if known, found := all.Load(n); found {
+		return known.(map[string]decode.Entry)
+	}
+	byName := map[string]decode.Entry{}
+	for _, entry := range (decode.Decoder{}).Entries(n) {
+		byName[decode.Decoder{}.Key(entry.Key).Text] = entry
+	}
+	all.Store(n, byName)
+	return byName
 }
 
 // Mark returns what to underline for an entry: a value on one line, or else its key.

@@ -1,6 +1,7 @@
 package gotemplate
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -154,9 +155,15 @@ func (c Changes) compare(old, now map[string]any) (same bool) {
 }
 
 func isEqual(a, b any) bool {
-	switch a.(type) {
+	switch a := a.(type) {
 	case nil, string, bool, float64:
 		return a == b
+	case []any:
+		b, isList := b.([]any)
+		return isList && (a == nil) == (b == nil) && slices.EqualFunc(a, b, isEqual)
+	case map[string]any:
+		b, isMap := b.(map[string]any)
+		return isMap && (a == nil) == (b == nil) && maps.EqualFunc(a, b, isEqual)
 	}
 	return reflect.DeepEqual(a, b)
 }

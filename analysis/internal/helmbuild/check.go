@@ -21,6 +21,7 @@ type checker struct {
 	open, broken bool
 
 	faults    []build.Fault
+	faultsIn  map[block][]int // indexes of faults
 	causes    map[any]bool    // of the faults, so that each is reported once
 	judged    map[string]bool // the texts of documents
 	confirmed map[string]bool // the settings, with the template, that have had a rendering of their own
@@ -37,7 +38,7 @@ type scope struct {
 func (s scope) isDefault() bool { return s.values == "" && s.settings == nil }
 
 func newChecker(r *store.Reader, dir string, v view, judge build.Judge) *checker {
-	c := &checker{Renderer: newRenderer(r, dir, v), reads: r, judge: judge, causes: map[any]bool{}, judged: map[string]bool{}, confirmed: map[string]bool{}}
+	c := &checker{Renderer: newRenderer(r, dir, v), reads: r, judge: judge, faultsIn: map[block][]int{}, causes: map[any]bool{}, judged: map[string]bool{}, confirmed: map[string]bool{}}
 	c.open = slices.ContainsFunc(c.Chart.All(), func(each *chart.Chart) bool { return each.Unread || len(each.Absent()) > 0 })
 	return c
 }
@@ -115,13 +116,30 @@ func (c *checker) checkGiven(given []chart.Layer, s scope) {
 
 // add records a fault, unless it has no place or its place has one already.
 func (c *checker) add(f build.Fault) {
-	overlaps := func(other build.Fault) bool {
-		return other.Path == f.Path && (other.Span == f.Span || other.Start < f.End && f.Start < other.End) && other.Severity <= max(f.Severity, build.Warning)
+	overlaps := func(i int) bool {
+		other := &c.faults[i]
+		return (other.Span == f.Span || other.Start < f.End && f.Start < other.End) && other.Severity <= max(f.Severity, build.Warning)
 	}
-	if f.Path != "" && !slices.ContainsFunc(c.faults, overlaps) {
-		c.faults = append(c.faults, f)
+	var blocks []block
+	for at := f.Start / blockSize; at <= f.End/blockSize; at++ {
+		blocks = append(blocks, block{f.Path, at})
 	}
+	if f.Path == "" || slices.ContainsFunc(blocks, func(b block) bool { return slices.ContainsFunc(c.faultsIn[b], overlaps) }) {
+		return
+	}
+	for _, b := range blocks {
+		c.faultsIn[b] = append(c.faultsIn[b], len(c.faults))
+	}
+	c.faults = append(c.faults, f)
 }
+
+// A block is one of the stretches of equal size that make up a file.
+type block struct {
+	path  string
+	index int
+}
+
+const blockSize = 256
 
 // addIn is [checker.add] for a fault of a rendering. Of those with one cause, the first is kept.
 func (c *checker) addIn(s scope, cause any, f build.Fault) {

@@ -17,7 +17,8 @@ type outputFault struct {
 	build.Fault // in the stream
 	stream      *stream
 	document    rendering.Document
-	span        syntax.Span // in the template's output, on one line
+	tree        *syntax.Document // of document
+	span        syntax.Span      // in the template's output, on one line
 }
 
 // checkRendering reports the faults of a rendering's templates and objects.
@@ -62,7 +63,7 @@ func (c *checker) judgeAll(documents []rendering.Document, whole bool) (faults [
 		return nil
 	}
 	joined := join(documents)
-	broken := map[rendering.Document]bool{}
+	broken, trees := map[rendering.Document]bool{}, map[rendering.Document]*syntax.Document{}
 	for _, f := range c.judge(c.reads, c.Chart.Dir, build.Output{Text: joined.text, Open: !whole}) {
 		d, span := joined.documentAt(f.Span)
 		line, _, _ := strings.Cut(span.In(d.Text.Data.(string)), "\n")
@@ -74,7 +75,10 @@ func (c *checker) judgeAll(documents []rendering.Document, whole bool) (faults [
 			// The rest of what is found in such a document is only a guess.
 			faults, broken[d] = slices.DeleteFunc(faults, func(other outputFault) bool { return other.document == d }), true
 		}
-		faults = append(faults, outputFault{f, &joined, d, span})
+		if trees[d] == nil {
+			trees[d] = syntax.Parse(d.String(), syntax.YAML).Document(0).Document
+		}
+		faults = append(faults, outputFault{f, &joined, d, trees[d], span})
 	}
 	for _, d := range documents {
 		c.judged[d.String()] = true
@@ -138,7 +142,7 @@ func (f outputFault) followsFrom(s rendering.Setting) bool {
 func (f outputFault) origin() gotemplate.Origin {
 	text := f.document.Text
 	d := f.document
-	if n := syntax.Parse(d.String(), syntax.YAML).Document(0).NodeAt(f.span.Start - d.Start); n.IsPlain() && !isSyntax(f.Fault) && strings.Contains(n.Text(), "\n") {
+	if n := f.tree.NodeAt(f.span.Start - d.Start); n.IsPlain() && !isSyntax(f.Fault) && strings.Contains(n.Text(), "\n") {
 		return text.Trace(n.Span().Shift(d.Start)) // the lines below run on from a value that is sound by itself
 	}
 	if quoted := f.span.In(text.Data.(string)); len(quoted) > len(`""`) && strings.ContainsAny(quoted[:1], `"'`) {
@@ -160,8 +164,7 @@ func (f outputFault) entry(around bool) syntax.Span {
 	if f.Rule == "unknown-field" && !around {
 		return syntax.Span{Start: f.span.Start + 1, End: f.span.End}
 	}
-	d := f.document
-	doc := syntax.Parse(d.String(), syntax.YAML).Document(0)
+	d, doc := f.document, f.tree
 	n := doc.NodeAt(f.span.Start - d.Start)
 	if around {
 		n = n.Parent()

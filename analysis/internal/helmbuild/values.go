@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/internal/build"
@@ -131,14 +132,17 @@ func (v *valuesCheck) value(key, value chart.Node, at slot) {
 			v.value(chart.Node{}, chart.Node{Node: item, Offset: value.Offset}, slot{at.place.Item(i), at.chart, fallback, at.schema.Item(i), at.given})
 		}
 	case syntax.Map:
-		known := slices.Sorted(maps.Keys(at.place.Keys()))
+		defaults, _ := at.fallback.(map[string]any)
+		known := sync.OnceValue(func() *typo.Names {
+			return typo.NewNames(slices.Concat(slices.Sorted(maps.Keys(defaults)), slices.Sorted(maps.Keys(at.place.Keys()))))
+		})
 		for _, entry := range (decode.Decoder{}).Entries(n) {
 			v.entry(chart.Node{Node: entry.Key, Offset: value.Offset}, chart.Node{Node: entry.Value, Offset: value.Offset}, at, known, isRoot)
 		}
 	}
 }
 
-func (v *valuesCheck) entry(key, value chart.Node, owner slot, read []string, isRoot bool) {
+func (v *valuesCheck) entry(key, value chart.Node, owner slot, known func() *typo.Names, isRoot bool) {
 	name := decode.Decoder{}.Key(key.Node).Text
 	defaults, _ := owner.fallback.(map[string]any)
 	fallback, isDeclared := defaults[name]
@@ -169,10 +173,10 @@ func (v *valuesCheck) entry(key, value chart.Node, owner slot, read []string, is
 	if anchor, _ := value.Anchor(); !owner.given || isNamed || anchor != "" || owner.place.Use&gotemplate.Ranged != 0 {
 		return
 	}
-	if near, found := typo.Nearest(name, slices.Concat(slices.Sorted(maps.Keys(defaults)), read)); found {
+	if near, found := known().Nearest(name); found {
 		f := build.Fault{Place: build.Place{Path: v.file.Path, Span: key.Content().Shift(key.Offset)}, Rule: UnusedValue, Severity: build.Warning,
 			Message: fmt.Sprintf("No template of `%s` reads `%s`; did you mean `%s`?", owner.chart.Name, name, near)}
-		if key.IsPlain() && scalar.CanBeBareKey(near) && !key.Parent().Get(near).Exists() {
+		if key.IsPlain() && scalar.CanBeBareKey(near) && !(chart.Node{Node: key.Parent()}).Has(near) {
 			f = withSpelling(f, near)
 		}
 		v.add(f)

@@ -116,10 +116,13 @@ func (e *explorer) probe(base *Rendering, t Template, settings []Setting) (Outpu
 	return e.run(t, e.roots(base.Root, apply(base.Values, settings), slices.Concat(base.Settings, settings))), guards
 }
 
-// A batch is settings for one probe, with the values that must stay as they are for its branches to be reached.
+// A batch is settings for one probe.
 type batch struct {
 	settings []Setting
-	held     []*gotemplate.Place
+	values   map[*gotemplate.Place]Setting
+	// These hold each place above a setting, and the values that must stay as they are
+	// for the batch's branches to be reached, with each place above those.
+	aboveSet, held map[*gotemplate.Place]bool
 }
 
 // plan returns the settings of the next probes: as few as will reach each unseen side beside the guards.
@@ -138,9 +141,9 @@ func (e *explorer) plan(current []Setting, guards []*gotemplate.Guard) [][]Setti
 		held := heldBy(g, settings)
 		at := slices.IndexFunc(batches, func(b *batch) bool { return b.admits(settings, held) })
 		if at < 0 {
-			at, batches = len(batches), append(batches, &batch{})
+			at, batches = len(batches), append(batches, &batch{values: map[*gotemplate.Place]Setting{}, aboveSet: map[*gotemplate.Place]bool{}, held: map[*gotemplate.Place]bool{}})
 		}
-		batches[at].settings, batches[at].held = merged(batches[at].settings, settings), append(batches[at].held, held...)
+		batches[at].add(settings, held)
 	}
 	plans := make([][]Setting, len(batches))
 	for i, b := range batches {
@@ -163,25 +166,51 @@ func heldBy(g *gotemplate.Guard, settings []Setting) []*gotemplate.Place {
 }
 
 func (b *batch) admits(settings []Setting, held []*gotemplate.Place) bool {
-	changes := func(settings []Setting, held []*gotemplate.Place) bool {
-		return slices.ContainsFunc(settings, func(s Setting) bool { return s.Place != nil && slices.ContainsFunc(held, s.Place.Holds) })
-	}
 	for _, s := range settings {
-		clashes := func(other Setting) bool {
-			return s != other && s.Place != nil && other.Place != nil && (s.Place.Holds(other.Place) || other.Place.Holds(s.Place))
-		}
-		if slices.ContainsFunc(b.settings, clashes) {
+		if other, isSet := b.values[s.Place]; s.Place != nil && (isSet && other != s || b.aboveSet[s.Place] || b.held[s.Place] || b.changes(s.Place.Parent)) {
 			return false
 		}
 	}
-	return !changes(settings, b.held) && !changes(b.settings, held)
+	return !slices.ContainsFunc(held, b.changes)
+}
+
+// changes reports whether the batch sets a place, or one above it.
+func (b *batch) changes(at *gotemplate.Place) bool {
+	for ; at != nil; at = at.Parent {
+		if _, isSet := b.values[at]; isSet {
+			return true
+		}
+	}
+	return false
+}
+
+func (b *batch) add(settings []Setting, held []*gotemplate.Place) {
+	mark := func(places map[*gotemplate.Place]bool, at *gotemplate.Place) {
+		for ; at != nil; at = at.Parent {
+			places[at] = true
+		}
+	}
+	b.settings = append(b.settings, settings...)
+	for _, s := range settings {
+		if s.Place != nil {
+			b.values[s.Place] = s
+			mark(b.aboveSet, s.Place.Parent)
+		}
+	}
+	for _, at := range held {
+		mark(b.held, at)
+	}
 }
 
 // merged returns settings with more on top.
 func merged(settings, more []Setting) []Setting {
-	settings = slices.Clone(settings)
-	for _, s := range more {
-		settings = append(slices.DeleteFunc(settings, func(old Setting) bool { return old.Place == s.Place && old.API == s.API }), s)
-	}
-	return settings
+	all, seen := slices.Concat(settings, more), map[Setting]bool{}
+	slices.Reverse(all)
+	all = slices.DeleteFunc(all, func(s Setting) bool {
+		target := Setting{Place: s.Place, API: s.API}
+		defer func() { seen[target] = true }()
+		return seen[target]
+	})
+	slices.Reverse(all)
+	return all
 }
