@@ -78,16 +78,48 @@ type groupResult[V any] struct {
 	value  V
 }
 
+// A collected holds a cache's results for each group of one version of a file.
+type collected[V any] struct {
+	groups  []placedGroup
+	results [][]groupResult[V]
+}
+
 // Collect yields, in order, the documents for which compute has something to
 // tell, with their values. It computes what is missing first, on all cores, so
 // compute must be safe for concurrent use. After an edit it does not visit the
 // untouched documents. The only error is the context's.
 func (c *Cache[K, V]) Collect(ctx context.Context, f *File, key K, compute func(*Document) (V, bool)) (iter.Seq2[Placed, V], error) {
+	results := c.byGroup(ctx, f, key, compute)
+	if err := ctx.Err(); err != nil {
+		return func(func(Placed, V) bool) {}, err
+	}
+	return func(yield func(Placed, V) bool) {
+		for i, kept := range results {
+			for _, r := range kept {
+				if !yield(f.groups[i].before.plus(r.within).place(r.doc), r.value) {
+					return
+				}
+			}
+		}
+	}, nil
+}
+
+// byGroup starts from the results for the last version, since a look into each
+// group's own memo is a cache miss of the processor's.
+func (c *Cache[K, V]) byGroup(ctx context.Context, f *File, key K, compute func(*Document) (V, bool)) [][]groupResult[V] {
+	var last collected[V]
+	if f.versions != nil {
+		if last, _ = recall[collected[V]](f.versions, c, key); len(last.groups) > 0 && &last.groups[0] == &f.groups[0] {
+			return last.results
+		}
+	}
 	results := make([][]groupResult[V], len(f.groups))
 	var stale []int
 	for i, g := range f.groups {
-		var found bool
-		if results[i], found = recall[[]groupResult[V]](&g.memo, c, key); !found {
+		found := true
+		if i < len(last.groups) && last.groups[i].group == g.group {
+			results[i] = last.results[i]
+		} else if results[i], found = recall[[]groupResult[V]](&g.memo, c, key); !found {
 			stale = append(stale, i)
 		}
 	}
@@ -107,16 +139,8 @@ func (c *Cache[K, V]) Collect(ctx context.Context, f *File, key K, compute func(
 		results[*i] = kept
 		remember(&g.memo, c, key, kept)
 	})
-	if err := ctx.Err(); err != nil {
-		return func(func(Placed, V) bool) {}, err
+	if f.versions != nil && ctx.Err() == nil {
+		remember(f.versions, c, key, collected[V]{f.groups, results})
 	}
-	return func(yield func(Placed, V) bool) {
-		for i, kept := range results {
-			for _, r := range kept {
-				if !yield(f.groups[i].before.plus(r.within).place(r.doc), r.value) {
-					return
-				}
-			}
-		}
-	}, nil
+	return results
 }

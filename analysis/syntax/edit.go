@@ -171,7 +171,7 @@ func difference(before, after string) (replaced Span, added int) {
 func (f *File) replace(from, to int, docs []*Document) *File {
 	first, last := f.groupOf(from), f.groupOf(to-1)
 	head, tail := f.groups[first], f.groups[last]
-	edited := &File{dialect: f.dialect, total: head.before}
+	edited := &File{dialect: f.dialect, total: head.before, versions: f.versions}
 	edited.groups = append(make([]placedGroup, 0, len(f.groups)+1), f.groups[:first]...)
 	edited.addDocuments(slices.Concat(head.docs[:from-head.before.docs], docs, tail.docs[to-tail.before.docs:]))
 	for _, g := range f.groups[last+1:] {

@@ -14,11 +14,16 @@ type File struct {
 	groups  []placedGroup
 	total   extent
 	text    atomic.Pointer[string]
+	// versions is shared with the files that edits make of this one, if they have many groups.
+	versions *memo
 }
 
 // Documents are held in groups, so that an edit copies, and a cache checks, one
 // entry a group rather than one a document.
-const groupSize = 64
+const (
+	groupSize  = 64
+	manyGroups = 4
+)
 
 type group struct {
 	docs []*Document
@@ -56,6 +61,9 @@ func (e extent) place(d *Document) Placed { return Placed{d, e.docs, e.bytes, e.
 func (f *File) addGroup(g *group) {
 	f.groups = append(f.groups, placedGroup{g, f.total})
 	f.total = f.total.plus(g.size)
+	if f.versions == nil && len(f.groups) == manyGroups {
+		f.versions = new(memo)
+	}
 }
 
 // addDocuments appends docs in groups of even size.
