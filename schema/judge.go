@@ -18,6 +18,9 @@ func (s *Schema) Judge(tree Tree, n Node, release Release) []Problem {
 	}
 	from := sources.Get().(*source)
 	from.tree = tree
+	if partial, ok := tree.(partialTree); ok {
+		from.skipped = partial.Skipped()
+	}
 	// Aliases may bring a value to many places, but not to any number.
 	object := verdict.New(from, int32(n), verdict.Map, baseSteps+4*tree.Size())
 	defer func() {
@@ -29,7 +32,7 @@ func (s *Schema) Judge(tree Tree, n Node, release Release) []Problem {
 	if s.custom != nil {
 		s.custom.Shape.Complete(object.Root())
 	}
-	problems := s.Validate(objectTree{object, tree.Size()}, 0)
+	problems := s.Validate(objectTree{object, int32(tree.Size()), from.skipped != nil}, 0)
 	for i := range problems {
 		blame(object, &problems[i])
 	}
@@ -109,9 +112,15 @@ var kindOfTypes = [Any + 1]verdict.Type{
 	Float: verdict.Float, Boolean: verdict.Boolean, Object: verdict.Map, Array: verdict.List,
 }
 
+// A partialTree knows fields of a CRD's schema that have been judged before, and had no problem.
+type partialTree interface {
+	Skipped() func(Node) (digest uint64, skipped bool)
+}
+
 // A source feeds a tree to an object.
 type source struct {
 	tree    Tree
+	skipped func(Node) (uint64, bool) // may be nil
 	scratch [16]Child
 }
 
@@ -123,6 +132,13 @@ func (s *source) AddChildren(o *verdict.Object, node int32) {
 	}
 }
 
+func (s *source) Skipped(node int32) (digest uint64, skipped bool) {
+	if s.skipped == nil {
+		return 0, false
+	}
+	return s.skipped(Node(node))
+}
+
 func (s *source) IsVague(node int32) bool   { return s.tree.IsVague(Node(node)) }
 func (s *source) Text(node int32) string    { return s.tree.Text(Node(node)) }
 func (s *source) Number(node int32) float64 { return s.tree.Number(Node(node)) }
@@ -131,13 +147,14 @@ func (s *source) Bool(node int32) bool      { return s.tree.Bool(Node(node)) }
 // An objectTree shows the validator an object with its defaults, so that the tree
 // is read once for it and the rules. A key's node is the complement of its value's.
 type objectTree struct {
-	object *verdict.Object
-	size   int
+	object  *verdict.Object
+	size    int32
+	partial bool
 }
 
 func (t objectTree) at(n Node) verdict.Value { return t.object.At(int32(max(n, ^n))) }
 
-func (t objectTree) Size() int             { return t.size }
+func (t objectTree) Size() int             { return int(t.size) }
 func (t objectTree) Type(n Node) Types     { return typesOfKind[t.at(n).Peek()] }
 func (t objectTree) IsVague(n Node) bool   { return t.at(n).IsVague() }
 func (t objectTree) Text(n Node) string    { return t.at(n).RawText() }
@@ -146,7 +163,13 @@ func (t objectTree) Bool(n Node) bool      { return t.at(n).RawBool() }
 
 func (t objectTree) AppendChildren(dst []Child, n Node) []Child {
 	for id, end := t.at(n).Span(); id < end; id++ {
-		dst = append(dst, Child{t.object.At(id).Name(), ^Node(id), Node(id)})
+		child := t.object.At(id)
+		if t.partial {
+			if _, skipped := child.Skipped(); skipped {
+				continue
+			}
+		}
+		dst = append(dst, Child{child.Name(), ^Node(id), Node(id)})
 	}
 	return dst
 }

@@ -6,11 +6,13 @@ import (
 	"iter"
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/internal/helmbuild"
 	"github.com/kyaml/kyaml/analysis/internal/role"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
@@ -29,10 +31,8 @@ var findingsCache syntax.Cache[cacheKey, []Finding]
 
 func keyOf(f *workspace.File) cacheKey {
 	key := cacheKey{f.Path, f.Settings, f.Reader, f.Kind, f.Role(), f.Revision(), ""}
-	for _, rule := range registry {
-		if rule.context != nil {
-			key.context += rule.context(f) + "\x00"
-		}
+	for _, rule := range rulesWith.context {
+		key.context += rule.context(f) + "\x00"
 	}
 	return key
 }
@@ -55,7 +55,7 @@ func Findings(ctx context.Context, f *workspace.File) (iter.Seq[Finding], error)
 		return none, nil
 	}
 	documents, err := findingsCache.Collect(ctx, f.File, key, func(doc *syntax.Document) ([]Finding, bool) {
-		findings := withoutBulkFixes(checkDocument(f, key.role, doc), key.role)
+		findings := withoutBulkFixes(checkDocument(f, &key, doc), key.role)
 		return findings, len(findings) > 0
 	})
 	if err != nil {
@@ -71,33 +71,47 @@ func Findings(ctx context.Context, f *workspace.File) (iter.Seq[Finding], error)
 	return fileIgnoresOf(f.File).filter(withBuilds(f, withoutUnsureInHelm(f, firstTemplateTextOnly(merged(documents, whole))))), nil
 }
 
-func checkDocument(f *workspace.File, of role.Role, doc *syntax.Document) []Finding {
+var passes = sync.Pool{New: func() any { return new(pass) }}
+
+func checkDocument(f *workspace.File, key *cacheKey, doc *syntax.Document) []Finding {
 	if isChartText(f) {
 		return unclosedActions(f, doc)
 	}
-	p := &pass{reporter: reporter{levels: f.Settings.Rules}, doc: doc, file: f, role: of.In(doc), writer: f.Writer()}
-	defer func() { *p = pass{doc: doc, writer: p.writer} }()
+	p := passes.Get().(*pass)
+	*p = pass{reporter: reporter{levels: f.Settings.Rules}, doc: doc, file: f, role: key.role.In(doc), writer: f.Writer()}
+	defer func() {
+		if p.findings == nil { // so no fix refers to it
+			*p = pass{}
+			passes.Put(p)
+		} else {
+			*p = pass{doc: doc, writer: p.writer}
+		}
+	}()
 	if text, found := role.TemplateTextIn(doc); found {
 		p.current = &templateTextRule
 		reportTemplateText(p, text)
 		return ignoresOf(doc).filter(p.findings)
 	}
-	w := walker{pass: p, rules: make([]*Rule, 0, 8)}
-	for _, rule := range registry {
-		if !p.enter(rule) {
-			continue
-		}
-		if rule.document != nil {
+	for _, rule := range rulesWith.document {
+		if p.enter(rule) {
 			rule.document(p)
 		}
-		if rule.node != nil {
+	}
+	subjects := typing.Subjects(f, doc)
+	if isRechecked(f, doc) {
+		p.plan = typing.PlanCheck(f, subjects, p.subtreeContext(*key))
+	}
+	inspectSubjects(p, subjects)
+	w := walker{pass: p, rules: make([]*Rule, 0, 16)}
+	for _, rule := range rulesWith.node {
+		if p.enter(rule) {
 			w.rules = append(w.rules, rule)
 		}
 	}
-	inspectSubjects(p)
 	for root := range doc.Roots() {
 		w.visit(nodeContext{Node: root}, atRoot)
 	}
+	p.finishPlan()
 	if len(p.findings) == 0 {
 		return nil
 	}
@@ -109,8 +123,8 @@ func checkDocument(f *workspace.File, of role.Role, doc *syntax.Document) []Find
 func checkFile(ctx context.Context, f *workspace.File) []Finding {
 	p := &filePass{reporter: reporter{levels: f.Settings.Rules}, ctx: ctx, file: f}
 	defer func() { *p = filePass{} }()
-	for _, rule := range registry {
-		if p.current = rule; rule.file != nil && ctx.Err() == nil {
+	for _, rule := range rulesWith.file {
+		if p.current = rule; ctx.Err() == nil {
 			rule.file(p)
 		}
 	}

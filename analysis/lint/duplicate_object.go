@@ -23,24 +23,23 @@ var duplicateObjectRule = Rule{
 }
 
 func checkDuplicateObjects(p *projectPass) {
-	for _, own := range objects.Summaries(p.doc) {
-		if own.Made || own.Name == "" || isToolGroup(own.Group) || !own.IsSureOf(objects.Whole) {
+	for _, obj := range objects.In(p.doc) {
+		if obj.Generated || obj.Name == "" || p.plan.Skips(obj.Node) || isToolGroup(obj.Group) || obj.HasVagueName() {
 			continue
 		}
 		var copies []objects.Entry // the file's own first
-		for e := range p.set.Named(own.ID) {
-			if e.ID == own.ID && !e.Made {
+		for e := range p.set.Named(obj.ID) {
+			if e.ID == obj.ID && !e.Made {
 				if copies = append(copies, e); len(copies) > 2 {
 					break
 				}
 			}
 		}
-		obj := objects.In(p.doc)[own.Ordinal]
 		// A template's condition may leave out either.
 		if len(copies) < 2 || copies[0].Path != p.file.Path || typing.IsVague(obj.Node) {
 			continue
 		}
-		f := Finding{Span: head(obj.NameNode), Message: "This " + titleOf(own.ID) + " replaces an earlier one"}
+		f := Finding{Span: head(obj.NameNode), Message: "This " + titleOf(obj.ID) + " replaces an earlier one"}
 		switch other := copies[1]; {
 		case other.Path == p.file.Path:
 			if strings.Contains(p.folder(), "testdata") { // where each document may be a case of its own
@@ -48,7 +47,7 @@ func checkDuplicateObjects(p *projectPass) {
 			}
 			p.report(projectFinding{Finding: f, other: copies[0], note: "the earlier one", self: obj.Node})
 		case len(copies) == 2 && other.Path < p.file.Path && !examplesFolder.MatchString(p.folder()):
-			f.Message = "This " + titleOf(own.ID) + " replaces the one in " + filepath.Base(other.Path) + " when the folder is applied"
+			f.Message = "This " + titleOf(obj.ID) + " replaces the one in " + filepath.Base(other.Path) + " when the folder is applied"
 			f.Severity = Information
 			p.report(projectFinding{Finding: f, other: other, note: "the other one"})
 		}

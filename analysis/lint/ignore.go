@@ -35,6 +35,10 @@ type ignores struct {
 var ignoresCache syntax.Cache[struct{}, ignores]
 
 func ignoresOf(doc *syntax.Document) ignores {
+	const longestUncached = 1 << 10 // a search takes less than storing its result
+	if len(doc.Text()) < longestUncached && !mayHaveIgnores(doc) {
+		return ignores{text: doc.Text()}
+	}
 	all, _ := ignoresCache.Get(doc, struct{}{}, func(doc *syntax.Document) (ignores, bool) { return readIgnores(doc), true })
 	return all
 }

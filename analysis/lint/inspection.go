@@ -34,30 +34,53 @@ type fieldOf struct {
 }
 
 // inspectSubjects validates each subject once, for the problem and object hooks of all rules.
-func inspectSubjects(p *pass) {
-	subjects := typing.Subjects(p.file, p.doc)
+func inspectSubjects(p *pass, subjects []typing.Subject) {
+	skippedTo := 0 // the ID after the last object that was skipped
 	for i := range subjects {
-		in := inspection{pass: p, subject: &subjects[i], searches: mostSearches}
-		in.problems = distinct(in.subject.Problems())
-		for _, problem := range in.problems {
-			if in.needs = 0; problem.Incomplete {
-				in.needs = allFields
-			}
-			if problem.Incomplete && in.scrambled || in.spansBranches(problem) {
-				continue
-			}
-			for _, rule := range registry {
-				if hook := rule.problems[problem.Fault]; hook != nil && p.enter(rule) {
-					hook(&in, p.doc.Node(int(problem.Node)), problem)
-				}
+		if n := subjects[i].Node; p.plan.Skips(n) {
+			skippedTo = n.ID() + n.Size()
+		}
+		if subjects[i].Node.ID() >= skippedTo {
+			in := &inspection{pass: p, subject: &subjects[i], searches: mostSearches}
+			in.run()
+		}
+	}
+}
+
+func (in *inspection) run() {
+	p := in.pass
+	in.problems = distinct(in.subject.Problems())
+	for _, problem := range in.problems {
+		in.addToPlan(problem)
+		if in.needs = 0; problem.Incomplete {
+			in.needs = allFields
+		}
+		if problem.Incomplete && in.scrambled || in.spansBranches(problem) {
+			continue
+		}
+		for _, rule := range rulesWith.problems {
+			if hook := rule.problems[problem.Fault]; hook != nil && p.enter(rule) {
+				hook(in, p.doc.Node(int(problem.Node)), problem)
 			}
 		}
-		in.needs = 0
-		for _, rule := range registry {
-			if rule.object != nil && p.enter(rule) {
-				rule.object(&in)
-			}
+	}
+	in.needs = 0
+	for _, rule := range rulesWith.object {
+		if p.enter(rule) {
+			rule.object(in)
 		}
+	}
+}
+
+// addToPlan keeps the maps around a problem from being taken for clean.
+func (in *inspection) addToPlan(problem schema.Problem) {
+	const mostProblems = 1000 // past some number, validation leaves some out
+	switch {
+	case in.plan == nil:
+	case problem.Fault == schema.TooComplex || len(in.problems) > mostProblems:
+		in.plan.Abandon(in.subject.Node)
+	default:
+		in.faults = append(in.faults, in.doc.Node(int(problem.Node)).Span().Start)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/edit"
 	"github.com/kyaml/kyaml/analysis/internal/fragment"
 	"github.com/kyaml/kyaml/analysis/internal/role"
+	"github.com/kyaml/kyaml/analysis/internal/subtree"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
@@ -63,6 +64,9 @@ type pass struct {
 	guessed []syntax.Span
 
 	writer edit.Writer // outlives the pass, for its fixes
+
+	plan   *subtree.Plan
+	faults []int // offsets of what validation found, for the plan
 
 	kyaml      *bool // once known
 	keys       keyTable

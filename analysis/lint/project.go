@@ -4,8 +4,10 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/internal/objects"
+	"github.com/kyaml/kyaml/analysis/internal/subtree"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
@@ -38,7 +40,7 @@ type projectFinding struct {
 
 // report adds a finding, unless it needs objects that the set may lack.
 func (p *projectPass) report(f projectFinding) {
-	if p.set.Open && (f.needs|p.current.needs)&allObjects != 0 {
+	if p.faults = append(p.faults, f.Start); p.set.Open && (f.needs|p.current.needs)&allObjects != 0 {
 		return
 	}
 	p.findings = p.findings[:0]
@@ -106,16 +108,8 @@ func checkProject(ctx context.Context, f *workspace.File, key cacheKey) (finding
 		return nil
 	}
 	documents, _ := projectCache.Collect(ctx, f.File, projectKey{key, set.Digest}, func(doc *syntax.Document) ([]projectFinding, bool) {
-		if !doc.Sound() || doc.IsTemplateText() {
-			return nil, false
-		}
-		p := &projectPass{pass: pass{reporter: reporter{levels: f.Settings.Rules}, doc: doc, file: f}, set: set, references: objects.References(doc)}
-		for _, rule := range registry {
-			if rule.project != nil && p.enter(rule) {
-				rule.project(p)
-			}
-		}
-		return p.found, len(p.found) > 0
+		found := checkReferences(f, projectKey{key, set.Digest}, set, doc)
+		return found, len(found) > 0
 	})
 	locate := objects.Locator(f)
 	for doc, found := range documents {
@@ -126,6 +120,39 @@ func checkProject(ctx context.Context, f *workspace.File, key cacheKey) (finding
 		}
 	}
 	return findings
+}
+
+var projectPasses = sync.Pool{New: func() any { return new(projectPass) }}
+
+func checkReferences(f *workspace.File, key projectKey, set *objects.Set, doc *syntax.Document) []projectFinding {
+	if !doc.Sound() || doc.IsTemplateText() {
+		return nil
+	}
+	p := projectPasses.Get().(*projectPass)
+	p.pass, p.set = pass{reporter: reporter{levels: f.Settings.Rules}, doc: doc, file: f}, set
+	if all := objects.In(doc); len(all) > 1 && isRechecked(f, doc) {
+		p.plan = &subtree.Plan{}
+		context := subtree.Mix(p.subtreeContext(key.cacheKey), key.digest)
+		for _, obj := range all {
+			if obj.Node != doc.Root() {
+				p.plan.Offer(syntax.Node{}, obj.Node, context)
+			}
+		}
+	}
+	p.references = objects.AppendReferences(p.references, doc, p.plan)
+	for _, rule := range rulesWith.project {
+		if p.enter(rule) {
+			rule.project(p)
+		}
+	}
+	p.finishPlan()
+	found := p.found
+	if found == nil { // so no fix refers to the pass
+		clear(p.references)
+		*p = projectPass{references: p.references[:0]}
+		projectPasses.Put(p)
+	}
+	return found
 }
 
 // placed adds the other object's place. The finding does not hold if that object has just changed.

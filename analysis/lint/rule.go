@@ -31,7 +31,8 @@ type Rule struct {
 
 	// applies says whether to run the node, document, problem and object hooks on a document.
 	applies func(*pass) bool
-	// node runs on each node that has one of the traits in wants, parents first.
+	// node runs on each node that has one of the traits in wants, parents first. It may look at
+	// the map around the node and the keys above. For more, add to [pass.subtreeContext].
 	node  func(*pass, nodeContext)
 	wants traits
 	// document runs once on each document.
@@ -96,8 +97,25 @@ func intentRules() []*Rule {
 // The registry is filled by init, since the rules refer to it in turn.
 var registry []*Rule
 
+// rulesWith lists the rules that have each hook.
+var rulesWith struct{ node, document, problems, object, project, file, context []*Rule }
+
 func init() {
 	registry = slices.Concat(coreRules(), schemaRules(), intentRules(), projectRules(), templateRules(), helmRules(), kustomizeRules())
+	for _, rule := range registry {
+		add := func(list *[]*Rule, has bool) {
+			if has {
+				*list = append(*list, rule)
+			}
+		}
+		add(&rulesWith.node, rule.node != nil)
+		add(&rulesWith.document, rule.document != nil)
+		add(&rulesWith.problems, rule.problems != nil)
+		add(&rulesWith.object, rule.object != nil)
+		add(&rulesWith.project, rule.project != nil)
+		add(&rulesWith.file, rule.file != nil)
+		add(&rulesWith.context, rule.context != nil)
+	}
 }
 
 func ruleNamed(name string) *Rule {

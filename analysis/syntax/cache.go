@@ -19,55 +19,67 @@ type Cache[K comparable, V any] struct {
 type memo struct{ head atomic.Pointer[memoEntry] }
 
 type memoEntry struct {
+	held held
+	next *memoEntry
+}
+
+type held interface{ isOf(cache any) bool }
+
+// An owner is a cache with a key. All documents of one [Cache.Collect] share it, as keys are large.
+type owner[K comparable] struct {
 	cache any
-	value any
-	next  *memoEntry
+	key   K
 }
 
 type keyed[K comparable, V any] struct {
-	key   K
+	*owner[K]
 	value V
+	keep  bool
 }
 
-func recall[V any, K comparable](m *memo, cache any, key K) (value V, found bool) {
+func (o *owner[K]) isOf(cache any) bool { return o.cache == cache }
+
+func recall[V any, K comparable](m *memo, cache any, key *K) *keyed[K, V] {
 	for entry := m.head.Load(); entry != nil; entry = entry.next {
-		if held, ok := entry.value.(*keyed[K, V]); ok && entry.cache == cache && held.key == key {
-			return held.value, true
+		if held, ok := entry.held.(*keyed[K, V]); ok && held.cache == cache && held.key == *key {
+			return held
 		}
 	}
-	return value, false
+	return nil
 }
 
 // remember may lose an entry to a concurrent call, which costs one recomputation.
-func remember[V any, K comparable](m *memo, cache any, key K, value V) {
-	m.head.Store(&memoEntry{cache, &keyed[K, V]{key, value}, m.head.Load().without(cache)})
+func remember[K comparable, V any](m *memo, value *keyed[K, V]) {
+	m.head.Store(&memoEntry{value, m.head.Load().without(value.cache)})
 }
 
 func (e *memoEntry) without(cache any) *memoEntry {
 	if e == nil {
 		return nil
 	}
-	if e.cache == cache {
+	if e.held.isOf(cache) {
 		return e.next
 	}
 	if rest := e.next.without(cache); rest != e.next {
-		return &memoEntry{e.cache, e.value, rest}
+		return &memoEntry{e.held, rest}
 	}
 	return e
 }
 
-type result[V any] struct {
-	value V
-	keep  bool
-}
-
 // Get returns the document's value, which compute makes if it is not held.
-// The boolean is compute's own: false means that there is nothing to tell.
+// The boolean is compute's own: false means that there is nothing to tell, and
+// then the value need not be kept.
 func (c *Cache[K, V]) Get(d *Document, key K, compute func(*Document) (V, bool)) (V, bool) {
-	held, found := recall[result[V]](&d.memo, c, key)
-	if !found {
-		held.value, held.keep = compute(d)
-		remember(&d.memo, c, key, held)
+	held := recall[V](&d.memo, c, &key)
+	if held == nil {
+		value, keep := compute(d)
+		// One allocation serves for both.
+		both := &struct {
+			keyed[K, V]
+			owner[K]
+		}{keyed[K, V]{nil, value, keep}, owner[K]{c, key}}
+		both.keyed.owner, held = &both.owner, &both.keyed
+		remember(&d.memo, held)
 	}
 	return held.value, held.keep
 }
@@ -75,7 +87,7 @@ func (c *Cache[K, V]) Get(d *Document, key K, compute func(*Document) (V, bool))
 type groupResult[V any] struct {
 	doc    *Document
 	within extent
-	value  V
+	value  *V
 }
 
 // A collected holds a cache's results for each group of one version of a file.
@@ -96,7 +108,7 @@ func (c *Cache[K, V]) Collect(ctx context.Context, f *File, key K, compute func(
 	return func(yield func(Placed, V) bool) {
 		for i, kept := range results {
 			for _, r := range kept {
-				if !yield(f.groups[i].before.plus(r.within).place(r.doc), r.value) {
+				if !yield(f.groups[i].before.plus(r.within).place(r.doc), *r.value) {
 					return
 				}
 			}
@@ -109,38 +121,54 @@ func (c *Cache[K, V]) Collect(ctx context.Context, f *File, key K, compute func(
 func (c *Cache[K, V]) byGroup(ctx context.Context, f *File, key K, compute func(*Document) (V, bool)) [][]groupResult[V] {
 	var last collected[V]
 	if f.versions != nil {
-		if last, _ = recall[collected[V]](f.versions, c, key); len(last.groups) > 0 && &last.groups[0] == &f.groups[0] {
-			return last.results
+		if held := recall[collected[V]](f.versions, c, &key); held != nil {
+			if last = held.value; &last.groups[0] == &f.groups[0] {
+				return last.results
+			}
 		}
 	}
 	results := make([][]groupResult[V], len(f.groups))
 	var stale []int
 	for i, g := range f.groups {
-		found := true
 		if i < len(last.groups) && last.groups[i].group == g.group {
 			results[i] = last.results[i]
-		} else if results[i], found = recall[[]groupResult[V]](&g.memo, c, key); !found {
+		} else if held := recall[[]groupResult[V]](&g.memo, c, &key); held != nil {
+			results[i] = held.value
+		} else {
 			stale = append(stale, i)
 		}
 	}
-	inParallel(stale, func(i *int) {
-		g := f.groups[*i]
-		var kept []groupResult[V]
-		var at extent
-		for _, d := range g.docs {
-			if ctx.Err() != nil {
-				return
-			}
-			if value, keep := c.Get(d, key, compute); keep {
-				kept = append(kept, groupResult[V]{d, at, value})
-			}
-			at = at.plus(d.extent())
-		}
-		results[*i] = kept
-		remember(&g.memo, c, key, kept)
-	})
+	if len(stale) == 0 && f.versions == nil {
+		return results
+	}
+	nothing := &keyed[K, V]{owner: &owner[K]{c, key}}
+	inParallel(stale, func(i *int) { results[*i] = collectGroup(ctx, f.groups[*i].group, nothing, compute) })
 	if f.versions != nil && ctx.Err() == nil {
-		remember(f.versions, c, key, collected[V]{f.groups, results})
+		remember(f.versions, &keyed[K, collected[V]]{owner: nothing.owner, value: collected[V]{f.groups, results}})
 	}
 	return results
+}
+
+// collectGroup takes the entry that all documents with nothing to tell share.
+func collectGroup[K comparable, V any](ctx context.Context, g *group, nothing *keyed[K, V], compute func(*Document) (V, bool)) (kept []groupResult[V]) {
+	var at extent
+	for _, d := range g.docs {
+		held := recall[V](&d.memo, nothing.cache, &nothing.key)
+		if held == nil {
+			if ctx.Err() != nil {
+				return nil
+			}
+			held = nothing
+			if value, keep := compute(d); keep {
+				held = &keyed[K, V]{nothing.owner, value, true}
+			}
+			remember(&d.memo, held)
+		}
+		if held.keep {
+			kept = append(kept, groupResult[V]{d, at, &held.value})
+		}
+		at = at.plus(d.extent())
+	}
+	remember(&g.memo, &keyed[K, []groupResult[V]]{owner: nothing.owner, value: kept})
+	return kept
 }

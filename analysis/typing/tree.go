@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/decode"
+	"github.com/kyaml/kyaml/analysis/internal/subtree"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/template"
@@ -21,6 +22,7 @@ type tree struct {
 	hidden [2]syntax.Node
 	// literal says that the text has no placeholder or action, which saves a look at each key.
 	literal bool
+	plan    *subtree.Plan
 }
 
 func newTree(d *syntax.Document, reader scalar.Reader) *tree {
@@ -38,6 +40,14 @@ func (t *tree) node(n schema.Node) syntax.Node {
 func idOf(n syntax.Node) schema.Node { return schema.Node(n.ID()) }
 
 func (t *tree) Size() int { return t.doc.Root().Size() }
+
+// Skipped returns nil, or a function that gives a digest for each map that is known to have no problem.
+func (t *tree) Skipped() func(schema.Node) (uint64, bool) {
+	if t.plan == nil {
+		return nil
+	}
+	return func(id schema.Node) (uint64, bool) { return t.plan.Skipped(t.doc.Node(int(id))) }
+}
 
 func (t *tree) Type(id schema.Node) schema.Types {
 	// Most nodes are maps or strings, with nothing about them to look into.

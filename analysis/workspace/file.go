@@ -2,10 +2,12 @@ package workspace
 
 import (
 	"maps"
+	"math/rand/v2"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/filekind"
@@ -37,7 +39,15 @@ type File struct {
 	placedKind   Kind // what the name, place and language say
 	reads        *store.Reader
 	projectReads *store.Reader
-	ownCRDs      *func() schemas.Definitions // a pointer keeps File comparable
+	derived      *derived // a pointer keeps File comparable
+	// ownRevision changes with the CRDs in the file itself.
+	ownRevision uint64
+}
+
+// derived holds what is worked out once for each text.
+type derived struct {
+	ownCRDs func() schemas.Definitions
+	role    atomic.Pointer[roleAt]
 }
 
 // Open parses text as the file at path, which need not exist. The path is empty
@@ -63,7 +73,7 @@ func (f *File) withTree(tree *syntax.File) *File {
 	next := *f
 	next.File, next.Kind = tree, filekind.ByContent(tree, f.placedKind)
 	next.Reader = role.Reader(next.Kind, f.Settings)
-	next.ownCRDs = new(sync.OnceValue(func() schemas.Definitions { return schemas.Definitions{}.Add(schemas.DefinitionsIn(tree)) }))
+	next.derived = &derived{ownCRDs: sync.OnceValue(func() schemas.Definitions { return schemas.Definitions{}.Add(schemas.DefinitionsIn(tree)) })}
 	return &next
 }
 
@@ -71,8 +81,8 @@ func (f *File) withTree(tree *syntax.File) *File {
 func (f *File) Edit(edit syntax.Edit) *File {
 	next := f.withTree(f.File.Edit(edit))
 	// The untouched documents keep their caches, which an edited CRD beside them outdates.
-	if !maps.Equal((*f.ownCRDs)(), (*next.ownCRDs)()) {
-		next.reads = f.reads.Renewed()
+	if !maps.Equal(f.derived.ownCRDs(), next.derived.ownCRDs()) {
+		next.ownRevision = rand.Uint64()
 	}
 	return next
 }
@@ -104,7 +114,7 @@ func (f *File) Reads() *store.Reader { return f.reads }
 
 // Revision changes when anything that was read through [File.Reads] has, and is
 // never the same for two files. Whatever is cached about a file has it in its key.
-func (f *File) Revision() uint64 { return f.reads.Revision() }
+func (f *File) Revision() uint64 { return f.reads.Revision() + f.ownRevision }
 
 // ProjectReads is like [File.Reads], for other objects and builds. They change
 // often, and have a revision of their own so that no document is validated again for them.

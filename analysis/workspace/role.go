@@ -15,7 +15,20 @@ func (f *File) forRole() role.File {
 
 // Role says what the file is for. A live workspace gives what it knows so far,
 // and its generation rises when that changes.
-func (f *File) Role() role.Role { return role.Of(f.forRole()) }
+func (f *File) Role() role.Role {
+	revision := f.reads.Revision()
+	known := f.derived.role.Load()
+	if known == nil || known.revision != revision {
+		known = &roleAt{role.Of(f.forRole()), revision}
+		f.derived.role.Store(known)
+	}
+	return known.role
+}
+
+type roleAt struct {
+	role     role.Role
+	revision uint64
+}
 
 // NearRole is like [File.Role], but never walks the project.
 func (f *File) NearRole() role.Role { return role.Near(f.forRole()) }

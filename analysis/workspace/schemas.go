@@ -7,7 +7,7 @@ import (
 )
 
 func (f *File) forSchemas() schemas.File {
-	return schemas.File{Reads: f.reads, Path: f.Path, Settings: f.Settings, Kind: f.Kind, ChartDir: f.ChartDir, Own: *f.ownCRDs}
+	return schemas.File{Reads: f.reads, Path: f.Path, Settings: f.Settings, Kind: f.Kind, ChartDir: f.ChartDir, Own: f.derived.ownCRDs}
 }
 
 // SchemaFor chooses a document's schema: by its modeline, its $schema key, the

@@ -11,6 +11,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/internal/role"
 	"github.com/kyaml/kyaml/analysis/internal/settings"
 	"github.com/kyaml/kyaml/analysis/internal/store"
+	"github.com/kyaml/kyaml/analysis/internal/subtree"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/template"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -87,7 +88,7 @@ var folders = store.Query[string, folder]{
 		for i, file := range fileSummaries.GetAll(r, paths) {
 			if file.shared {
 				entries = append(entries, file.entries...)
-				all.digests[paths[i]] = mix(file.digest, paths[i])
+				all.digests[paths[i]] = subtree.Mix(file.digest, paths[i])
 				all.digest += all.digests[paths[i]]
 			}
 		}

@@ -74,6 +74,11 @@ func written(holder syntax.Node, field string) syntax.Node {
 // Exists reports whether o is not the zero Object.
 func (o Object) Exists() bool { return o.Node.Exists() }
 
+// HasVagueName reports whether another tool, or the user, is still to fill in the object's name.
+func (o Object) HasVagueName() bool {
+	return o.NameNode.Exists() && isVagueName(Name{Value: o.Name}, o.NameNode)
+}
+
 // Label returns the scalar that stands for the object.
 func (o Object) Label() syntax.Node {
 	if o.Name == "" {

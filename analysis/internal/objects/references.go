@@ -6,20 +6,24 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kyaml/kyaml/analysis/internal/subtree"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
 // References lists what a document's objects refer to, in the order of the text.
-func References(doc *syntax.Document) []Mention {
+func References(doc *syntax.Document) []Mention { return AppendReferences(nil, doc, nil) }
+
+// AppendReferences is like [References], but leaves out the objects that a plan skips.
+func AppendReferences(found []Mention, doc *syntax.Document, plan *subtree.Plan) []Mention {
 	w := walks.Get().(*referenceWalk)
 	defer walks.Put(w)
-	if owner := ownerOf(doc.Root()); owner.Exists() {
-		w.visit(doc.Root(), &owner)
+	w.found, w.plan = found, plan
+	if w.root = ownerOf(doc.Root()); w.root.Exists() {
+		w.visit(doc.Root(), &w.root)
 	}
-	found := slices.Clone(w.found)
-	clear(w.found)
+	found = w.found
 	clear(w.path[:cap(w.path)])
-	w.found = w.found[:0]
+	*w = referenceWalk{path: w.path}
 	return found
 }
 
@@ -47,13 +51,17 @@ type step struct {
 type referenceWalk struct {
 	path  []step
 	found []Mention
+	root  Object
+	plan  *subtree.Plan
 }
 
 func (w *referenceWalk) visit(n syntax.Node, owner *Object) {
 	if n.Kind() == syntax.Seq {
 		holdsObjects := len(w.path) == 1 && (w.path[0].key == "items" || w.path[0].key == "objects")
 		for item := range n.Items() {
-			if holdsObjects {
+			if w.plan.Skips(item) {
+				continue
+			} else if holdsObjects {
 				owner = new(ownerOf(item))
 			}
 			w.visit(item, owner)

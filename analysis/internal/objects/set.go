@@ -5,12 +5,14 @@ import (
 	"hash/maphash"
 	"iter"
 	"math"
+	"math/bits"
 	"slices"
 	"sync"
 
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/filekind"
 	"github.com/kyaml/kyaml/analysis/internal/store"
+	"github.com/kyaml/kyaml/analysis/internal/subtree"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
@@ -40,7 +42,7 @@ func SetOf(ctx context.Context, f *workspace.File) *Set {
 	}
 	if !isBuilt && meetsFolder(f) {
 		if others := neighbours.Get(f.ProjectReads(), f.Path); others.index != nil {
-			s.others, s.Digest = others.index, mix(s.Digest, others.digest)
+			s.others, s.Digest = others.index, subtree.Mix(s.Digest, others.digest)
 		} else {
 			s.Open = true // until the folder has been read
 		}
@@ -48,9 +50,9 @@ func SetOf(ctx context.Context, f *workspace.File) *Set {
 	return s
 }
 
-// manyDocuments is how many a keystroke may go through. An editor's buffer with
-// more is checked against its objects as they were at the last pause.
-const manyDocuments = 300
+// An editor's buffer of more than largeBuffer bytes is checked against its objects
+// as they were at the last pause, so that a keystroke need not go through them.
+const largeBuffer = 128 << 10
 
 var bufferIndexes = store.Query[string, folder]{
 	Compute: func(r *store.Reader, path string) folder {
@@ -64,7 +66,7 @@ var bufferIndexes = store.Query[string, folder]{
 func ownIndex(ctx context.Context, f *workspace.File) (digest uint64, get func() *index) {
 	r := f.ProjectReads()
 	unrecorded := r.Store().Reader(ctx)
-	if r.Live() && f.NumDocuments() > manyDocuments && disk.BufferAt(unrecorded, f.Path).Tree != nil {
+	if r.Live() && f.Len() > largeBuffer && disk.BufferAt(unrecorded, f.Path).Tree != nil {
 		if bufferIndexes.Get(unrecorded, f.Path).index == nil {
 			bufferIndexes.Wait(ctx, r.Store(), f.Path)
 		}
@@ -79,6 +81,9 @@ func ownIndex(ctx context.Context, f *workspace.File) (digest uint64, get func()
 type index struct {
 	entries []Entry
 	slots   []uint64
+	// starts says where the slots begin whose upper bits, after shift, are each number.
+	starts []int32
+	shift  int
 }
 
 // An indexKey is a kind, a kind and a name, a part, or a part and a label.
@@ -86,6 +91,8 @@ type indexKey struct {
 	part        Part
 	first, next string
 }
+
+var seed = maphash.MakeSeed()
 
 // vagueName stands in a key for a name that is filled in later.
 const vagueName = "?"
@@ -95,9 +102,11 @@ func (k indexKey) hash() uint64 {
 }
 
 func newIndex(entries []Entry) *index {
-	x := &index{entries, make([]uint64, 0, 4*len(entries))}
+	slots := make([]uint64, 0, 5*len(entries))
 	for i, e := range entries {
-		add := func(key indexKey) { x.slots = append(x.slots, key.hash()|uint64(i)) }
+		add := func(key indexKey) {
+			slots = append(slots, key.hash()|uint64(i))
+		}
 		add(indexKey{first: e.Kind})
 		if !e.IsSureOf(Whole) {
 			add(indexKey{Whole, e.Kind, vagueName})
@@ -111,24 +120,50 @@ func newIndex(entries []Entry) *index {
 			}
 		}
 	}
-	slices.Sort(x.slots)
-	x.slots = slices.Compact(x.slots)
+	return sortedIndex(entries, slots)
+}
+
+// sortedIndex sorts by the upper bits first, which takes linear time and leaves a table of them.
+func sortedIndex(entries []Entry, slots []uint64) *index {
+	width := bits.Len(uint(len(slots) / 4))
+	x := &index{entries, make([]uint64, len(slots)), make([]int32, 1<<width+1), 64 - width}
+	for _, slot := range slots {
+		x.starts[slot>>x.shift]++
+	}
+	for i := 1; i < len(x.starts); i++ {
+		x.starts[i] += x.starts[i-1]
+	}
+	for _, slot := range slices.Backward(slots) {
+		x.starts[slot>>x.shift]--
+		x.slots[x.starts[slot>>x.shift]] = slot
+	}
+	for i := range 1 << width {
+		slices.Sort(x.slots[x.starts[i]:x.starts[i+1]])
+	}
 	return x
 }
 
 // under returns the slots of a key, and of any other with the same hash.
 func (x *index) under(key indexKey) []uint64 {
+	if len(x.slots) == 0 {
+		return nil
+	}
 	hash := key.hash()
-	from, _ := slices.BinarySearch(x.slots, hash)
-	count, _ := slices.BinarySearch(x.slots[from:], hash|math.MaxUint32)
-	return x.slots[from : from+count]
+	slots := x.slots[x.starts[hash>>x.shift]:x.starts[hash>>x.shift+1]]
+	from, _ := slices.BinarySearch(slots, hash)
+	count, _ := slices.BinarySearch(slots[from:], hash|math.MaxUint32)
+	return slots[from : from+count]
 }
 
 // find yields the wanted entries under a key, the file's own first.
 func (s *Set) find(key indexKey, wanted func(*Summary) bool) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		for i, x := range [...]*index{s.own(), s.others} {
-			for _, slot := range x.under(key) {
+			slots := x.under(key)
+			for j, slot := range slots {
+				if j > 0 && slot == slots[j-1] {
+					continue
+				}
 				if e := x.entries[uint32(slot)]; (i == 0 || e.Path != s.path) && wanted(e.Summary) && !yield(e) {
 					return
 				}

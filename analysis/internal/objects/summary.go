@@ -3,11 +3,11 @@ package objects
 import (
 	"cmp"
 	"context"
-	"hash/maphash"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/kyaml/kyaml/analysis/internal/subtree"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
@@ -49,10 +49,7 @@ type documentSummary struct {
 	digest  uint64
 }
 
-var (
-	documentSummaries syntax.Cache[struct{}, documentSummary]
-	seed              = maphash.MakeSeed()
-)
+var documentSummaries syntax.Cache[struct{}, documentSummary]
 
 // Summaries returns those of the objects that are [In] a document, each followed by any that is made of it.
 func Summaries(doc *syntax.Document) []*Summary {
@@ -93,16 +90,12 @@ func summariseDocument(doc *syntax.Document) (documentSummary, bool) {
 	}
 	var digest uint64
 	for _, s := range all {
-		digest = mix(mix(digest, s.ID), [...]int{s.Ordinal, int(s.unsure)})
+		digest = subtree.Mix(subtree.Mix(digest, s.ID), [...]int{s.Ordinal, int(s.unsure)})
 		for _, name := range s.names {
-			digest = mix(digest, name)
+			digest = subtree.Mix(digest, name)
 		}
 	}
 	return documentSummary{all, digest}, len(all) > 0
-}
-
-func mix[T comparable](digest uint64, value T) uint64 {
-	return digest*0x9e3779b97f4a7c15 + maphash.Comparable(seed, value)
 }
 
 // detached returns a copy that does not keep the file's text alive.
@@ -135,7 +128,7 @@ func (e Entry) Object(file *syntax.File) (Object, syntax.Placed) {
 func digestOf(ctx context.Context, file *syntax.File) (digest uint64) {
 	docs, _ := documentSummaries.Collect(ctx, file, struct{}{}, summariseDocument)
 	for doc, summary := range docs {
-		digest = mix(digest+summary.digest, doc.Index)
+		digest = subtree.Mix(digest+summary.digest, doc.Index)
 	}
 	return digest
 }

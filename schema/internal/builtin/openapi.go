@@ -61,6 +61,9 @@ func checkSchema(schema value, paired bool) (fingerprint uint64) {
 	if schema.Peek() != verdict.Map {
 		return uint64(schema.Peek())
 	}
+	if digest, skipped := schema.Skipped(); skipped {
+		return digest
+	}
 	mix := func(name string, part uint64) {
 		fingerprint += maphash.Comparable(fingerprintSeed, [2]uint64{maphash.String(fingerprintSeed, name), part})
 	}

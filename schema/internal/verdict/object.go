@@ -33,6 +33,8 @@ type Source interface {
 	AddChildren(o *Object, node int32)
 	// IsVague reports whether a string's text, or the set of a collection's children, may change.
 	IsVague(node int32) bool
+	// Skipped is as for [Value.Skipped].
+	Skipped(node int32) (digest uint64, skipped bool)
 	Text(node int32) string
 	Number(node int32) float64
 	Bool(node int32) bool

@@ -264,6 +264,15 @@ func (o *Object) isVague(at int32) bool {
 	return s.vague
 }
 
+// Skipped reports whether the value is known to be sound, and so needs no check.
+// Rules on the values around it may still read it. The digest stands for its text.
+func (v Value) Skipped() (digest uint64, skipped bool) {
+	if v.Peek() != Map || v.IsDefault() {
+		return 0, false
+	}
+	return v.o.source.Skipped(v.slot().node)
+}
+
 // IsDefault reports whether the value is not written, but comes from a default.
 func (v Value) IsDefault() bool { return v.slot().node < 0 }
 
