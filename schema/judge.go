@@ -18,8 +18,8 @@ func (s *Schema) Judge(tree Tree, n Node, release Release) []Problem {
 	}
 	from := sources.Get().(*source)
 	from.tree = tree
-	if partial, ok := tree.(partialTree); ok {
-		from.skipped = partial.Skipped()
+	if partial, ok := tree.(partialTree); ok && partial.IsPartial() {
+		from.partial = partial
 	}
 	// Aliases may bring a value to many places, but not to any number.
 	object := verdict.New(from, int32(n), verdict.Map, baseSteps+4*tree.Size())
@@ -32,7 +32,7 @@ func (s *Schema) Judge(tree Tree, n Node, release Release) []Problem {
 	if s.custom != nil {
 		s.custom.Shape.Complete(object.Root())
 	}
-	problems := s.Validate(objectTree{object, int32(tree.Size()), from.skipped != nil}, 0)
+	problems := s.Validate(objectTree{object, from}, 0)
 	for i := range problems {
 		blame(object, &problems[i])
 	}
@@ -112,15 +112,17 @@ var kindOfTypes = [Any + 1]verdict.Type{
 	Float: verdict.Float, Boolean: verdict.Boolean, Object: verdict.Map, Array: verdict.List,
 }
 
-// A partialTree knows fields of a CRD's schema that have been judged before, and had no problem.
+// A partialTree knows maps that have been judged before, and had no problem.
 type partialTree interface {
-	Skipped() func(Node) (digest uint64, skipped bool)
+	IsPartial() bool
+	Skips(Node) bool
+	DigestOf(Node) uint64
 }
 
 // A source feeds a tree to an object.
 type source struct {
 	tree    Tree
-	skipped func(Node) (uint64, bool) // may be nil
+	partial partialTree // may be nil
 	scratch [16]Child
 }
 
@@ -128,15 +130,19 @@ var sources = sync.Pool{New: func() any { return new(source) }}
 
 func (s *source) AddChildren(o *verdict.Object, node int32) {
 	for _, child := range s.tree.AppendChildren(s.scratch[:0], Node(node)) {
-		o.Add(child.Name, int32(child.Key), int32(child.Value), kindOfTypes[s.tree.Type(child.Value)])
+		kind := verdict.Map
+		if s.partial == nil || !s.partial.Skips(child.Value) {
+			kind = kindOfTypes[s.tree.Type(child.Value)]
+		}
+		o.Add(child.Name, int32(child.Key), int32(child.Value), kind)
 	}
 }
 
 func (s *source) Skipped(node int32) (digest uint64, skipped bool) {
-	if s.skipped == nil {
+	if s.partial == nil || !s.partial.Skips(Node(node)) {
 		return 0, false
 	}
-	return s.skipped(Node(node))
+	return s.partial.DigestOf(Node(node)), true
 }
 
 func (s *source) IsVague(node int32) bool   { return s.tree.IsVague(Node(node)) }
@@ -147,14 +153,13 @@ func (s *source) Bool(node int32) bool      { return s.tree.Bool(Node(node)) }
 // An objectTree shows the validator an object with its defaults, so that the tree
 // is read once for it and the rules. A key's node is the complement of its value's.
 type objectTree struct {
-	object  *verdict.Object
-	size    int32
-	partial bool
+	object *verdict.Object
+	from   *source
 }
 
 func (t objectTree) at(n Node) verdict.Value { return t.object.At(int32(max(n, ^n))) }
 
-func (t objectTree) Size() int             { return int(t.size) }
+func (t objectTree) Size() int             { return t.from.tree.Size() }
 func (t objectTree) Type(n Node) Types     { return typesOfKind[t.at(n).Peek()] }
 func (t objectTree) IsVague(n Node) bool   { return t.at(n).IsVague() }
 func (t objectTree) Text(n Node) string    { return t.at(n).RawText() }
@@ -163,13 +168,9 @@ func (t objectTree) Bool(n Node) bool      { return t.at(n).RawBool() }
 
 func (t objectTree) AppendChildren(dst []Child, n Node) []Child {
 	for id, end := t.at(n).Span(); id < end; id++ {
-		child := t.object.At(id)
-		if t.partial {
-			if _, skipped := child.Skipped(); skipped {
-				continue
-			}
+		if child := t.object.At(id); t.from.partial == nil || !t.from.partial.Skips(Node(child.Node(false))) {
+			dst = append(dst, Child{child.Name(), ^Node(id), Node(id)})
 		}
-		dst = append(dst, Child{child.Name(), ^Node(id), Node(id)})
 	}
 	return dst
 }

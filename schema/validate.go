@@ -134,6 +134,9 @@ func (v *validator) check(s *Schema, n Node, evaluated marks) bool {
 }
 
 func (v *validator) checkCollection(s *Schema, n Node, t Types, outer marks) bool {
+	if t == Object && s.entries() == nil && s.limits == nil && s.logic == nil {
+		return true
+	}
 	start := len(v.children)
 	v.children = v.tree.AppendChildren(v.children, n)
 	children := v.children[start:]

@@ -97,9 +97,11 @@ func checkDocument(f *workspace.File, key *cacheKey, doc *syntax.Document) []Fin
 			rule.document(p)
 		}
 	}
-	subjects := typing.Subjects(f, doc)
+	var subjects []typing.Subject
 	if isRechecked(f, doc) {
-		p.plan = typing.PlanCheck(f, subjects, p.subtreeContext(*key))
+		subjects, p.plan = typing.ChangedSubjects(f, doc, p.subtreeContext(*key))
+	} else {
+		subjects = typing.Subjects(f, doc)
 	}
 	inspectSubjects(p, subjects)
 	w := walker{pass: p, rules: make([]*Rule, 0, 16)}

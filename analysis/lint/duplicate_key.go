@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"hash/maphash"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -84,8 +86,37 @@ func (t *keyTable) add(key syntax.Node, reading scalar.Reading) int {
 	return earlier
 }
 
+var keySeed = maphash.MakeSeed()
+
+// hasDistinctWords clears a large map several times as fast as a [keyTable] does.
+func hasDistinctWords(m syntax.Node) bool {
+	const fewest = 24
+	count := m.Len()
+	if count <= fewest {
+		return false
+	}
+	hashes := make([]uint64, 2<<bits.Len(uint(count)))
+	mask := uint64(len(hashes) - 1)
+	for key := range m.Entries() {
+		word := key.Word()
+		hash := maphash.String(keySeed, word) | 1
+		at := hash >> 1 & mask
+		for hashes[at] != 0 && hashes[at] != hash {
+			at = (at + 1) & mask
+		}
+		if hashes[at] == hash || word == "" || !scalar.IsString(word) {
+			return false
+		}
+		hashes[at] = hash
+	}
+	return true
+}
+
 func checkDuplicateKeys(p *pass, at nodeContext) {
 	const mostBranches = 64
+	if hasDistinctWords(at.Node) {
+		return
+	}
 	p.keys.reset(at.Len())
 	for key, value := range at.Entries() {
 		reading, known := keyReading(key, p.file.Reader)

@@ -35,15 +35,9 @@ type fieldOf struct {
 
 // inspectSubjects validates each subject once, for the problem and object hooks of all rules.
 func inspectSubjects(p *pass, subjects []typing.Subject) {
-	skippedTo := 0 // the ID after the last object that was skipped
 	for i := range subjects {
-		if n := subjects[i].Node; p.plan.Skips(n) {
-			skippedTo = n.ID() + n.Size()
-		}
-		if subjects[i].Node.ID() >= skippedTo {
-			in := &inspection{pass: p, subject: &subjects[i], searches: mostSearches}
-			in.run()
-		}
+		in := inspection{pass: p, subject: &subjects[i], searches: mostSearches}
+		in.run()
 	}
 }
 

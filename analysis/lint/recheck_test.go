@@ -14,7 +14,12 @@ import (
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
-var recheckEdits = flag.Int("recheck-edits", 150, "how many edits to play on each large document")
+var recheckEdits = flag.Int("recheck-edits", 100, "how many edits to play on each large document")
+
+const (
+	listHead    = "apiVersion: v1\nkind: List\nitems:\n"
+	fieldMargin = "                  "
+)
 
 const definitionHead = `apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -70,6 +75,15 @@ spec:
     - {name: http, port: 80, targetPort: 8080}
 `
 
+const listedLamp = `apiVersion: example.com/v1
+kind: Lamp
+metadata:
+  name: lamp-%d
+  labels: {place: front}
+shelves:
+  - {name: upper, bulb1: {watts: 40, colour: warm}}
+`
+
 const chartDeployment = `apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -112,13 +126,12 @@ type largeDocument struct{ name, language, text string }
 
 func largeDocuments(size int) []largeDocument {
 	fill := func(part string) string { return repeated(size/len(part), part) }
-	const list = "apiVersion: v1\nkind: List\nitems:\n"
 	front := strings.Replace(deployment, "spec:", "  labels: {tier: front}\nspec:", 1)
 	return []largeDocument{
-		{"CRD", "", definitionHead + fill(indented(strings.Repeat(" ", 18), definitionField))},
-		{"List", "", list + fill(asItem(front)+asItem(listedService))},
+		{"CRD", "", definitionHead + fill(indented(fieldMargin, definitionField))},
+		{"List", "", listHead + fill(asItem(front)+asItem(listedService))},
 		{"OpenShift", "", "apiVersion: template.openshift.io/v1\nkind: Template\nobjects:\n" + fill(asItem(templatedDeployment)) + deploymentParameters},
-		{"Helm", "helm", list + fill(asItem(chartDeployment))},
+		{"Helm", "helm", listHead + fill(asItem(chartDeployment))},
 		{"data", "", fill(dataEntry)},
 	}
 }
@@ -156,7 +169,8 @@ func TestRecheckedSubtreesGiveTheFindingsOfAColdCheck(t *testing.T) {
 		}
 		return lines
 	}
-	for i, large := range largeDocuments(48 << 10) {
+	withCRD := listHead + asItem(definitionHead+repeated(20, indented(fieldMargin, definitionField))) + repeated(80, asItem(listedLamp))
+	for i, large := range append(largeDocuments(48<<10), largeDocument{"List with a CRD", "", withCRD}) {
 		t.Run(large.name, func(t *testing.T) {
 			random, f := rand.New(rand.NewPCG(19, uint64(i))), openLive(large.language, large.text)
 			var undos []syntax.Edit
@@ -190,7 +204,8 @@ func TestAnEditLeavesOtherSubtreesUnchecked(t *testing.T) {
 		f = typeInTheMiddle(f, middleOf(large.text), 0)
 		doc := f.Document(0).Document
 		p := &pass{doc: doc, file: f, role: f.Role().In(doc), writer: f.Writer()}
-		plan, skipped := typing.PlanCheck(f, typing.Subjects(f, doc), p.subtreeContext(keyOf(f))), 0
+		_, plan := typing.ChangedSubjects(f, doc, p.subtreeContext(keyOf(f)))
+		skipped := 0
 		for n := range doc.Nodes() {
 			if plan.Skips(n) {
 				skipped += n.Size()

@@ -3,9 +3,11 @@ package lint
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/kyaml/kyaml/analysis/edit"
+	"github.com/kyaml/kyaml/analysis/internal/subtree"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/template"
 	"github.com/kyaml/kyaml/analysis/typing"
@@ -56,13 +58,41 @@ func fieldsIn(file *workspace.File, t *template.Template, d *syntax.Document) (f
 	if !d.Sound() {
 		return nil
 	}
-	for _, use := range t.Uses(d) {
-		allowed := t.FieldTypes(use.Node, typing.At(file, use.Node).Types())
-		if allowed != schema.Any && allowed != 0 && (use.Double || !allowed.Has(schema.String)) {
+	uses := t.Uses(d)
+	for i, allowed := range fieldTypes(file, t, d, uses) {
+		if use := uses[i]; allowed != schema.Any && allowed != 0 && (use.Double || !allowed.Has(schema.String)) {
 			fields = append(fields, placeholderField{use, allowed, use.IsWhole()})
 		}
 	}
 	return fields
+}
+
+var objectFieldTypes subtree.Memo[[]schema.Types]
+
+// fieldTypes returns what the field of each use allows. In a large Template it looks up only the objects that have changed.
+func fieldTypes(file *workspace.File, t *template.Template, d *syntax.Document, uses []template.Use) []schema.Types {
+	all := make([]schema.Types, 0, len(uses))
+	lookUpTo := func(offset int) {
+		for len(all) < len(uses) && uses[len(all)].Start < offset {
+			n := uses[len(all)].Node
+			all = append(all, t.FieldTypes(n, typing.At(file, n).Types()))
+		}
+	}
+	if t.Shape == template.OpenShift && isRechecked(file, d) && typing.MayBeObject(file, d.Root().Get("objects").First()) {
+		context := subtree.Mix(0, keyOf(file))
+		for object := range d.Root().Get("objects").Items() {
+			lookUpTo(object.Span().Start)
+			digest, start := subtree.Digest(object, context), len(all)
+			if known, found := objectFieldTypes.Get(digest); found {
+				all = append(all, known...)
+			} else {
+				lookUpTo(object.Span().End)
+				objectFieldTypes.Put(digest, slices.Clone(all[start:]))
+			}
+		}
+	}
+	lookUpTo(len(d.Text()))
+	return all
 }
 
 func (f placeholderField) wants() string {

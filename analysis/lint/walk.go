@@ -42,7 +42,7 @@ func (w *walker) visit(at nodeContext, has traits) {
 	kind, style := at.Kind(), at.Style()
 	var inner traits
 	switch {
-	case kind == syntax.Bad, kind == syntax.Map && w.pass.plan != nil && w.pass.plan.Skips(at.Node):
+	case kind == syntax.Bad, kind == syntax.Map && w.pass.plan.Skips(at.Node):
 		return
 	case kind != syntax.Scalar:
 		if style == syntax.Flow {

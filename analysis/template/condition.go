@@ -14,7 +14,7 @@ const ifKey, unlessKey, thenKey = "$if", "$unless", "$then"
 // IsCondition reports whether a key is $if or $unless with a placeholder as its value.
 // The map that holds it is left out, or loses the key, when the template is filled.
 func IsCondition(key syntax.Node) bool {
-	if name := key.Value(); !key.Exists() || !key.IsKey() || name != ifKey && name != unlessKey {
+	if name := key.Value(); name != ifKey && name != unlessKey || !key.IsKey() {
 		return false
 	}
 	_, whole := Whole(key.Parent().After(key).Value())
@@ -58,7 +58,7 @@ func (t *Template) MergeFaults() iter.Seq2[syntax.Placed, Fault] {
 	return func(yield func(syntax.Placed, Fault) bool) {
 		var last *syntax.Document
 		for d, use := range t.AllUses() {
-			if d.Document == last || !t.decides(use.Node.Key()) {
+			if d.Document == last || !t.decides(conditionOf(use)) {
 				continue
 			}
 			last = d.Document
@@ -71,6 +71,9 @@ func (t *Template) MergeFaults() iter.Seq2[syntax.Placed, Fault] {
 		}
 	}
 }
+
+// conditionOf spares most uses the search for their key, which is the node before them if there is one.
+func conditionOf(use Use) syntax.Node { return use.Node.Document().Node(use.Node.ID() - 1) }
 
 // decides reports whether a key is a condition on a declared parameter.
 func (t *Template) decides(key syntax.Node) bool {

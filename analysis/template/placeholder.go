@@ -172,6 +172,7 @@ func (k usesKey) find(d *syntax.Document) []Use {
 		return nil
 	}
 	uses, filled := make([]Use, 0, min(most, len(text)/len("${A}"))), k.filledSpans(d)
+	n := d.Root()
 	for p := range Placeholders(text) {
 		for len(filled) > 0 && filled[0].End <= p.Start {
 			filled = filled[1:]
@@ -179,11 +180,24 @@ func (k usesKey) find(d *syntax.Document) []Use {
 		if len(filled) == 0 || p.Start < filled[0].Start || k.stack && isEscaped(text, p) {
 			continue
 		}
-		if n := d.NodeBefore(p.Start); holdsText(n, p.Start) {
+		if n = nodeBefore(d, n, p.Start); holdsText(n, p.Start) {
 			uses = append(uses, Use{p, n})
 		}
 	}
 	return uses
+}
+
+// nodeBefore is [syntax.Document.NodeBefore], and quicker where that is soon after a known node.
+func nodeBefore(d *syntax.Document, n syntax.Node, offset int) syntax.Node {
+	const mostSteps = 24
+	for range mostSteps {
+		next := d.Node(n.ID() + 1)
+		if !next.Exists() || next.Span().Start > offset {
+			return n
+		}
+		n = next
+	}
+	return d.NodeBefore(offset)
 }
 
 // filledSpans returns, in order, the stretches where placeholders count.

@@ -31,28 +31,43 @@ type Subject struct {
 	// serves completion, but is no ground for a finding.
 	Guessed bool
 
-	tree *tree
+	tree    *tree
+	objects syntax.Node // the items of a List, or the objects of a Template
 }
 
 // Subjects lists the subjects of a document in the order of the text.
 func Subjects(f *workspace.File, d *syntax.Document) []Subject {
-	root := Subject{Node: d.Root(), tree: newTree(d, f.FirstReader())}
+	all := rootSubjects(f, d)
+	if len(all) == 1 && !all[0].objects.Exists() {
+		return all
+	}
+	var listed []Subject
+	for _, root := range all {
+		listed = appendSubject(listed, f, root)
+	}
+	return listed
+}
+
+// rootSubjects returns one subject, or in a stream of JSON one for each object.
+func rootSubjects(f *workspace.File, d *syntax.Document) []Subject {
+	all := []Subject{{Node: d.Root(), tree: newTree(d, f.FirstReader())}}
+	root := &all[0]
 	root.tree.release = Release(f)
 	root.identify(f)
 	root.Choice = f.SchemaFor(d, root.Schema != nil)
 	root.tree.hidden[0] = root.Choice.Key
 	if root.Choice.Schema == nil && !root.Choice.ByKind {
-		return []Subject{{Node: root.Node, Choice: root.Choice, tree: root.tree}}
+		*root = Subject{Node: root.Node, Choice: root.Choice, tree: root.tree}
+		return all
 	}
 	if root.Choice.Schema != nil {
 		root.Schema, root.Guessed = root.Choice.Schema, false
 	}
-	all := appendSubject(nil, f, root)
+	root.findSchema(f)
 	if d.IsJSONStream() {
 		for n := range d.Roots() {
-			if object := (Subject{Node: n, tree: root.tree}); n != root.Node {
-				object.identify(f)
-				all = appendSubject(all, f, object)
+			if n != d.Root() {
+				all = append(all, all[0].another(f, n))
 			}
 		}
 	}
@@ -60,22 +75,31 @@ func Subjects(f *workspace.File, d *syntax.Document) []Subject {
 }
 
 func appendSubject(all []Subject, f *workspace.File, s Subject) []Subject {
-	var objects syntax.Node
+	all = append(slices.Grow(all, 1+s.objects.Len()), s)
+	for item := range s.objects.Items() {
+		all = appendSubject(all, f, s.another(f, item))
+	}
+	return all
+}
+
+// another returns the subject at a node of the same document.
+func (s *Subject) another(f *workspace.File, n syntax.Node) Subject {
+	object := Subject{Node: n, tree: s.tree}
+	object.identify(f)
+	object.findSchema(f)
+	return object
+}
+
+// findSchema serves a kind that is not built in.
+func (s *Subject) findSchema(f *workspace.File) {
 	if s.Schema == nil && s.Kind.Name != "" {
 		var field string
 		if s.Schema, field = schema.Envelope(s.Kind); s.Schema != nil {
-			objects = s.Node.Get(field)
+			s.objects = s.Node.Get(field)
 		} else if s.Definition, s.Err = f.Definition(s.Kind); s.Definition != nil {
 			s.Schema = s.Definition.Schema()
 		}
 	}
-	all = append(all, s)
-	for item := range objects.Items() {
-		object := Subject{Node: item, tree: s.tree}
-		object.identify(f)
-		all = appendSubject(all, f, object)
-	}
-	return all
 }
 
 // identify reads apiVersion and kind, and finds the schema if that is built in.
@@ -171,7 +195,7 @@ func OfKind(f *workspace.File, apiVersion, name string) *schema.Schema {
 
 // Source names the schema of a document for people, or returns "".
 func Source(f *workspace.File, d *syntax.Document) string {
-	switch root := placesOf(f, d).subjects[0]; {
+	switch root := placesOf(f, d).roots[0]; {
 	case root.Choice.Schema != nil && f.Kind == workspace.SettingsFile:
 		return "kyaml settings"
 	case root.Choice.Source == schemas.KustomizationSource:

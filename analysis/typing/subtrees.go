@@ -1,42 +1,46 @@
 package typing
 
 import (
+	"strings"
+
 	"github.com/kyaml/kyaml/analysis/internal/subtree"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
-	"github.com/kyaml/kyaml/schema"
 )
 
-// PlanCheck divides a large document, given its [Subjects], into maps whose findings do
-// not depend on each other: the objects of a List or a Template, the fields of a CRD's
-// schema, and any map where there is no schema. [Subject.Problems] then leaves out
-// those that the plan skips. The context stands for what else the caller's findings depend on.
-func PlanCheck(f *workspace.File, subjects []Subject, context uint64) *subtree.Plan {
-	root := &subjects[0]
-	if root.Choice.Schema != nil || root.Guessed {
-		return nil
+// ChangedSubjects is [Subjects] for a large document that has been checked before. It divides
+// that into maps whose findings do not depend on each other: the objects of a List or a
+// Template, the fields of a CRD's schema, and any map where there is no schema. The subjects,
+// and their problems, leave out the maps that the plan skips. The context stands for
+// whatever else the caller's findings depend on.
+func ChangedSubjects(f *workspace.File, doc *syntax.Document, context uint64) ([]Subject, *subtree.Plan) {
+	subjects := rootSubjects(f, doc)
+	root := subjects[0]
+	if root.Choice.Schema != nil || root.Guessed || len(subjects) > 1 {
+		return Subjects(f, doc), nil
 	}
-	d := divider{Plan: &subtree.Plan{}, drift: driftOf(root.Node.Document())}
+	d := divider{Plan: &subtree.Plan{}, drift: driftOf(doc)}
 	context = subtree.Mix(subtree.Mix(context, root.Kind), [...]bool{root.Schema == nil, root.Choice.Overlay, root.Choice.ByKind, d.drift.any})
-	root.tree.plan = d.Plan
-	if len(subjects) == 1 && root.Schema == nil {
+	if root.tree.plan = d.Plan; root.Schema == nil {
 		d.divideData(root.Node, context)
+	} else {
+		d.divideDefinition(root.Node, context)
 	}
-	for i := range subjects {
-		s := &subjects[i]
-		if s == root || d.offer(syntax.Node{}, s.Node, ContextOf(f, s, context)) {
-			d.divideDefinition(s, context)
+	// Any edit changes the CRDs that the document holds, and they may define its other objects.
+	withCRDs, hasCRDs := subtree.Mix(context, f.Revision()), f.Revision() != f.Reads().Revision()
+	for item := range root.objects.Items() {
+		own := withCRDs
+		if hasCRDs && isDefinition(item) {
+			own = context
+		}
+		if d.offer(syntax.Node{}, item, own) {
+			d.divideDefinition(item, context)
+		}
+		if !d.Skips(item) {
+			subjects = appendSubject(subjects, f, root.another(f, item))
 		}
 	}
-	return d.Plan
-}
-
-// ContextOf adds to a digest what decides the schema of an object besides its text.
-func ContextOf(f *workspace.File, s *Subject, context uint64) uint64 {
-	if s.Schema != nil && s.Definition == nil {
-		return context
-	}
-	return subtree.Mix(context, f.Revision()) // which changes with a CRD in the same file too
+	return subjects, d.Plan
 }
 
 type divider struct {
@@ -73,12 +77,25 @@ func (d divider) divideData(n syntax.Node, context uint64) {
 	}
 }
 
-func (d divider) divideDefinition(s *Subject, context uint64) {
-	if s.Kind != (schema.Kind{APIVersion: "apiextensions.k8s.io/v1", Name: "CustomResourceDefinition"}) || d.drift.any {
+func isDefinition(object syntax.Node) bool {
+	var identity [2]string
+	for key, value := range object.Entries() {
+		switch key.Value() { // a repeated key leaves the kind open
+		case "apiVersion":
+			identity[0] += value.Value() + "\n"
+		case "kind":
+			identity[1] += value.Value() + "\n"
+		}
+	}
+	return identity == [...]string{"apiextensions.k8s.io/v1\n", "CustomResourceDefinition\n"}
+}
+
+func (d divider) divideDefinition(object syntax.Node, context uint64) {
+	if !isDefinition(object) || d.drift.any {
 		return
 	}
-	for version := range s.Node.Get("spec").Get("versions").Items() {
-		d.divideSchema(version.Get("schema").Get("openAPIV3Schema"), subtree.Mix(context, s.Kind))
+	for version := range object.Get("spec").Get("versions").Items() {
+		d.divideSchema(version.Get("schema").Get("openAPIV3Schema"), context)
 	}
 }
 
@@ -88,7 +105,8 @@ func (d divider) divideSchema(n syntax.Node, context uint64) {
 		case "properties":
 			for key, field := range value.Entries() {
 				inner := subtree.Mix(subtree.Mix(context, key.Text()), value.Style())
-				if d.offer(key, field, inner) {
+				// A key such as $then may stand in the place of its map.
+				if !strings.HasPrefix(key.Value(), "$") && d.offer(key, field, inner) {
 					d.divideSchema(field, inner)
 				}
 			}

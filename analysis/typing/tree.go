@@ -41,13 +41,12 @@ func idOf(n syntax.Node) schema.Node { return schema.Node(n.ID()) }
 
 func (t *tree) Size() int { return t.doc.Root().Size() }
 
-// Skipped returns nil, or a function that gives a digest for each map that is known to have no problem.
-func (t *tree) Skipped() func(schema.Node) (uint64, bool) {
-	if t.plan == nil {
-		return nil
-	}
-	return func(id schema.Node) (uint64, bool) { return t.plan.Skipped(t.doc.Node(int(id))) }
-}
+// IsPartial and the two methods after it tell [schema.Schema.Judge] what the plan skips.
+func (t *tree) IsPartial() bool { return t.plan != nil }
+
+func (t *tree) Skips(id schema.Node) bool { return t.plan.Skips(t.doc.Node(int(id))) }
+
+func (t *tree) DigestOf(id schema.Node) uint64 { return t.plan.DigestOf(t.doc.Node(int(id))) }
 
 func (t *tree) Type(id schema.Node) schema.Types {
 	// Most nodes are maps or strings, with nothing about them to look into.

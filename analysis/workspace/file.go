@@ -59,7 +59,10 @@ func (w *Workspace) Open(path, languageID, text string) *File {
 	r := w.store.Observer()
 	f := locate(rechecking(r), path, languageID)
 	f.reads, f.projectReads = r, w.store.Observer()
-	return f.WithText(text)
+	if path == "" {
+		return f.WithText(text)
+	}
+	return f.withTree(disk.ParseText(path, text, filekind.Dialect(f.placedKind)))
 }
 
 // locate works out what does not depend on the text.

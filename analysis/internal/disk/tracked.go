@@ -94,7 +94,7 @@ func Parse(r *store.Reader, path string, dialect syntax.Dialect) *syntax.File {
 		return tree
 	}
 	if text, err := Text(r, path); err == nil {
-		return syntax.Parse(text, dialect)
+		return ParseText(path, text, dialect)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@
 package objects
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
@@ -105,9 +106,13 @@ func findObjects(doc *syntax.Document) ([]Object, bool) {
 		objects = append(objects, obj)
 	}
 	for key, list := range root.Entries() {
+		field := key.Value()
+		if field == "items" || field == "objects" {
+			objects = slices.Grow(objects, list.Len())
+		}
 		for item := range list.Items() {
 			var obj Object
-			if field := key.Value(); field == "items" || field == "objects" {
+			if field == "items" || field == "objects" {
 				obj = Of(item)
 			} else if kind := generatedKinds[field]; kind != "" {
 				name := item.Get("name")

@@ -60,6 +60,9 @@ var documentDefinitions syntax.Cache[struct{}, []*Definition]
 // DefinitionsIn gives the same pointers for as long as their document is unchanged.
 func DefinitionsIn(file *syntax.File) (all []*Definition) {
 	found, _ := documentDefinitions.Collect(context.Background(), file, struct{}{}, func(d *syntax.Document) ([]*Definition, bool) {
+		if !d.Contains(crdKind) {
+			return nil, false
+		}
 		own := define(d.Root())
 		for _, holder := range []string{"items", "objects"} {
 			for item := range d.Root().Get(holder).Items() {

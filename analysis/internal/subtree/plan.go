@@ -2,6 +2,7 @@ package subtree
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -13,6 +14,7 @@ var clean Memo[struct{}]
 // A Plan says which maps one check of a document skips. A nil Plan skips none.
 type Plan struct {
 	skipped, checked []part // in the order of the text
+	isSkipped        []bool // by node ID
 }
 
 type part struct {
@@ -39,7 +41,10 @@ func (p *Plan) Offer(key, n syntax.Node, context uint64) (divide bool) {
 		return n.Size() > largestUndivided
 	}
 	if _, known := clean.Get(next.digest); known {
-		p.skipped = append(p.skipped, next)
+		if p.isSkipped == nil {
+			p.isSkipped = make([]bool, n.Document().Root().Size())
+		}
+		p.skipped, p.isSkipped[n.ID()] = append(p.skipped, next), true
 		return false
 	}
 	p.checked = append(p.checked, next)
@@ -53,22 +58,14 @@ func hasProblemIn(doc *syntax.Document, span syntax.Span) bool {
 	return len(problems) > mostCompared || slices.ContainsFunc(problems, func(problem syntax.Problem) bool { return span.Touches(problem.Span) })
 }
 
-// Skipped returns the digest of a map that is skipped.
-func (p *Plan) Skipped(n syntax.Node) (digest uint64, skipped bool) {
-	if p == nil || n.Size() < smallest {
-		return 0, false
-	}
-	at, found := slices.BinarySearchFunc(p.skipped, n.ID(), func(each part, id int) int { return each.id - id })
-	if !found {
-		return 0, false
-	}
-	return p.skipped[at].digest, true
-}
-
 // Skips reports whether a node is a map that is skipped.
 func (p *Plan) Skips(n syntax.Node) bool {
-	_, skipped := p.Skipped(n)
-	return skipped
+	return p != nil && n.ID() < len(p.isSkipped) && p.isSkipped[n.ID()]
+}
+
+// DigestOf returns the digest of a map that is skipped.
+func (p *Plan) DigestOf(n syntax.Node) uint64 {
+	return p.skipped[sort.Search(len(p.skipped), func(i int) bool { return p.skipped[i].id >= n.ID() })].digest
 }
 
 // Abandon records that the check of a node did not get to its end.

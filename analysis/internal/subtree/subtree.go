@@ -17,19 +17,27 @@ const (
 	smallest = 12
 )
 
+var divisible syntax.Cache[struct{}, struct{}]
+
 // Divides reports whether a document is large, and each of its maps means what its own text says.
 func Divides(doc *syntax.Document) bool {
-	if doc.Root().Size() < largeDocument || doc.Contains("$then") {
+	if doc.Root().Size() < largeDocument {
 		return false
 	}
-	if doc.Contains("&") || doc.Contains("!") || doc.Contains("<<") {
-		for n := range doc.Nodes() {
-			if n.HasProperties() || n.IsMergeKey() {
-				return false
-			}
+	_, divides := divisible.Get(doc, struct{}{}, func(*syntax.Document) (_ struct{}, divides bool) {
+		return struct{}{}, !hasAt(doc, "&", syntax.Node.HasProperties) && !hasAt(doc, "!", syntax.Node.HasProperties) && !hasAt(doc, "<<", syntax.Node.IsMergeKey)
+	})
+	return divides
+}
+
+// hasAt reports whether a test holds of a node in which, or after which, a text occurs.
+func hasAt(doc *syntax.Document, text string, test func(syntax.Node) bool) bool {
+	for at := range doc.Occurrences(text) {
+		if test(doc.NodeBefore(at)) {
+			return true
 		}
 	}
-	return true
+	return false
 }
 
 var seed = maphash.MakeSeed()
