@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -9,6 +11,7 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"runtime/pprof"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +24,7 @@ var soak = flag.Duration("soak", 0, "how long BenchmarkSoak edits the large repo
 
 // BenchmarkSoak edits the large repository at random, and prints the memory in use each minute.
 // It fails if that is a tenth higher in the last quarter of the run than in the second.
+// With -artifacts it keeps a heap profile of each minute.
 func BenchmarkSoak(b *testing.B) {
 	if *soak < 4*time.Minute {
 		b.Skip("needs -soak, with 4m or more")
@@ -43,11 +47,20 @@ func BenchmarkSoak(b *testing.B) {
 			runtime.ReadMemStats(&memory)
 			heap = append(heap, float64(memory.HeapAlloc)/1e6)
 			fmt.Printf("%6d %5d %13.1f %8d %11d\n", len(heap), u.keys, heap[len(heap)-1], (memory.Sys-memory.HeapReleased)/1e6, runtime.NumGoroutine())
+			saveHeapProfile(b, len(heap))
 		}
 	}
 	quarter := len(heap) / 4
 	if early, late := median(heap[quarter:2*quarter]), median(heap[len(heap)-quarter:]); late > 1.1*early {
 		b.Errorf("the live heap grew from %.1f MB to %.1f MB", early, late)
+	}
+}
+
+func saveHeapProfile(b *testing.B, minute int) {
+	var profile bytes.Buffer
+	err := pprof.WriteHeapProfile(&profile)
+	if err = errors.Join(err, os.WriteFile(filepath.Join(b.ArtifactDir(), fmt.Sprint("heap-", minute)), profile.Bytes(), 0o644)); err != nil {
+		b.Fatal(err)
 	}
 }
 
