@@ -56,13 +56,17 @@ func reportOn(r *store.Reader, path string, targets []build.Target, checked []ma
 			having[key] = append(having[key], targets[i])
 		}
 	}
+	if len(report.faults) == 0 {
+		return report
+	}
+	all := builders.Targets(r, path)
 	for i := range report.faults {
 		fault := &report.faults[i]
 		switch some := slices.Compact(having[sameFault{fault.Span, fault.Rule}]); {
-		case len(some) >= len(builders.Targets(r, path)):
+		case len(some) >= len(all):
 		case fault.InAllBuilds:
 			fault.Rule = ""
-		case !slices.ContainsFunc(builders.Targets(r, path), func(t build.Target) bool { return t.Path != some[0].Path }):
+		case !slices.ContainsFunc(all, func(t build.Target) bool { return t.Path != some[0].Path }):
 		default:
 			fault.Message += " (when building " + namesOf(r, some) + ")"
 		}

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/internal/objects"
 	"github.com/kyaml/kyaml/analysis/typing"
@@ -46,7 +47,7 @@ func checkDuplicateObjects(p *projectPass) {
 				f.Severity = Information
 			}
 			p.report(projectFinding{Finding: f, other: copies[0], note: "the earlier one", self: obj.Node})
-		case len(copies) == 2 && other.Path < p.file.Path && !examplesFolder.MatchString(p.folder()):
+		case len(copies) == 2 && other.Path < p.file.Path && !examplesFolder().MatchString(p.folder()):
 			f.Message = "This " + titleOf(obj.ID) + " replaces the one in " + filepath.Base(other.Path) + " when the folder is applied"
 			f.Severity = Information
 			p.report(projectFinding{Finding: f, other: other, note: "the other one"})
@@ -60,7 +61,9 @@ func isToolGroup(group string) bool {
 	return group == "" || isTest || strings.HasSuffix(group, "config.k8s.io") || slices.Contains(groupsWithoutCRD, group)
 }
 
-var examplesFolder = regexp.MustCompile(`(?i)(^|[^a-z])(examples?|samples?|demos?|docs?|tests?|testdata|e2e|fixtures|tutorials?|lessons?|patches)([^a-z]|$)`)
+var examplesFolder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(^|[^a-z])(examples?|samples?|demos?|docs?|tests?|testdata|e2e|fixtures|tutorials?|lessons?|patches)([^a-z]|$)`)
+})
 
 // folder returns the file's folder within its repository.
 func (p *projectPass) folder() string {

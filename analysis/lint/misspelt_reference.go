@@ -3,6 +3,7 @@ package lint
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/internal/filekind"
 	"github.com/kyaml/kyaml/analysis/internal/objects"
@@ -24,7 +25,9 @@ var misspeltReferenceRule = Rule{
 }
 
 // generatedSuffix matches the hash that Kustomize adds to the name of a ConfigMap or a Secret.
-var generatedSuffix = regexp.MustCompile(`-[bcdfghkmt24-9]{10}$`)
+var generatedSuffix = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`-[bcdfghkmt24-9]{10}$`)
+})
 
 func checkReferredName(p *projectPass, m objects.Mention) {
 	if p.set.MayHave(m.Object) {
@@ -42,7 +45,7 @@ func checkReferredName(p *projectPass, m objects.Mention) {
 		for _, name := range spellings {
 			f := Finding{Span: head(m.Node), Message: "No " + m.Object.Kind + " here is named " + code(m.Value)}
 			switch {
-			case name == m.Value && generatedSuffix.MatchString(other.Name):
+			case name == m.Value && generatedSuffix().MatchString(other.Name):
 				f.Message = "The build names this " + m.Object.Kind + " " + code(other.Name) + ", but does not change this field: " +
 					"list the field under `nameReference` in `configurations`, or set `disableNameSuffixHash`"
 			case isNameTypo(m.Value, name):
@@ -60,7 +63,7 @@ func checkReferredName(p *projectPass, m objects.Mention) {
 // namesBeforeBuild returns what a built name may have been written as: without
 // a hash, and without the words that namePrefix and nameSuffix gave the referring object too.
 func namesBeforeBuild(built, referrer string) (names []string) {
-	words, others := strings.Split(generatedSuffix.ReplaceAllString(built, ""), "-"), strings.Split(referrer, "-")
+	words, others := strings.Split(generatedSuffix().ReplaceAllString(built, ""), "-"), strings.Split(referrer, "-")
 	const longestAffix = 4
 	for front := 0; front <= longestAffix && front < min(len(words), len(others)); front++ {
 		for back := 0; back <= longestAffix && front+back < min(len(words), len(others)); back++ {

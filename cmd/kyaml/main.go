@@ -5,6 +5,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"strings"
 
@@ -25,6 +26,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 func main() {
 	root := rootCommand()
+	muteKustomize(root)
 	err := root.Execute()
 	if err == nil {
 		return
@@ -37,6 +39,21 @@ func main() {
 		}
 	}
 	os.Exit(int(status))
+}
+
+// muteKustomize keeps standard error for kyaml's own messages in the commands that build, since
+// Kustomize's library prints warnings to os.Stderr and has no setting for it. It must run before
+// any goroutine starts. The other commands need os.Stderr for the prompts of credential plugins.
+func muteKustomize(root *cobra.Command) {
+	root.SetErr(os.Stderr)
+	command, _, _ := root.Find(os.Args[1:])
+	if command == nil || command.GroupID != "Files" && command.Name() != "lsp" {
+		return
+	}
+	if null, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0); err == nil {
+		os.Stderr = null
+		log.SetOutput(null)
+	}
 }
 
 func rootCommand() *cobra.Command {
@@ -53,7 +70,6 @@ formatting; 2 when the job could not be done.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetErr(os.Stderr) // A Kustomize build may take os.Stderr away for a while.
 	root.SetFlagErrorFunc(explainFlagError)
 	addGroup := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -38,10 +39,14 @@ type Ref struct {
 	Secret bool // a generator's input becomes a Secret
 }
 
-var remote = regexp.MustCompile(`(?i)^(git::|https?:|[a-z][a-z0-9+.-]*://|github\.com[/:]|[a-z][a-z0-9-]*@[^/:]+[/:].+/)`)
+var remote = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(git::|https?:|[a-z][a-z0-9+.-]*://|github\.com[/:]|[a-z][a-z0-9-]*@[^/:]+[/:].+/)`)
+})
 
 // IsRemote reports whether Kustomize would download the path or clone it.
-func (r Ref) IsRemote() bool { return remote.MatchString(r.Path) }
+func (r Ref) IsRemote() bool {
+	return (strings.ContainsAny(r.Path, ":@") || strings.HasPrefix(strings.ToLower(r.Path), "github.com/")) && remote().MatchString(r.Path)
+}
 
 // In returns the path for a kustomization in dir, or "" if it is remote.
 func (r Ref) In(dir string) string {

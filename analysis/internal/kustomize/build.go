@@ -72,6 +72,8 @@ type job struct {
 	suspects []*layers.Step
 	failure  atomic.Pointer[layers.Fault] // the library's error, while its place is looked for
 	unsure   map[*layers.Object]bool
+	// shortcuts is nil once a run has failed.
+	shortcuts *shortcuts
 }
 
 func newJob(files layers.Files, plan *layers.Plan) *job {
@@ -115,11 +117,16 @@ func (j *job) build(ctx context.Context) *Result {
 			j.settings[l.Dir] = k
 		}
 	}
+	j.shortcuts = newShortcuts(j)
 	for {
 		result, err := j.objects(ctx, j.plan.Root.Dir, j.plan.Objects, nil)
 		if err == nil {
 			result.Faults, result.Unsure = j.plan.Faults, j.unsure
 			return result
+		}
+		if j.shortcuts != nil {
+			j.shortcuts = nil
+			continue
 		}
 		if ctx.Err() == nil {
 			j.failure.Store(explainSettings(j.plan.Root, err))
@@ -144,10 +151,11 @@ func (j *job) objects(ctx context.Context, dir string, expected []*layers.Object
 	}
 	var text strings.Builder
 	for _, object := range built.Resources() {
-		document, err := object.MarshalJSON()
+		encoded, err := object.MarshalJSON()
 		if err != nil {
 			return nil, err
 		}
+		document := j.shortcuts.restore(string(encoded))
 		if text.Len()+len(document) > build.MaxOutput {
 			return nil, fmt.Errorf("its output passes the limit of %d MiB", build.MaxOutput>>20)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/internal/layers"
 )
@@ -48,16 +49,20 @@ func (j *job) isCurable(step *layers.Step, err error) bool {
 	if slices.Contains([]string{"resources", "bases", "components"}, step.Field) {
 		return false
 	}
-	return slices.ContainsFunc(step.Objects, func(o *layers.Object) bool { return o.Unsure || j.unsure[o] }) || step.Open && lacksObject.MatchString(err.Error())
+	return slices.ContainsFunc(step.Objects, func(o *layers.Object) bool { return o.Unsure || j.unsure[o] }) || step.Open && lacksObject().MatchString(err.Error())
 }
 
 var (
-	lacksObject = regexp.MustCompile(`no matches for|nothing selected by|does not match a config|cannot merge or replace|cannot be mapped`)
-	varying     = regexp.MustCompile(`0x[0-9a-f]+|\\+[nt]|[\\"\s]`)
+	lacksObject = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`no matches for|nothing selected by|does not match a config|cannot merge or replace|cannot be mapped`)
+	})
+	varying = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`0x[0-9a-f]+|\\+[nt]|[\\"\s]`)
+	})
 )
 
 // essence drops what differs between two runs, and the quoting that each layer adds.
-func essence(err error) string { return varying.ReplaceAllString(err.Error(), "") }
+func essence(err error) string { return varying().ReplaceAllString(err.Error(), "") }
 
 // A search finds the step that fails by running the library with fewer and fewer steps.
 type search struct {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"sigs.k8s.io/kustomize/api/krusty"
 
@@ -159,11 +160,13 @@ func explainIn(nodes []layers.Node, err error, hasSchema bool) *layers.Fault {
 	if errors.Is(err, errPanic) {
 		return layers.NewFault(layers.BrokenBuild, nodes[0], "Kustomize crashes on this: "+layers.Code(strings.TrimPrefix(text, errPanic.Error()+": ")))
 	}
-	return layers.NewFault(layers.BrokenBuild, nodes[0], "Kustomize refuses this: "+layers.Code(wrappers.ReplaceAllString(text, "")))
+	return layers.NewFault(layers.BrokenBuild, nodes[0], "Kustomize refuses this: "+layers.Code(wrappers().ReplaceAllString(text, "")))
 }
 
 // wrappers matches what each layer puts before an error.
-var wrappers = regexp.MustCompile(`(?s)^.*(recursed (accumulation of|merging from) path '[^']*'|accumulating resources( from '[^']*')?|with config: ` + "`.*`" + `|fails configuration): `)
+var wrappers = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)^.*(recursed (accumulation of|merging from) path '[^']*'|accumulating resources( from '[^']*')?|with config: ` + "`.*`" + `|fails configuration): `)
+})
 
 // mistyped returns the first key of that name whose value has the type that a JSON decoder's error refuses.
 func mistyped(root layers.Node, key, message string) layers.Node {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/internal/layers"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -49,11 +50,13 @@ func explainOperation(operation layers.Node, objects []builtObject, fails bool) 
 	return nil
 }
 
-var missingField = regexp.MustCompile("fieldPath `(.*?)` is missing|unable to find (?:or create )?field \"(.*?)\" in replacement|field specified in var")
+var missingField = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("fieldPath `(.*?)` is missing|unable to find (?:or create )?field \"(.*?)\" in replacement|field specified in var")
+})
 
 // explainFieldPath says where the field path of a replacement or a var leads nowhere.
 func explainFieldPath(step *layers.Step, err error, objects []builtObject) *layers.Fault {
-	found := missingField.FindStringSubmatch(strings.ReplaceAll(err.Error(), `\"`, `"`))
+	found := missingField().FindStringSubmatch(strings.ReplaceAll(err.Error(), `\"`, `"`))
 	if found == nil {
 		return nil
 	}

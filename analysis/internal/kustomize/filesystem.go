@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"strings"
 
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/resmap"
@@ -64,6 +65,9 @@ func (r *run) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
 func (r *run) ReadFile(path string) ([]byte, error) {
 	if err := r.ctx.Err(); err != nil {
 		return nil, err
+	}
+	if file, isAbridged := strings.CutSuffix(path, abridgedMark); isAbridged && r.shortcuts != nil && r.shortcuts.texts[file] != "" {
+		return []byte(r.shortcuts.texts[file]), nil
 	}
 	dir, name := filepath.Dir(path), filepath.Base(path)
 	if l := r.layers[dir]; l != nil && kustomization.IsFileName(name) {

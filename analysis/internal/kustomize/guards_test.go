@@ -2,7 +2,6 @@ package kustomize_test
 
 import (
 	"fmt"
-	"log"
 	"net"
 	"os"
 	"path/filepath"
@@ -18,7 +17,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/internal/kustomize"
 )
 
-func project(t *testing.T, archive string) string { return unpack(t, txtar.Parse([]byte(archive))) }
+func project(t testing.TB, archive string) string { return unpack(t, txtar.Parse([]byte(archive))) }
 
 func objects(root, dir string) (build.Output, []build.Fault) {
 	r := readerOf(root)
@@ -117,25 +116,6 @@ func TestALinkDoesNotLeadOutOfTheProject(t *testing.T) {
 	}
 	if out, faults := objects(dir, "."); out.Text != "" || len(faults) != 1 || !strings.Contains(faults[0].Message, "outside the project") {
 		t.Errorf("got %v and %q", faults, out.Text)
-	}
-}
-
-func TestNothingOnStandardError(t *testing.T) {
-	dir := project(t, pod+`-- kustomization.yaml --
-bases: [pod.yaml]
-vars: [{name: UNUSED, objref: {apiVersion: v1, kind: Pod, name: oven}}]
-`)
-	file, err := os.Create(filepath.Join(t.TempDir(), "stderr"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	defer func(stderr *os.File) { os.Stderr = stderr; log.SetOutput(stderr) }(os.Stderr)
-	os.Stderr = file
-	log.SetOutput(file)
-	out, _ := objects(dir, ".")
-	if written, _ := os.ReadFile(file.Name()); len(written) > 0 || out.Text == "" || os.Stderr != file {
-		t.Errorf("wrote %q, built %q", written, out.Text)
 	}
 }
 

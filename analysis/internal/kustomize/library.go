@@ -4,10 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"log"
-	"os"
-	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
@@ -18,13 +14,12 @@ import (
 	"github.com/kyaml/kyaml/analysis/internal/layers"
 )
 
-// This file keeps the library's global state apart from other builds, and from the rest of the program.
+// This file keeps the library's global state apart from other builds.
 
 // needs says which of that state a build touches.
 type needs struct {
 	schema    bool // it merges patches
 	ownSchema bool // it has an openapi field
-	silence   bool // it has a deprecated field, which the library announces on standard error
 }
 
 func needsOf(plan *layers.Plan) needs {
@@ -35,9 +30,6 @@ func needsOf(plan *layers.Plan) needs {
 				step.Part > 0 && !step.Node.Get("op").Exists()
 		}
 		n.ownSchema = n.ownSchema || l.Root.Field("openapi").Exists()
-		for _, field := range []string{"bases", "commonLabels", "imageTags", "patchesJson6902", "patchesStrategicMerge", "vars"} {
-			n.silence = n.silence || l.Root.Field(field).Exists() || l.Delivery.Field(field).Exists()
-		}
 	}
 	return n
 }
@@ -80,34 +72,6 @@ func holdSchema(ctx context.Context, n needs) (release func(), err error) {
 	return func() { schemaShares.Release(1) }, nil
 }
 
-var silence struct {
-	sync.Mutex
-	builds int
-	stderr *os.File
-	log    io.Writer
-}
-
-// holdSilence points os.Stderr and the standard logger at nothing while any
-// build needs it, since the library offers no other way. Writers that took
-// os.Stderr earlier, as the commands do at their start, are not affected.
-func holdSilence() (release func()) {
-	silence.Lock()
-	defer silence.Unlock()
-	if silence.builds++; silence.builds == 1 {
-		silence.stderr, silence.log = os.Stderr, log.Writer()
-		os.Stderr = nil // Writing to a nil file is an error, not a panic.
-		log.SetOutput(io.Discard)
-	}
-	return func() {
-		silence.Lock()
-		defer silence.Unlock()
-		if silence.builds--; silence.builds == 0 {
-			os.Stderr = silence.stderr
-			log.SetOutput(silence.log)
-		}
-	}
-}
-
 var errTooSlow = errors.New("the build is too slow")
 
 // guarded runs work that calls the library. The library cannot be interrupted, so
@@ -130,9 +94,6 @@ func guarded(ctx context.Context, n needs, work func(context.Context) *Result) (
 			done <- result
 		}()
 		defer release()
-		if n.silence {
-			defer holdSilence()()
-		}
 		result = work(ctx)
 	}()
 	select {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
@@ -156,7 +157,32 @@ func TestKubectlAgreesOnRealOverlays(t *testing.T) {
 
 func BenchmarkCheckOverlays(b *testing.B) {
 	root := testenv.Data(b, "overlays")
+	defer kustomize.SetTimeLimit(time.Hour)()
 	for b.Loop() {
 		findings(b, root)
+	}
+}
+
+// BenchmarkPatches has n patch files, for one object and for an object each.
+func BenchmarkPatches(b *testing.B) {
+	for _, size := range []struct{ objects, patches int }{{1, 300}, {1, 3000}, {300, 300}, {1000, 1000}} {
+		b.Run(fmt.Sprintf("%d objects/%d patches", size.objects, size.patches), func(b *testing.B) {
+			const object = "{apiVersion: v1, kind: ConfigMap, metadata: {name: map-%d}, data: {key: v%d}}\n"
+			var list, objects, patches strings.Builder
+			for i := range size.objects {
+				fmt.Fprintf(&objects, "---\n"+object, i, 0)
+			}
+			for i := range size.patches {
+				fmt.Fprintf(&list, "- path: %d.yaml\n", i)
+				fmt.Fprintf(&patches, "-- %d.yaml --\n"+object, i, i%size.objects, i)
+			}
+			root := project(b, "-- kustomization.yaml --\nresources: [maps.yaml]\npatches:\n"+list.String()+"-- maps.yaml --\n"+objects.String()+patches.String())
+			defer kustomize.SetTimeLimit(time.Hour)()
+			for b.Loop() {
+				if found := findings(b, root); found != "" {
+					b.Fatal(found)
+				}
+			}
+		})
 	}
 }

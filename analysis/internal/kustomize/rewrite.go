@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"net/url"
@@ -17,18 +18,28 @@ import (
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
+// decoded lets the builds of one base share the decoding of its kustomization.
+var decoded syntax.Cache[string, types.Kustomization]
+
 // settingsOf decodes a layer's kustomization as the library does, with what Flux or Argo CD adds.
 func (j *job) settingsOf(l *layers.Layer) (*types.Kustomization, error) {
 	k := &types.Kustomization{Resources: l.Listed}
 	if path := l.Root.Path(); path != "" {
 		text, err := j.read(path)
-		if err == nil {
+		if err != nil {
+			return nil, err
+		}
+		isShared := false
+		if l.Delivery == nil && l.Root.Exists() {
+			*k, isShared = decoded.Get(l.Root.Document(), text, func(*syntax.Document) (k types.Kustomization, sound bool) {
+				sound = k.Unmarshal([]byte(text)) == nil
+				return k, sound
+			})
+		}
+		if !isShared {
 			err = k.Unmarshal([]byte(text))
 		}
-		if err == nil {
-			err = k.CheckEmpty()
-		}
-		if err != nil {
+		if err = cmp.Or(err, k.CheckEmpty()); err != nil {
 			return nil, err
 		}
 	}
@@ -76,8 +87,9 @@ func addDelivery(k *types.Kustomization, d *layers.Delivery) {
 func (r *run) rewrite(l *layers.Layer) ([]byte, error) {
 	k := *r.settings[l.Dir]
 	e := entries{r, l.Dir}
-	k.Resources = keep(e, "resources", k.Resources, localFolder)
-	k.Bases = keep(e, "bases", k.Bases, localFolder) //nolint:staticcheck // Users still write the deprecated fields.
+	if k.Resources = e.resources(&k); r.shortcuts != nil {
+		k.Resources = e.shorten(l.Dir, k.Resources)
+	}
 	k.Components = keep(e, "components", k.Components, localFolder)
 	k.Configurations = keep(e, "configurations", k.Configurations, localFile)
 	k.Crds = keep(e, "crds", k.Crds, localFile)
@@ -121,8 +133,14 @@ func (r *run) rewrite(l *layers.Layer) ([]byte, error) {
 	return json.Marshal(k)
 }
 
+// resources returns the resources and then the bases.
+func (e entries) resources(k *types.Kustomization) []string {
+	return append(keep(e, "resources", k.Resources, localFolder), keep(e, "bases", k.Bases, localFolder)...) //nolint:staticcheck // deprecated fields still build
+}
+
 //nolint:staticcheck // Users still write the deprecated fields.
 func (e entries) rewriteDeprecated(k *types.Kustomization) {
+	k.Bases = nil
 	k.ImageTags = keep(e, "imageTags", k.ImageTags, nil)
 	k.Vars = keep(e, "vars", k.Vars, nil)
 	k.PatchesJson6902 = e.patches("patchesJson6902", k.PatchesJson6902)

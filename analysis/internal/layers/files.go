@@ -2,7 +2,6 @@ package layers
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/decode"
@@ -42,8 +41,10 @@ func isBelow(dir, path string) bool {
 	return below
 }
 
-// placeholder matches what envsubst, Flux and template engines fill in.
-var placeholder = regexp.MustCompile(`\$\{|\{\{|<%`)
+// hasPlaceholder reports whether envsubst, Flux or a template engine fills in a part of a text.
+func hasPlaceholder(text string) bool {
+	return strings.Contains(text, "${") || strings.Contains(text, "{{") || strings.Contains(text, "<%")
+}
 
 // find returns what an entry's path leads to. If that is neither a file nor a
 // folder, the step has been failed or left out.
@@ -53,7 +54,7 @@ func (s *scope) find(step *Step, at Node, written string) (string, Type) {
 		s.leaveOut(step, at, "kyaml does not download "+Code(written)+", so the build goes on without it")
 		return "", Outside
 	}
-	if placeholder.MatchString(written) {
+	if hasPlaceholder(written) {
 		s.leaveOut(step, at, "Another tool fills in "+Code(written)+", so the build goes on without it")
 		return "", Outside
 	}

@@ -2,7 +2,6 @@ package layers
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/internal/kustomization"
@@ -39,7 +38,7 @@ func (s *scope) generate(step *Step, generator Node, kind string) {
 	case changes && len(step.Objects) == 0:
 		conditions := []condition{
 			{name, "kind", func(o *Object) bool { return o.ID().Kind == kind }},
-			{name, "name", func(o *Object) bool { return slices.Contains(o.Values("name"), id.Name) }}, had,
+			{name, "name", func(o *Object) bool { return o.is("name", id.Name) }}, had,
 		}
 		fault := NewFault(MissingTarget, behavior, "The generator has nothing to "+behavior.Value()+", as the build has no "+kind)
 		if len(filter(s.objects, conditions[0])) > 0 {

@@ -83,7 +83,7 @@ func (s *scope) imageEntry(step *Step) {
 func (s *scope) setImage(step *Step, entry Node) {
 	image, name := ImageOf(entry), entry.Field("name").Or(entry)
 	pattern, err := regexp.Compile("^" + image.Name + "(:[^/@]*)?(@.*)?$")
-	if err != nil || placeholder.MatchString(name.Value()) {
+	if err != nil || hasPlaceholder(name.Value()) {
 		return
 	}
 	var names []string

@@ -91,6 +91,9 @@ func (o *Object) Texts() []Node {
 	return texts
 }
 
+// Written returns the paths of the fields that JSON patches and replacements write. The caller must not change them.
+func (o *Object) Written() [][]string { return o.overwritten }
+
 func (o *Object) rename(change func(*ID)) {
 	id := o.ID()
 	if change(&id); id != o.ID() {

@@ -85,6 +85,7 @@ type scope struct {
 	*Plan
 	layer   *Layer
 	objects []*Object
+	known   map[ID]*Object // the objects, while resources are added
 	open    bool
 }
 
@@ -166,7 +167,10 @@ func KustomizationsIn(files Files, dir string) []string {
 // run follows Kustomize's order.
 func (s *scope) run(l *Layer) {
 	outer := s.layer
-	s.layer = l
+	s.layer, s.known = l, map[ID]*Object{}
+	for _, o := range s.objects {
+		s.known[o.ID().key()] = o
+	}
 	s.each("resources", s.addResource)
 	s.each("bases", s.addResource)
 	s.addListed()

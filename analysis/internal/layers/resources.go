@@ -30,15 +30,11 @@ func (s *scope) addFound(step *Step, path string, found Type) {
 	case Folder:
 		step.Objects = s.build(step, path)
 	}
-	known := make(map[ID]*Object, len(s.objects))
-	for _, o := range s.objects {
-		known[o.ID().key()] = o
-	}
 	for _, o := range step.Objects {
-		if first := known[o.ID().key()]; first != nil && step.Suspect == nil && !o.Unsure && !first.Unsure {
+		if first := s.known[o.ID().key()]; first != nil && step.Suspect == nil && !o.Unsure && !first.Unsure {
 			step.Suspect = duplicate(step, first, o)
 		}
-		known[o.ID().key()] = o
+		s.known[o.ID().key()] = o
 	}
 	s.objects = append(s.objects, step.Objects...)
 }

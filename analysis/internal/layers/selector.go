@@ -18,31 +18,39 @@ type condition struct {
 // SelectorFields lists the fields of a selector that name an object, most telling first.
 var SelectorFields = []string{"kind", "name", "namespace", "group", "version"}
 
+// field returns one of [SelectorFields], or the apiVersion.
+func (id ID) field(name string) (value string) {
+	switch name {
+	case "kind":
+		value = id.Kind
+	case "name":
+		value = id.Name
+	case "namespace":
+		value = id.key().Namespace
+	case "group":
+		value, _ = id.GroupVersion()
+	case "version":
+		_, value = id.GroupVersion()
+	case "apiVersion":
+		value = id.APIVersion
+	}
+	return value
+}
+
 // Values returns all that a selector's field may say to match the object.
 func (o *Object) Values(field string) []string {
 	var values []string
 	for _, id := range o.IDs {
-		group, version := id.GroupVersion()
-		var value string
-		switch field {
-		case "kind":
-			value = id.Kind
-		case "name":
-			value = id.Name
-		case "namespace":
-			value = id.key().Namespace
-		case "group":
-			value = group
-		case "version":
-			value = version
-		case "apiVersion":
-			value = id.APIVersion
-		}
-		if value != noNamespace && !slices.Contains(values, value) {
+		if value := id.field(field); value != noNamespace && !slices.Contains(values, value) {
 			values = append(values, value)
 		}
 	}
 	return values
+}
+
+// is reports whether a value is among the object's [Object.Values].
+func (o *Object) is(field, value string) bool {
+	return slices.ContainsFunc(o.IDs, func(id ID) bool { return id.field(field) == value })
 }
 
 // ValuesOf is [Object.Values] for many objects.
@@ -64,12 +72,12 @@ func conditionsOf(selector Node, patterns bool) []condition {
 		if want == "" || n.IsNull() {
 			continue
 		}
-		matches := func(value string) bool { return value == want }
+		holds := func(o *Object) bool { return o.is(field, want) }
 		if patterns && regexp.QuoteMeta(want) != want {
 			pattern, err := regexp.Compile("^(?:" + want + ")$")
-			matches = func(value string) bool { return err != nil || pattern.MatchString(value) }
+			holds = func(o *Object) bool { return err != nil || slices.ContainsFunc(o.Values(field), pattern.MatchString) }
 		}
-		conditions = append(conditions, condition{n, field, func(o *Object) bool { return slices.ContainsFunc(o.Values(field), matches) }})
+		conditions = append(conditions, condition{n, field, holds})
 	}
 	for _, field := range []string{"labelSelector", "annotationSelector"} {
 		n := selector.Field(field)
@@ -94,7 +102,7 @@ func identityOf(patch Node) []condition {
 		{Node: patch.Get("apiVersion"), field: "apiVersion"},
 	} {
 		want := c.Value()
-		c.Node, c.holds = c.Or(patch), func(o *Object) bool { return slices.Contains(o.Values(c.field), want) }
+		c.Node, c.holds = c.Or(patch), func(o *Object) bool { return o.is(c.field, want) }
 		conditions = append(conditions, c)
 	}
 	return append(conditions, condition{patch.Get("metadata", "namespace").Or(patch.Get("metadata")), "namespace", func(o *Object) bool { return o.had(id) }})

@@ -1,8 +1,9 @@
 package layers
 
 import (
-	"regexp"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
 )
 
 func (s *scope) setNamespace(namespace Node) {
@@ -38,8 +39,6 @@ func (s *scope) addSuffix(suffix Node) {
 	s.changeNames(suffix, func(name string) string { return name + suffix.Value() })
 }
 
-var plainName = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]{0,62}$`)
-
 func (s *scope) changeNames(by Node, change func(string) string) {
 	for _, o := range s.objects {
 		if kind := o.IDs[0].Kind; by.Value() == "" || kind == "CustomResourceDefinition" || kind == "APIService" || kind == "Namespace" {
@@ -48,7 +47,7 @@ func (s *scope) changeNames(by Node, change func(string) string) {
 		o.rename(func(id *ID) { id.Name = change(id.Name) })
 		o.set(func(p path) Node {
 			// A name that is wrong as it is written is not the affix's fault.
-			if p.is("metadata", "name") && plainName.MatchString(o.IDs[0].Name) {
+			if p.is("metadata", "name") && len(o.IDs[0].Name) < 64 && len(content.IsDNS1123Subdomain(o.IDs[0].Name)) == 0 {
 				return by
 			}
 			return Node{}
@@ -89,7 +88,7 @@ func Scalable(objects []*Object) []*Object {
 
 func (s *scope) setReplicas(step *Step, entry Node) {
 	name := entry.Field("name")
-	named := filter(s.objects, condition{holds: func(o *Object) bool { return slices.Contains(o.Values("name"), name.Value()) }})
+	named := filter(s.objects, condition{holds: func(o *Object) bool { return o.is("name", name.Value()) }})
 	// A configuration can make other kinds scalable.
 	if step.Objects = Scalable(named); len(step.Objects) == 0 {
 		fault := NewFault(MissingTarget, name.Or(entry), "No Deployment, StatefulSet or ReplicaSet is named "+Code(name.Value()))
@@ -113,7 +112,7 @@ func (s *scope) addVars() {
 		s.Vars = append(s.Vars, step)
 		conditions := conditionsOf(entry.Field("objref"), false)
 		if version := entry.Field("objref", "apiVersion"); version.Value() != "" {
-			conditions = append(conditions, condition{version, "apiVersion", func(o *Object) bool { return slices.Contains(o.Values("apiVersion"), version.Value()) }})
+			conditions = append(conditions, condition{version, "apiVersion", func(o *Object) bool { return o.is("apiVersion", version.Value()) }})
 		}
 		if step.Objects = filter(s.objects, conditions...); len(step.Objects) == 0 && !s.mayMatch(conditions) {
 			s.suspect(step, s.noMatch(MissingTarget, entry, conditions, "The var has no object to take its value from"))
