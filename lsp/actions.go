@@ -80,10 +80,10 @@ func (s *server) codeActions(ctx context.Context, doc document, params *protocol
 	if err != nil {
 		return nil, err
 	}
-	// Editors ask at each move of the cursor, which must not rewrite a large file.
+	// Editors ask at each move of the cursor, which must not rewrite a large file or run a build.
 	isAutomatic := len(params.Context.Only) == 0
 	canDefer := s.client.has("workspace.applyEdit")
-	defersBulk := doc.Len() > largeFile && isAutomatic && canDefer
+	defersBulk := (doc.Len() > largeFile || doc.Role().Kustomized) && isAutomatic && canDefer
 	offered, room := []any{}, maxInlineEdits
 	for i, action := range actions {
 		if !isWanted(action.Kind, params.Context.Only) || isRestated(action, actions, params.Context.Only) {
@@ -200,6 +200,9 @@ func (s *server) editsOf(ctx context.Context, doc document, action format.Action
 		return s.reached(doc, action.File), edits, notes{}, doc.placed(err)
 	}
 	result, err := action.Convert(ctx)
+	if err == nil {
+		err = s.keepsBuilds(ctx, doc, result)
+	}
 	if err != nil {
 		return doc, nil, notes{}, doc.placed(err)
 	}

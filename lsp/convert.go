@@ -13,6 +13,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/format"
 )
 
@@ -48,6 +49,9 @@ func (s *server) convert(ctx context.Context, doc document, argument *convertArg
 		options.Within = new(doc.span(*argument.Range))
 	}
 	result, err := format.Convert(ctx, doc.File, options)
+	if err == nil {
+		err = s.keepsBuilds(ctx, doc, result)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -56,6 +60,26 @@ func (s *server) convert(ctx context.Context, doc document, argument *convertArg
 		s.tell(protocol.MessageTypeInfo, nothingToConvert)
 	}
 	return s.applyAndTell(ctx, label, n, doc.fileEdit(result.Edits()))
+}
+
+// keepsBuilds refuses a conversion that would change what a kustomization or a chart builds.
+func (s *server) keepsBuilds(ctx context.Context, doc document, result format.Result) error {
+	if !result.Changed() || doc.Path == "" {
+		return nil
+	}
+	return changedBuild(doc.name(), format.ChangedBuilds(ctx, s.workspace, []string{doc.Path}, func(f *workspace.File) (format.Result, error) {
+		if f.Text() != doc.Text() {
+			return format.Result{}, protocol.ErrContentModified // and so the client refuses the edit
+		}
+		return result, nil
+	})[doc.Path])
+}
+
+func changedBuild(name, change string) error {
+	if change == "" {
+		return nil
+	}
+	return fmt.Errorf("%s is left as it is, because %s", name, change)
 }
 
 // A folderConversion gathers the edits of files, and is the command's answer.
@@ -70,6 +94,8 @@ type folderConversion struct {
 	// question, unless empty, is what the client asks of each file.
 	question string
 	edits    []fileEdit
+	// changedBuilds says, by path, what converting a file would change in a build.
+	changedBuilds map[string]string
 }
 
 type convertedFile struct {
@@ -112,6 +138,7 @@ func (s *server) convertBelow(ctx context.Context, c *folderConversion, chosen [
 	for _, uri := range chosen {
 		paths = append(paths, pathOf(uri))
 	}
+	c.changedBuilds = format.ChangedBuilds(ctx, s.workspace, paths, func(f *workspace.File) (format.Result, error) { return format.Convert(ctx, f, c.options) })
 	for i := 0; i < len(paths) && ctx.Err() == nil; i++ {
 		if doc, err := s.read(paths[i]); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", paths[i], err))
@@ -131,7 +158,7 @@ func (s *server) convertBelow(ctx context.Context, c *folderConversion, chosen [
 
 func (c *folderConversion) add(ctx context.Context, doc document) error {
 	name, err := filepath.Rel(c.dir, doc.Path)
-	if err != nil {
+	if err = cmp.Or(err, changedBuild(name, c.changedBuilds[doc.Path])); err != nil {
 		return err
 	}
 	result, err := format.Convert(ctx, doc.File, c.options)

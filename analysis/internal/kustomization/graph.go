@@ -2,10 +2,8 @@ package kustomization
 
 import (
 	"path/filepath"
-	"reflect"
 	"slices"
 
-	"github.com/kyaml/kyaml/analysis/internal/discover"
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/store"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -82,21 +80,3 @@ func (l *linker) addPlugins(path string) {
 		}
 	}
 }
-
-var linksTo = store.Query[struct{}, map[string][]Link]{
-	Equal: func(a, b map[string][]Link) bool { return reflect.DeepEqual(a, b) },
-	Compute: func(r *store.Reader, _ struct{}) map[string][]Link {
-		files := slices.DeleteFunc(slices.Clone(discover.Files(r)), func(path string) bool { return !IsFileName(filepath.Base(path)) })
-		byPath := map[string][]Link{}
-		for _, all := range links.GetAll(r, files) {
-			for _, link := range all {
-				byPath[link.To] = append(byPath[link.To], link)
-			}
-		}
-		return byPath
-	},
-}
-
-// LinksTo holds the links of all the project's kustomizations, by what they name.
-// It walks the project. The caller must not change the result.
-func LinksTo(r *store.Reader) map[string][]Link { return linksTo.Get(r, struct{}{}) }

@@ -156,6 +156,23 @@ func GeneratorRefs(generator syntax.Node) []Ref {
 	return r
 }
 
+// IsEnvFile reports whether a generator's input holds a key on each line, and not one value.
+func (r Ref) IsEnvFile() bool { return !strings.EqualFold(r.Node.Parent().Key().Value(), "files") }
+
+// Keys returns the keys that a generator makes of an input with this content.
+func (r Ref) Keys(content string) (keys []string) {
+	if !r.IsEnvFile() {
+		key, _, _ := strings.Cut(r.Node.Value(), "=")
+		return []string{filepath.Base(key)}
+	}
+	for line := range strings.Lines(strings.TrimPrefix(content, "\ufeff")) {
+		if key, _, _ := strings.Cut(strings.TrimSpace(line), "="); key != "" && key[0] != '#' {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
 // PluginRefs lists the files that the settings of a built-in generator or
 // transformer name. The paths start from the folder of the kustomization that
 // runs the plugin, not from that of the settings.

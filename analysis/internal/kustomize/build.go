@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/internal/build"
 	"github.com/kyaml/kyaml/analysis/internal/layers"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -41,6 +42,9 @@ func Build(ctx context.Context, files layers.Files, plan *layers.Plan) (*Result,
 	if plan.Broken || plan.Root == nil {
 		return &Result{Faults: plan.Faults, Failed: true}, nil
 	}
+	if plan.Plain {
+		return plainResult(plan), nil
+	}
 	j := newJob(files, plan)
 	result, err := guarded(ctx, needsOf(plan), j.build)
 	switch {
@@ -60,6 +64,19 @@ func Build(ctx context.Context, files layers.Files, plan *layers.Plan) (*Result,
 }
 
 func failed(faults ...*layers.Fault) *Result { return &Result{Faults: faults, Failed: true} }
+
+// plainResult gives the objects as Kubernetes reads them. A file's own findings tell of one that it cannot read.
+func plainResult(plan *layers.Plan) *Result {
+	var text strings.Builder
+	for _, o := range plan.Objects {
+		document, err := decode.Decoder{}.JSON(o.Source.Node)
+		if err != nil {
+			return failed(&layers.Fault{Place: o.Source.Place(), Rule: layers.BrokenBuild, Message: err.Error(), Linted: true})
+		}
+		fmt.Fprintf(&text, "---\n%s\n", document)
+	}
+	return &Result{Faults: plan.Faults, Output: syntax.Parse(text.String(), syntax.YAML), Objects: plan.Objects}
+}
 
 // A job is one build, which may take several runs of the library.
 type job struct {

@@ -1,7 +1,10 @@
 package kustomize
 
 import (
+	"io/fs"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/kyaml/kyaml/analysis/internal/discover"
 	"github.com/kyaml/kyaml/analysis/internal/disk"
@@ -62,6 +65,17 @@ var realPaths = store.Query[string, string]{
 	},
 }
 
+// realPath follows links once for each folder, since its listing tells which entries are links.
+func realPath(r *store.Reader, path string) string {
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	entries, _ := disk.List(r, dir)
+	at, found := slices.BinarySearchFunc(entries, name, func(entry fs.DirEntry, name string) int { return strings.Compare(entry.Name(), name) })
+	if found && entries[at].Type().IsRegular() {
+		return disk.Child(realPaths.Get(r, dir), name)
+	}
+	return realPaths.Get(r, path)
+}
+
 func (p project) Resolve(path string) (string, layers.Type) {
 	if _, inside := disk.Below(p.top, path); p.top != "" && !inside {
 		return path, layers.Outside
@@ -74,7 +88,7 @@ func (p project) Resolve(path string) (string, layers.Type) {
 		return path, layers.Absent
 	}
 	// The project may itself be behind a link, and keeps the spelling that the editor uses.
-	target := realPaths.Get(p.reads, path)
+	target := realPath(p.reads, path)
 	if way, inside := disk.Below(realPaths.Get(p.reads, p.root), target); inside {
 		target = filepath.Join(p.root, way)
 	} else if p.top != "" {

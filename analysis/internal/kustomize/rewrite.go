@@ -51,19 +51,20 @@ func (j *job) settingsOf(l *layers.Layer) (*types.Kustomization, error) {
 	return k, nil
 }
 
-// addDelivery takes a field that does not decode for empty. Its mistake is for the schema of its kind to find.
-func addDelivery(k *types.Kustomization, d *layers.Delivery) {
-	into := func(n layers.Node, value any) {
-		if text, err := (decode.Decoder{}).JSON(n.Node); err == nil {
-			_ = json.Unmarshal(text, value)
-		}
+// decodeInto takes a field of Flux or Argo CD that does not decode for empty. Its mistake is for the schema of its kind to find.
+func decodeInto(n layers.Node, value any) {
+	if text, err := (decode.Decoder{}).JSON(n.Node); err == nil {
+		_ = json.Unmarshal(text, value)
 	}
+}
+
+func addDelivery(k *types.Kustomization, d *layers.Delivery) {
 	for field, value := range map[string]any{
 		"namespace": &k.Namespace, "namePrefix": &k.NamePrefix, "nameSuffix": &k.NameSuffix,
 		"commonLabels": &k.CommonLabels, "commonAnnotations": &k.CommonAnnotations, //nolint:staticcheck // deprecated fields still build
 	} {
 		if d.Field(field).Exists() {
-			into(d.Field(field), value)
+			decodeInto(d.Field(field), value)
 		}
 	}
 	for _, entry := range d.Field("components").List() {
@@ -71,11 +72,11 @@ func addDelivery(k *types.Kustomization, d *layers.Delivery) {
 	}
 	for _, entry := range d.Field("patches").List() {
 		k.Patches = append(k.Patches, types.Patch{})
-		into(entry, &k.Patches[len(k.Patches)-1])
+		decodeInto(entry, &k.Patches[len(k.Patches)-1])
 	}
 	for _, entry := range d.Field("replicas").List() {
 		k.Replicas = append(k.Replicas, types.Replica{})
-		into(entry, &k.Replicas[len(k.Replicas)-1])
+		decodeInto(entry, &k.Replicas[len(k.Replicas)-1])
 	}
 	for _, entry := range d.Field("images").List() {
 		image := layers.ImageOf(entry)
@@ -130,7 +131,25 @@ func (r *run) rewrite(l *layers.Layer) ([]byte, error) {
 			return nil, err
 		}
 	}
+	if !e.leaves("commonMetadata", 0, 0) {
+		k.Transformers = append(k.Transformers, metadataTransformers(l.Delivery.Field("commonMetadata"))...)
+	}
 	return json.Marshal(k)
+}
+
+// metadataTransformers does as Flux, which sets commonMetadata last, and on the objects' own metadata only.
+func metadataTransformers(metadata layers.Node) (transformers []string) {
+	for _, each := range [][2]string{{"LabelTransformer", "labels"}, {"AnnotationsTransformer", "annotations"}} {
+		var pairs map[string]string
+		if decodeInto(metadata.Get(each[1]), &pairs); len(pairs) > 0 {
+			settings, _ := json.Marshal(map[string]any{
+				"apiVersion": "builtin", "kind": each[0], "metadata": types.ObjectMeta{Name: "commonMetadata"},
+				each[1]: pairs, "fieldSpecs": []types.FieldSpec{{Path: "metadata/" + each[1], CreateIfNotPresent: true}},
+			})
+			transformers = append(transformers, string(settings))
+		}
+	}
+	return transformers
 }
 
 // resources returns the resources and then the bases.

@@ -74,8 +74,15 @@ var linksIn = store.Query[string, []link]{Equal: slices.Equal[[]link], Compute: 
 		}
 		from := build.Target{Builder: Builder{}, Path: built, Variant: strconv.Itoa(i) + " " + path}
 		links = append(links, link{from, path}, link{from, built})
+		var ways []string
+		if len(layers.KustomizationsIn(p, built)) == 0 {
+			ways = delivery.Candidates(p, built)
+		}
 		for _, component := range delivery.Field("components").List() {
-			to, _ := p.Resolve(filepath.Join(built, component.Value()))
+			ways = append(ways, component.Value())
+		}
+		for _, way := range ways {
+			to, _ := p.Resolve(filepath.Join(built, way))
 			links = append(links, link{from, to})
 		}
 	}
@@ -96,39 +103,35 @@ var readers = store.Query[struct{}, map[string][]build.Target]{
 	},
 }
 
+// Above returns every kustomization and delivery that reads a file, itself or through others, nearest first.
+func Above(r *store.Reader, path string) (above []build.Target) {
+	named := readers.Get(r, struct{}{})
+	next := slices.Clip(named[path])
+	if name := filepath.Base(path); kustomization.IsFileName(name) {
+		if file := disk.Tree(r, path, syntax.YAML); file != nil && kustomization.Is(name, kustomization.Root(file)) {
+			next = append(next, folderTarget(filepath.Dir(path)))
+		}
+	}
+	for seen := map[build.Target]bool{}; len(next) > 0; next = next[1:] {
+		if t := next[0]; !seen[t] {
+			if seen[t], above = true, append(above, t); t.Variant == "" {
+				next = append(next, named[t.Path]...)
+			}
+		}
+	}
+	return above
+}
+
 // Targets returns the outermost builds that read a file. A base is built only as part of its overlays.
 func (Builder) Targets(r *store.Reader, path string) []build.Target {
-	named := readers.Get(r, struct{}{})
-	isKustomization := kustomization.IsFileName(filepath.Base(path))
-	if isKustomization {
-		file := disk.Tree(r, path, syntax.YAML)
-		isKustomization = file != nil && kustomization.Is(filepath.Base(path), kustomization.Root(file))
-	}
-	if len(named) == 0 && !isKustomization {
+	folders := Above(r, path)
+	if len(folders) == 0 {
 		return nil
 	}
-	p := projectOf(r, filepath.Dir(path))
-	next := slices.Concat(named[path], listers(p, named, path))
-	if isKustomization {
-		next = append(next, folderTarget(filepath.Dir(path)))
-	}
-	var targets, folders []build.Target
-	for seen := map[build.Target]bool{}; len(next) > 0; next = next[1:] {
-		t := next[0]
-		if seen[t] {
-			continue
-		}
-		seen[t] = true
-		var outer []build.Target
-		if t.Variant == "" {
-			outer, folders = slices.Concat(named[t.Path], listers(p, named, t.Path)), append(folders, t)
-		}
-		if next = append(next, outer...); len(outer) == 0 {
-			targets = append(targets, t)
-		}
-	}
+	named := readers.Get(r, struct{}{})
+	targets := slices.DeleteFunc(slices.Clone(folders), func(t build.Target) bool { return t.Variant == "" && len(named[t.Path]) > 0 })
 	order := func(a, b build.Target) int { return strings.Compare(a.Path+"\x00"+a.Variant, b.Path+"\x00"+b.Variant) }
-	if len(folders) > 0 && len(targets) == 0 {
+	if len(targets) == 0 {
 		return []build.Target{firstOfCycle(named, folders, order)}
 	}
 	slices.SortFunc(targets, order)
@@ -150,22 +153,7 @@ func firstOfCycle(named map[string][]build.Target, folders []build.Target, order
 	return first
 }
 
-// listers returns the Flux builds that find a file or folder by walking a folder with no kustomization.
-func listers(p project, named map[string][]build.Target, path string) (targets []build.Target) {
-	for dir := range disk.Upward(filepath.Dir(path)) {
-		if _, inside := disk.Below(p.root, dir); !inside || len(layers.KustomizationsIn(p, dir)) > 0 {
-			break
-		}
-		for _, t := range named[dir] {
-			if t.Variant != "" && t.Path == dir {
-				targets = append(targets, t)
-			}
-		}
-	}
-	return targets
-}
-
-// At prefers the folder's own kustomization to what Flux makes of the folder.
+// At prefers the folder's own kustomization to what Flux or Argo CD makes of the folder.
 func (Builder) At(r *store.Reader, dir string, _ []string) (build.Target, bool) {
 	if len(layers.KustomizationsIn(projectOf(r, dir), dir)) > 0 {
 		return folderTarget(dir), true

@@ -1,7 +1,6 @@
 package layers
 
 import (
-	"path/filepath"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/internal/kustomization"
@@ -25,7 +24,7 @@ func (s *scope) generate(step *Step, generator Node, kind string) {
 		}
 		content, _ := s.files.Read(file)
 		s.grow(len(content), at)
-		for _, key := range keysOfInput(at, content) {
+		for _, key := range ref.Keys(content) {
 			data[key] = at
 		}
 	}
@@ -85,21 +84,4 @@ func (s *scope) recordGenerator(o *Object, generator, identity Node, data map[st
 			o.set(pairIn(options.Field("annotations"), "annotations"))
 		}
 	}
-}
-
-// keysOfInput returns the keys that an item of files or envs gives.
-func keysOfInput(entry Node, content string) []string {
-	if strings.EqualFold(entry.Parent().Key().Value(), "files") {
-		key, _, named := strings.Cut(entry.Value(), "=")
-		if !named {
-			key = filepath.Base(key)
-		}
-		return []string{key}
-	}
-	var keys []string
-	for line := range strings.Lines(content) {
-		key, _, _ := strings.Cut(strings.TrimSpace(line), "=")
-		keys = append(keys, key)
-	}
-	return keys
 }

@@ -34,6 +34,9 @@ func (s *scope) patch(step *Step, documents []Node, target, options Node) {
 	if target.IsNull() {
 		target = Node{}
 	}
+	if len(documents) > 0 && documents[0].Kind() == syntax.Seq && !documents[0].Host().Exists() && documents[0].Document().IsTemplateText() {
+		s.leaveOut(step, step.Node, "The patch is a template of another tool, so the build goes on without it")
+	}
 	if target.Exists() {
 		conditions := conditionsOf(target, true)
 		step.Objects = filter(s.objects, conditions...)
@@ -89,7 +92,7 @@ func (s *scope) part(whole *Step, index int, n Node) *Step {
 
 func (s *scope) mergePatch(step *Step, target, options Node) {
 	patch := step.Node
-	if strings.HasSuffix(patch.Get("kind").Value(), "List") && patch.Get("items").Exists() {
+	if isList(patch) {
 		for _, item := range patch.Get("items").List() {
 			s.mergePatch(s.addStep(&Step{Key: step.Key, Node: item, Objects: step.Objects}), target, options)
 		}

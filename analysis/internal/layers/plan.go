@@ -32,6 +32,8 @@ type Plan struct {
 	Broken bool
 	// Open says that a part could not be read.
 	Open bool
+	// Plain says that Argo CD applies the objects as they are written, without Kustomize.
+	Plain bool
 
 	files     Files
 	delivery  *Delivery
@@ -44,7 +46,7 @@ type Plan struct {
 // A Layer is one use of a kustomization.
 type Layer struct {
 	Dir  string
-	Root Node // absent in a folder for which Flux makes up a kustomization
+	Root Node // absent in a folder with no kustomization, which Flux or Argo CD deploys
 	// Listed holds the resources of such a folder.
 	Listed []string
 	// Delivery is set on the outermost layer of a Flux or Argo CD build.
@@ -133,8 +135,9 @@ func (s *scope) enter(dir string, from Node) *Layer {
 	l := &Layer{Dir: dir, parent: s.layer}
 	names := KustomizationsIn(s.files, dir)
 	switch {
-	case len(names) == 0 && s.layer == nil && s.delivery != nil && s.delivery.Flux:
-		l.Listed = s.manifestsBelow(dir, dir)
+	case len(names) == 0 && s.layer == nil && s.delivery != nil:
+		s.Plain = !s.delivery.Flux
+		l.Listed = s.manifestsIn(dir)
 		return l
 	case len(names) == 0:
 		fault := NewFault(MissingFile, from, "The folder "+Code(from.Value())+" has no `kustomization.yaml`")
@@ -199,6 +202,10 @@ func (s *scope) run(l *Layer) {
 	s.each("replacements", func(step *Step) { s.replaceEntry(step, step.Node) })
 	s.addPlugins("transformers")
 	s.addPlugins("validators")
+	s.one("commonMetadata", func(metadata Node) {
+		s.addLabels(metadata.Get("labels"))
+		s.addAnnotations(metadata.Get("annotations"))
+	})
 	s.addVars()
 	if schema := l.Root.Field("openapi", "path"); schema.Exists() {
 		s.addConfiguration(s.newStep("openapi", 0, schema))

@@ -2,7 +2,6 @@ package layers
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/spell"
@@ -24,7 +23,9 @@ func (s *scope) addListed() {
 func (s *scope) addFound(step *Step, path string, found Type) {
 	switch found {
 	case File:
-		if documents, sound := s.documents(path, step.Node); sound {
+		if documents, sound := s.documents(path, step.Node); sound && s.Plain {
+			s.addPlain(documents)
+		} else if sound {
 			step.Objects = s.objectsOf(step, documents)
 		}
 	case Folder:
@@ -101,7 +102,7 @@ func (s *scope) objectsOf(step *Step, documents []Node) []*Object {
 	for _, root := range documents {
 		switch {
 		case isBlank(root):
-		case strings.HasSuffix(root.Get("kind").Value(), "List") && root.Get("items").Exists():
+		case isList(root):
 			objects = append(objects, s.objectsOf(step, root.Get("items").List())...)
 		case root.Document().IsTemplateText() && lacksIdentity(root) != nil:
 			s.leaveOut(step, step.Node, Code(step.Node.Value())+" is a template of another tool, so the build goes on without it")
@@ -113,6 +114,10 @@ func (s *scope) objectsOf(step *Step, documents []Node) []*Object {
 		}
 	}
 	return objects
+}
+
+func isList(root Node) bool {
+	return strings.HasSuffix(root.Get("kind").Value(), "List") && root.Get("items").Exists()
 }
 
 func isBlank(root Node) bool {
@@ -153,34 +158,4 @@ func Keys(n syntax.Node) []string {
 		keys = append(keys, key.Value())
 	}
 	return keys
-}
-
-// manifestsBelow lists what Flux takes from a folder that has no kustomization:
-// every manifest, and each inner folder that has one as a whole.
-func (s *scope) manifestsBelow(top, dir string) []string {
-	var listed []string
-	for _, name := range s.files.List(dir) {
-		path := filepath.Join(dir, name)
-		resolved, found := s.files.Resolve(path)
-		way, _ := filepath.Rel(top, path)
-		switch {
-		case strings.HasPrefix(name, "."):
-		case found == Folder && resolved == path && len(KustomizationsIn(s.files, path)) == 0:
-			listed = append(listed, s.manifestsBelow(top, path)...)
-		case found == Folder && resolved == path, found == File && s.isManifest(resolved):
-			listed = append(listed, way)
-		}
-	}
-	return listed
-}
-
-// isManifest passes over other YAML, which the source's ignore rules may well keep from Flux.
-func (s *scope) isManifest(path string) bool {
-	if ext := filepath.Ext(path); ext != ".yaml" && ext != ".yml" {
-		return false
-	}
-	file := s.files.Tree(path)
-	return file != nil && slices.ContainsFunc(Documents(path, file), func(root Node) bool {
-		return root.Get("apiVersion").Exists() && root.Get("kind").Exists() && !root.Document().IsTemplateText()
-	})
 }

@@ -14,6 +14,9 @@ import (
 // null, which Kustomize treats otherwise when it is written as nothing.
 func (p *Plan) Spellings() iter.Seq[Node] {
 	return func(yield func(Node) bool) {
+		if p.Plain {
+			return
+		}
 		for _, o := range p.Objects {
 			texts := o.Texts()
 			for i, text := range texts {

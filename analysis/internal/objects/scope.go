@@ -1,6 +1,7 @@
 package objects
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"path/filepath"
@@ -8,7 +9,9 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/kustomization"
+	"github.com/kyaml/kyaml/analysis/internal/kustomize"
 	"github.com/kyaml/kyaml/analysis/internal/store"
+	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
@@ -34,36 +37,21 @@ func scopeOf(r *store.Reader, path string) map[string]bool {
 	if path == "" {
 		return nil
 	}
-	linksTo := kustomization.LinksTo(r)
-	above := reachable([]string{path}, func(file string) (listers []string) {
-		links := linksTo[file]
-		if kustomization.IsFileName(filepath.Base(file)) {
-			links = linksTo[filepath.Dir(file)]
+	next := []string{path}
+	for _, t := range kustomize.Above(r, path) {
+		next = append(next, cmp.Or(kustomization.FileIn(r, t.Path), path))
+	}
+	scope := map[string]bool{}
+	for ; len(next) > 0; next = next[1:] {
+		if !scope[next[0]] {
+			scope[next[0]] = true
+			next = append(next, listedBy(r, next[0])...)
 		}
-		for _, link := range links {
-			if link.Use != kustomization.GeneratorInput {
-				listers = append(listers, link.From)
-			}
-		}
-		return listers
-	})
-	scope := reachable(slices.Collect(maps.Keys(above)), func(file string) []string { return listedBy(r, file) })
+	}
 	for _, file := range filesIn.Get(r, filepath.Dir(path)) {
 		scope[file] = true
 	}
 	return scope
-}
-
-// reachable returns from and all that next leads to, step by step.
-func reachable[T comparable](from []T, next func(T) []T) map[T]bool {
-	seen := map[T]bool{}
-	for ; len(from) > 0; from = from[1:] {
-		if !seen[from[0]] {
-			seen[from[0]] = true
-			from = append(from, next(from[0])...)
-		}
-	}
-	return seen
 }
 
 // A Candidate is a name that a reference could have, with the object that declares it.
@@ -97,6 +85,28 @@ func Candidates(ctx context.Context, f *workspace.File, m Mention) (found []Cand
 			for _, name := range e.Names(m.Part) {
 				found = append(found, Candidate{name, e.ID})
 			}
+			if m.Part == DataKey && kustomization.IsFileName(filepath.Base(e.Path)) {
+				found = append(found, keysOfEnvs(r, e)...)
+			}
+		}
+	}
+	return found
+}
+
+// keysOfEnvs returns the keys that a generator takes from its env files.
+func keysOfEnvs(r *store.Reader, e Entry) (found []Candidate) {
+	file := disk.Tree(r, e.Path, syntax.YAML)
+	if file == nil {
+		return nil
+	}
+	generator, _ := e.Object(file)
+	for _, ref := range kustomization.GeneratorRefs(generator.Node) {
+		if !ref.IsEnvFile() {
+			continue
+		}
+		content, _ := disk.Bytes(r, ref.In(filepath.Dir(e.Path)))
+		for _, key := range ref.Keys(content) {
+			found = append(found, Candidate{Name{Part: DataKey, Value: key}, e.ID})
 		}
 	}
 	return found
