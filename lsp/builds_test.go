@@ -133,3 +133,20 @@ func TestFindingsOfFilesThatAreNotOpen(t *testing.T) {
 	e.close(base)
 	next(0)
 }
+
+// The replacement hides from all but a build that the patch meets the Service, and would take its quotes.
+func TestAConversionThatChangesABuildIsRefused(t *testing.T) {
+	e := start(t, "workspace.applyEdit")
+	e.write("base/kustomization.yaml", "resources: [service.yaml]\nreplacements: [{sourceValue: stove, targets: [{select: {kind: Service}}]}]\n")
+	e.write("live/kustomization.yaml", `resources: [../base]
+patches:
+- patch: "{apiVersion: v1, kind: Service, metadata: {name: stove}, spec: {ports: [{port: 80, targetPort: 8080}]}}"
+`)
+	e.write("base/service.yaml", "apiVersion: v1\nkind: Service\nmetadata:\n  name: oven\nspec:\n  ports:\n    - port: 80\n      targetPort: http\n")
+	const why = "service.yaml is left as it is, because the build of live would change: `spec.ports[0].targetPort`"
+	reply := e.request(execute, commandOf("kyaml.convert", object{"uri": e.openSaved("base/service.yaml")}))
+	wantText(t, "the refusal", jsonOf(reply), why)
+	plan := call[folderConversion](e, execute, commandOf("kyaml.convertFolder", object{"uri": e.uri("base"), "dryRun": true}))
+	wantText(t, "what is left", strings.Join(plan.Left, "\n"), why)
+	want(t, "the files that are converted", len(plan.Files), 1)
+}

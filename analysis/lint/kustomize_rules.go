@@ -37,7 +37,7 @@ func kustomizeRules() []*Rule {
 		Severity: Warning,
 		Summary:  "An item of `images`, a patch's `target` or a replacement's target matches nothing.",
 		Doc: "Kustomize skips it without a word, so the old tag or value is deployed. An entry of a Component is reported only if it\n" +
-			"matches nothing in any build, and no entry is where a remote base or a chart may hold its object.",
+			"matches nothing in any build, and no entry is where a remote base or a chart may hold its object, or where there are no objects yet.",
 		Bad: listed + "images:\n  - name: shpo\n    newTag: v2\n", Good: listed + "images:\n  - name: shop\n    newTag: v2\n",
 		ExamplePath: path, ExampleFiles: files,
 	}, {

@@ -45,7 +45,7 @@ func checkReferredName(p *projectPass, m objects.Mention) {
 		for _, name := range spellings {
 			f := Finding{Span: head(m.Node), Message: "No " + m.Object.Kind + " here is named " + code(m.Value)}
 			switch {
-			case name == m.Value && generatedSuffix().MatchString(other.Name):
+			case name == m.Value && other.Namespace == m.Object.Namespace && generatedSuffix().MatchString(other.Name):
 				f.Message = "The build names this " + m.Object.Kind + " " + code(other.Name) + ", but does not change this field: " +
 					"list the field under `nameReference` in `configurations`, or set `disableNameSuffixHash`"
 			case isNameTypo(m.Value, name):

@@ -33,7 +33,8 @@ func (in *inspection) report(f Finding) {
 		return
 	}
 	n := in.doc.NodeAt(f.Start)
-	if in.isIgnoredByReader(n) {
+	isMissing := in.ruleOf(f).Name == "missing-field" && in.file.Path != ""
+	if in.isIgnoredByReader(n) || isMissing && kustomize.MayBeSupplied(in.file.Reads(), in.subject.Node.Get("kind").Value(), f.Message) {
 		return
 	}
 	if f.Severity == 0 {
@@ -63,6 +64,8 @@ func (in *inspection) isIgnoredByReader(n syntax.Node) bool {
 	root := in.doc.Root()
 	isName := n.Exists() && (n == root.Get("metadata").Get("name") || n == root.Get("metadata").Get("namespace"))
 	switch {
+	case in.role.Name == role.Patch && n.IsKey() && isRemoval(n.Parent().After(n)):
+		return true // The field may be one of the kind that the object had before.
 	case in.role.Targeted:
 		return isName || n == root.Get("apiVersion") || n == root.Get("kind")
 	case in.role.Name == role.Encrypted:
@@ -73,6 +76,11 @@ func (in *inspection) isIgnoredByReader(n syntax.Node) bool {
 	}
 	// A kustomization may replace a name, so its form is judged in the builds.
 	return in.role.Kustomized && isName && in.current.Name == "invalid-value"
+}
+
+// isRemoval reports whether a value in a patch takes its field away.
+func isRemoval(value syntax.Node) bool {
+	return value.Get("$patch").Value() == "delete" || value.IsPlain() && (value.IsEmpty() || value.Value() == "null" || value.Value() == "~")
 }
 
 // touchesExpression reports whether Chainsaw computes a node, its value or something around it.

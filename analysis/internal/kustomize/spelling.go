@@ -13,6 +13,9 @@ import (
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
+// pause is how long typing must rest before a server looks at other files.
+const pause = 150 * time.Millisecond
+
 // Scalars names some scalars of one file. It goes by objects and paths, so it outlasts most edits.
 type Scalars struct{ names string }
 
@@ -44,7 +47,7 @@ func newScalarQuery(pick func(*layers.Plan) iter.Seq[layers.Node]) *scalarQuery 
 		}
 		return names
 	}
-	q.last = store.Query[string, Scalars]{Pause: 150 * time.Millisecond, Equal: store.Same[Scalars], Compute: q.now}
+	q.last = store.Query[string, Scalars]{Pause: pause, Equal: store.Same[Scalars], Compute: q.now}
 	return q
 }
 

@@ -27,8 +27,7 @@ func Deliveries(root Node) []*Delivery {
 	id, spec := IDOf(root), root.Get("spec")
 	switch group, _ := id.GroupVersion(); {
 	case group == "kustomize.toolkit.fluxcd.io" && id.Kind == "Kustomization":
-		// An ExternalArtifact is laid out anew, so its paths are not the repository's.
-		if spec.Get("path").Value() != "" && spec.Get("sourceRef", "kind").Value() != "ExternalArtifact" {
+		if spec.Get("path").Value() != "" {
 			return []*Delivery{{Flux: true, Path: spec.Get("path"), Name: id.Name, settings: spec, source: spec.Get("sourceRef", "name").Value()}}
 		}
 	case group == "argoproj.io" && id.Kind == "Application":

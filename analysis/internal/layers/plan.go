@@ -271,7 +271,8 @@ func (s *scope) suspect(step *Step, f *Fault) {
 // expectMatch records an entry that Kustomize ignores without a word if it matches
 // nothing. One that a build uses twice need only match once.
 func (s *scope) expectMatch(entry Node, matches bool, fault func() *Fault) {
-	if matches || s.open {
+	// With no objects at all, the kustomization is a form that is still to be filled in.
+	if matches || s.open || len(s.objects) == 0 && !s.layer.component {
 		s.misses[entry.Place()] = nil
 	} else if _, seen := s.misses[entry.Place()]; !seen {
 		f := fault()
