@@ -11,6 +11,7 @@ import {
   type LanguageClientOptions,
 } from "vscode-languageclient/node";
 import type { Form, Rendering, RenderRequest, Values } from "../../form/model.js";
+import { ActionCommands } from "./action-commands.js";
 import { selector } from "./documents.js";
 import { messageOf } from "./failure.js";
 import { Program } from "./program.js";
@@ -76,6 +77,7 @@ export class Server implements vscode.Disposable {
   /** Fires when the state or the settings change, and with them perhaps any answer. */
   readonly onDidChange = this.#changed.event;
 
+  readonly #actionCommands = new ActionCommands();
   readonly #subscriptions: vscode.Disposable;
   #client: LanguageClient | undefined;
   #crashes: number[] = [];
@@ -90,6 +92,7 @@ export class Server implements vscode.Disposable {
     this.program = new Program(extension);
     this.#subscriptions = vscode.Disposable.from(
       this.#changed,
+      this.#actionCommands,
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.#followProgram()),
       vscode.workspace.onDidChangeConfiguration((change) => this.#reconfigure(change)),
     );
@@ -168,6 +171,11 @@ export class Server implements vscode.Disposable {
           this.saveGuard.forbidsFormatting(document) ? [] : next(document, range, options, token),
         provideOnTypeFormattingEdits: (document, position, typed, options, token, next) =>
           ownChoice(vscode.workspace.getConfiguration("editor", document), "formatOnType") === false ? [] : next(document, position, typed, options, token),
+        resolveCodeAction: async (action, token, next) => {
+          const resolved = await next(action, token);
+          if (resolved) this.#actionCommands.bind(resolved);
+          return resolved;
+        },
         workspace: {
           configuration: ({ items }) =>
             items.map(({ section = "kyaml", scopeUri }) => serverSettings(section, scopeUri ? vscode.Uri.parse(scopeUri) : undefined)),
