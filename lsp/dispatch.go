@@ -62,6 +62,7 @@ func (s *server) cancelRequest(params *protocol.CancelParams) error {
 
 // handle takes each message of the client.
 func (s *server) handle(ctx context.Context, message *jsonrpc2.Request) (any, error) {
+	growStack(0)
 	if entry := s.log.Check(zap.DebugLevel, "handled"); entry != nil {
 		start := time.Now()
 		defer func() { entry.Write(zap.String("method", message.Method()), zap.Duration("took", time.Since(start))) }()
@@ -78,6 +79,15 @@ func (s *server) handle(ctx context.Context, message *jsonrpc2.Request) (any, er
 		return nil, toResponseError(err)
 	}
 	return result, nil
+}
+
+// growStack makes room while the stack is shallow. Each request leaves the next message
+// to a new goroutine, whose stack would else be copied several times, deep in a check.
+//
+//go:noinline
+func growStack(at int) byte {
+	var room [20 << 10]byte
+	return room[at]
 }
 
 func (s *server) notified(method string, params []byte) (err error) {

@@ -53,7 +53,9 @@ func serveLSP(cmd *cobra.Command, logFile, logLevel string) error {
 	if report.IsTerminal(cmd.InOrStdin()) {
 		fmt.Fprintln(cmd.ErrOrStderr(), "kyaml lsp is waiting for an editor on standard input. Press Ctrl+C to stop.")
 	}
-	err = lsp.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), lsp.Options{
+	in, restore := pollable(cmd.InOrStdin())
+	defer restore()
+	err = lsp.Serve(cmd.Context(), in, cmd.OutOrStdout(), lsp.Options{
 		Version: cmd.Root().Version, Logger: logger, SettingsFile: flagValue(cmd, configFlag),
 	})
 	if errors.Is(err, lsp.ErrNoShutdown) {
