@@ -72,13 +72,27 @@ func (c *Chart) Defaults(s *Statement, e *Expr) []Default {
 
 // setsApart reports whether a condition around s compares a value with its very
 // default, which is how a chart gives a text such as "-" a meaning of its own.
+// An empty default is also set apart by a condition that asks for the value.
 func (s *Statement) setsApart(d Default) bool {
+	for block, steps := s.Block, 0; block != nil && d.isEmpty() && steps < maxChain; block, steps = block.Block, steps+1 {
+		if block.asksFor(block.Expr, d.Path) {
+			return true
+		}
+	}
 	for c, steps := s.scope.comparisons, 0; c != nil && steps < maxChain; c, steps = c.next, steps+1 {
 		if c.text == d.Text && slices.Equal(c.path, d.Path) {
 			return true
 		}
 	}
 	return false
+}
+
+// asksFor reports whether a condition of s is false where the value at path is empty.
+func (s *Statement) asksFor(condition *Expr, path Path) bool {
+	if condition = condition.bare(); condition.Calls() == "and" {
+		return slices.ContainsFunc(condition.Args, func(e *Expr) bool { return s.asksFor(e, path) })
+	}
+	return condition.Calls() != "default" && slices.Equal(s.PathOf(condition), path)
 }
 
 // firstSet returns the defaults of the first choice that is not known to be empty.

@@ -79,7 +79,8 @@ func (sp splice) openAt(column int) syntax.Node {
 	for n := sp.before; n.Exists(); n = n.Parent() {
 		if n.Style() == syntax.Block && n.Indent() == column {
 			// A list may stand at its key's column, where a key ends it.
-			if n.Kind() != syntax.Seq || sp.sample().Kind() != syntax.Map {
+			// An empty map is also what charts write for an empty list.
+			if sample := sp.sample(); n.Kind() != syntax.Seq || sample.Kind() != syntax.Map || sample.Len() == 0 && n.Parent().Indent() != column {
 				return n
 			}
 		}

@@ -122,6 +122,17 @@ func TestTrace(t *testing.T) {
 	}
 }
 
+func TestAPlainMapMayReplaceValues(t *testing.T) {
+	const dig = `{{ dig "name" "" .Values }}`
+	if _, faults := run(t.Context(), dig, sampleValues(t)); len(faults) != 1 {
+		t.Errorf("%d faults, but Helm's dig refuses .Values itself", len(faults))
+	}
+	text, faults := run(t.Context(), `{{ $_ := set . "Values" (dict "name" "other") }}`+dig, sampleValues(t))
+	if len(faults) > 0 || text.Data != "other" {
+		t.Errorf("got %q and %d faults", text.Data, len(faults))
+	}
+}
+
 func TestLimits(t *testing.T) {
 	const doubling = `{{ $x := list 1 }}{{ range until 60 }}{{ $x = list $x $x }}{{ end }}`
 	for name, text := range map[string]string{

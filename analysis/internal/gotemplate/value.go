@@ -215,6 +215,10 @@ func (v Value) member(key string, data any) Value {
 			for i := len(args) - 2; i >= 0; i -= 2 {
 				if name, _ := args[i].Data.(string); name == key && isSame(args[i+1].Data, data) {
 					found = args[i+1]
+					// A template may have put a plain map in the place of .Values.
+					was, _ := found.Data.(map[string]any)
+					now, _ := data.(map[string]any)
+					found.typed = found.typed && addressOf(was) == addressOf(now)
 					found.Data, found.constant = data, false
 					return found
 				}

@@ -227,8 +227,20 @@ func (c *checker) isToBlame(result *rendering.Rendering, f gotemplate.Fault, s s
 		}
 		// In a branch, an empty value is one more that goes with the switch. So is the entry of an empty map.
 		return s.settings == nil || !c.isForInstaller(result, f)
+	case gotemplate.PrintedCollection:
+		return !hasOtherForm(place, s)
 	}
 	return true
+}
+
+// hasOtherForm reports whether a value is an item of a list that the chart takes in two forms. The default
+// has the one whose fields are read, and whoever gives the value that picks the other replaces the list too.
+func hasOtherForm(place *gotemplate.Place, s scope) bool {
+	if place == nil || len(place.Keys()) == 0 {
+		return false
+	}
+	_, isItem := place.Step.(int)
+	return isItem && slices.ContainsFunc(s.settings, rendering.Setting.StandsIn)
 }
 
 // isRequest reports whether a fail may only ask for a value, although no stand-in silenced it.
