@@ -15,8 +15,11 @@ var mistypedBlockHeaderRule = Rule{
 func checkBlockHeaders(p *pass) {
 	text := p.doc.Text()
 	for _, style := range [...]string{">", "|"} {
-		for at := range p.doc.Occurrences(style) {
-			if at == 0 || text[at-1] != '-' || skipBlanks(text, at+1) != p.doc.Line(at).End {
+		if !p.doc.Contains(style) { // one rare byte is quicker to find
+			continue
+		}
+		for at := range p.doc.Occurrences("-" + style) {
+			if at++; skipBlanks(text, at+1) != p.doc.Line(at).End {
 				continue
 			}
 			if n := p.doc.NodeAt(at); n.IsPlain() && !n.InFlow() && n.Content().Start == at-1 && hasBreak(n.Text()) {

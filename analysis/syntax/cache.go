@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"sync/atomic"
+	"unsafe"
 )
 
 // A Cache remembers a value for each document, for as long as the document
@@ -12,56 +13,65 @@ import (
 // A value must not hold offsets of the file. Declare a Cache as a package
 // variable; it is safe for concurrent use.
 type Cache[K comparable, V any] struct {
-	_ byte // gives each cache an address of its own
+	bit atomic.Uint64 // its place in memo.nothing, once it has one
 }
 
 // A memo is a short immutable list with an entry for each cache.
-type memo struct{ head atomic.Pointer[memoEntry] }
+type memo struct {
+	head atomic.Pointer[memoEntry]
+	// nothing stands in for the entries of the caches that have no key and nothing to tell, as most do.
+	nothing atomic.Uint64
+}
 
 type memoEntry struct {
-	held held
-	next *memoEntry
+	cache *atomic.Uint64 // stands for the cache, whatever its type
+	held  any
+	next  *memoEntry
 }
 
-type held interface{ isOf(cache any) bool }
-
-// An owner is a cache with a key. All documents of one [Cache.Collect] share it, as keys are large.
-type owner[K comparable] struct {
-	cache any
-	key   K
-}
-
+// A keyed points to its key, which is large, so that the documents of one [Cache.Collect] share that.
 type keyed[K comparable, V any] struct {
-	*owner[K]
+	key   *K
 	value V
 	keep  bool
 }
 
-func (o *owner[K]) isOf(cache any) bool { return o.cache == cache }
+var keylessCaches atomic.Uint32
 
-func recall[V any, K comparable](m *memo, cache any, key *K) *keyed[K, V] {
+// bitOf returns the cache's bit in memo.nothing, or 0 if it has a key or none is left.
+func (c *Cache[K, V]) bitOf(key K) uint64 {
+	if unsafe.Sizeof(key) == 0 && c.bit.Load() == 0 && keylessCaches.Load() < 64 {
+		c.bit.CompareAndSwap(0, 1<<(keylessCaches.Add(1)-1))
+	}
+	return c.bit.Load()
+}
+
+func recall[V any, K comparable](m *memo, cache *atomic.Uint64, key *K) *keyed[K, V] {
 	for entry := m.head.Load(); entry != nil; entry = entry.next {
-		if held, ok := entry.held.(*keyed[K, V]); ok && held.cache == cache && held.key == *key {
-			return held
+		if entry.cache == cache {
+			if held := entry.held.(*keyed[K, V]); held.key == key || *held.key == *key {
+				return held
+			}
+			break
 		}
 	}
 	return nil
 }
 
 // remember may lose an entry to a concurrent call, which costs one recomputation.
-func remember[K comparable, V any](m *memo, value *keyed[K, V]) {
-	m.head.Store(&memoEntry{value, m.head.Load().without(value.cache)})
+func remember(m *memo, cache *atomic.Uint64, held any) {
+	m.head.Store(&memoEntry{cache, held, m.head.Load().without(cache)})
 }
 
-func (e *memoEntry) without(cache any) *memoEntry {
+func (e *memoEntry) without(cache *atomic.Uint64) *memoEntry {
 	if e == nil {
 		return nil
 	}
-	if e.held.isOf(cache) {
+	if e.cache == cache {
 		return e.next
 	}
 	if rest := e.next.without(cache); rest != e.next {
-		return &memoEntry{e.held, rest}
+		return &memoEntry{e.cache, e.held, rest}
 	}
 	return e
 }
@@ -69,19 +79,20 @@ func (e *memoEntry) without(cache any) *memoEntry {
 // Get returns the document's value, which compute makes if it is not held.
 // The boolean is compute's own: false means that there is nothing to tell, and
 // then the value need not be kept.
-func (c *Cache[K, V]) Get(d *Document, key K, compute func(*Document) (V, bool)) (V, bool) {
-	held := recall[V](&d.memo, c, &key)
-	if held == nil {
-		value, keep := compute(d)
-		// One allocation serves for both.
-		both := &struct {
-			keyed[K, V]
-			owner[K]
-		}{keyed[K, V]{nil, value, keep}, owner[K]{c, key}}
-		both.keyed.owner, held = &both.owner, &both.keyed
-		remember(&d.memo, held)
+func (c *Cache[K, V]) Get(d *Document, key K, compute func(*Document) (V, bool)) (value V, keep bool) {
+	bit := c.bitOf(key)
+	if d.memo.nothing.Load()&bit != 0 {
+		return value, false
 	}
-	return held.value, held.keep
+	if held := recall[V](&d.memo, &c.bit, &key); held != nil {
+		return held.value, held.keep
+	}
+	if value, keep = compute(d); keep || bit == 0 {
+		remember(&d.memo, &c.bit, &keyed[K, V]{new(key), value, keep})
+	} else {
+		d.memo.nothing.Or(bit)
+	}
+	return value, keep
 }
 
 type groupResult[V any] struct {
@@ -121,7 +132,7 @@ func (c *Cache[K, V]) Collect(ctx context.Context, f *File, key K, compute func(
 func (c *Cache[K, V]) byGroup(ctx context.Context, f *File, key K, compute func(*Document) (V, bool)) [][]groupResult[V] {
 	var last collected[V]
 	if f.versions != nil {
-		if held := recall[collected[V]](f.versions, c, &key); held != nil {
+		if held := recall[collected[V]](f.versions, &c.bit, &key); held != nil {
 			if last = held.value; &last.groups[0] == &f.groups[0] {
 				return last.results
 			}
@@ -132,7 +143,7 @@ func (c *Cache[K, V]) byGroup(ctx context.Context, f *File, key K, compute func(
 	for i, g := range f.groups {
 		if i < len(last.groups) && last.groups[i].group == g.group {
 			results[i] = last.results[i]
-		} else if held := recall[[]groupResult[V]](&g.memo, c, &key); held != nil {
+		} else if held := recall[[]groupResult[V]](&g.memo, &c.bit, &key); held != nil {
 			results[i] = held.value
 		} else {
 			stale = append(stale, i)
@@ -141,34 +152,42 @@ func (c *Cache[K, V]) byGroup(ctx context.Context, f *File, key K, compute func(
 	if len(stale) == 0 && f.versions == nil {
 		return results
 	}
-	nothing := &keyed[K, V]{owner: &owner[K]{c, key}}
-	inParallel(stale, func(i *int) { results[*i] = collectGroup(ctx, f.groups[*i].group, nothing, compute) })
+	nothing := &keyed[K, V]{key: new(key)}
+	inParallel(stale, func(i *int) { results[*i] = c.collectGroup(ctx, f.groups[*i].group, nothing, compute) })
 	if f.versions != nil && ctx.Err() == nil {
-		remember(f.versions, &keyed[K, collected[V]]{owner: nothing.owner, value: collected[V]{f.groups, results}})
+		remember(f.versions, &c.bit, &keyed[K, collected[V]]{key: nothing.key, value: collected[V]{f.groups, results}})
 	}
 	return results
 }
 
 // collectGroup takes the entry that all documents with nothing to tell share.
-func collectGroup[K comparable, V any](ctx context.Context, g *group, nothing *keyed[K, V], compute func(*Document) (V, bool)) (kept []groupResult[V]) {
+func (c *Cache[K, V]) collectGroup(ctx context.Context, g *group, nothing *keyed[K, V], compute func(*Document) (V, bool)) (kept []groupResult[V]) {
 	var at extent
+	bit := c.bitOf(*nothing.key)
 	for _, d := range g.docs {
-		held := recall[V](&d.memo, nothing.cache, &nothing.key)
+		held := nothing
+		if d.memo.nothing.Load()&bit == 0 {
+			held = recall[V](&d.memo, &c.bit, nothing.key)
+		}
 		if held == nil {
 			if ctx.Err() != nil {
 				return nil
 			}
 			held = nothing
 			if value, keep := compute(d); keep {
-				held = &keyed[K, V]{nothing.owner, value, true}
+				held = &keyed[K, V]{nothing.key, value, true}
 			}
-			remember(&d.memo, held)
+			if held.keep || bit == 0 {
+				remember(&d.memo, &c.bit, held)
+			} else {
+				d.memo.nothing.Or(bit)
+			}
 		}
 		if held.keep {
 			kept = append(kept, groupResult[V]{d, at, &held.value})
 		}
 		at = at.plus(d.extent())
 	}
-	remember(&g.memo, &keyed[K, []groupResult[V]]{owner: nothing.owner, value: kept})
+	remember(&g.memo, &c.bit, &keyed[K, []groupResult[V]]{key: nothing.key, value: kept})
 	return kept
 }

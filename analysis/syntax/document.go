@@ -26,8 +26,8 @@ type Document struct {
 	cleanBytes             bool // the text is UTF-8 without control characters
 
 	links    atomic.Pointer[[]link]
-	searched atomic.Int32            // steps taken for want of links
-	absent   atomic.Pointer[byteSet] // what the text is known to lack
+	searched atomic.Int32 // steps taken for want of links
+	searches atomic.Pointer[[]search]
 	targets  atomic.Pointer[map[int32]int32]
 	lines    atomic.Pointer[[]lineMark]
 	units    atomic.Pointer[[]unitMark]

@@ -32,17 +32,34 @@ func unparsed(text string, ends []int, first bool) []*Document {
 	return docs
 }
 
+// scratches hold the nodes of a group's documents, until their number is known.
 var scratches = sync.Pool{New: func() any { return new([]record) }}
 
 func parseAll(docs []*Document) []*Document {
-	inParallel(slices.Collect(slices.Chunk(docs, groupSize)), func(group *[]*Document) {
-		scratch := scratches.Get().(*[]record)
-		defer scratches.Put(scratch)
-		for _, d := range *group {
-			*scratch = d.parse(*scratch, nil)
-		}
-	})
+	inParallel(slices.Collect(slices.Chunk(docs, groupSize)), func(group *[]*Document) { parseGroup(*group) })
 	return docs
+}
+
+// parseGroup puts the nodes of small documents in one array of the exact size,
+// which later passes over the file read in order.
+func parseGroup(docs []*Document) {
+	scratch := scratches.Get().(*[]record)
+	defer scratches.Put(scratch)
+	all := (*scratch)[:0]
+	for _, d := range docs {
+		if len(d.src) > largeDocument {
+			d.parse(make([]record, 0, likelyNodes(d.src)), nil)
+			continue
+		}
+		d.parse(all[len(all):], nil)
+		all = append(all, d.nodes...) // copies only if they did not fit
+	}
+	*scratch, all = all, slices.Clone(all)
+	for _, d := range docs {
+		if count := len(d.nodes); len(d.src) <= largeDocument {
+			d.nodes, all = all[:count:count], all[count:]
+		}
+	}
 }
 
 func oversized(text string, dialect Dialect) *Document {
@@ -70,7 +87,7 @@ func (f *File) Edit(edit Edit) *File {
 		text := first.text[:local.Start] + local.Text + first.text[local.End:]
 		if first.keepsBounds(local, text) {
 			d := &Document{text: text, src: text, place: first.place}
-			d.parse(nil, newReuser(first.Document, local.Span, len(local.Text)))
+			d.parseAgain(newReuser(first.Document, local.Span, len(local.Text)))
 			return f.replace(first.Index, first.Index+1, []*Document{d})
 		}
 	}
@@ -144,7 +161,7 @@ func reparse(old []Placed, docs []*Document) []*Document {
 		return docs
 	}
 	replaced, added := difference(old[0].src, changed[0].src)
-	changed[0].parse(nil, newReuser(old[0].Document, replaced, added))
+	changed[0].parseAgain(newReuser(old[0].Document, replaced, added))
 	return docs
 }
 

@@ -49,15 +49,12 @@ const (
 	bytesPerNode  = 10
 )
 
-// parse fills in a document whose text is set. It returns scratch for the next one.
-func (d *Document) parse(scratch []record, r *reuser) []record {
-	p := parser{src: d.src, nodes: scratch[:0], dialect: d.place.dialect, reuser: r, faultyLine: -1}
-	owned := r != nil || len(d.src) > largeDocument
-	if r != nil {
-		p.nodes = make([]record, 0, len(r.old.nodes)+16)
-	} else if owned {
-		p.nodes = make([]record, 0, likelyNodes(d.src))
-	}
+// parseAgain parses a document that an edit has made of another.
+func (d *Document) parseAgain(r *reuser) { d.parse(make([]record, 0, len(r.old.nodes)+16), r) }
+
+// parse fills in a document whose text is set. Its nodes go in room, which is empty, while they fit.
+func (d *Document) parse(room []record, r *reuser) {
+	p := parser{src: d.src, nodes: room, dialect: d.place.dialect, reuser: r, faultyLine: -1}
 	d.endMarker = int32(endMarkerOf(d.src))
 	if d.endMarker >= 0 {
 		p.src = d.src[:d.endMarker]
@@ -73,9 +70,6 @@ func (d *Document) parse(scratch []record, r *reuser) []record {
 	} else {
 		d.breaks = int32(countBreaks(d.text))
 	}
-	if !owned {
-		d.nodes, scratch = slices.Clone(p.nodes), p.nodes
-	}
 	d.checkEndMarker()
 	d.sortProblems()
 	if d.helm != nil {
@@ -83,7 +77,6 @@ func (d *Document) parse(scratch []record, r *reuser) []record {
 	}
 	d.checkBytes(r)
 	d.sortProblems()
-	return scratch
 }
 
 func (d *Document) sortProblems() {

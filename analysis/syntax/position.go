@@ -19,11 +19,12 @@ const (
 // A Position is a zero-based line and column. LF, CRLF and CR each end a line.
 type Position struct{ Line, Column int }
 
-// A long document is marked at this interval, so that finding a position reads
+// A long document is marked at about this interval, so that finding a position reads
 // little of it, however long its lines are.
 const markInterval = 1024
 
-type lineMark struct{ line, start int32 }
+// A lineMark gives the number and the start of the line that holds an offset.
+type lineMark struct{ at, line, start int32 }
 
 type unitMark [3]int32
 
@@ -54,39 +55,55 @@ func (f *File) Offset(p Position, unit Unit) int {
 
 // lineOf returns the number and the start of the line that holds offset.
 func (d *Document) lineOf(offset int) (line, start int) {
-	var mark lineMark
-	from := offset / markInterval * markInterval
-	if from > 0 {
-		mark = lazily(&d.lines, d.markLines)[offset/markInterval]
-	}
-	mark = mark.advance(d.text, from, offset)
+	mark := d.lastLineMark(func(m lineMark) bool { return int(m.at) > offset }).advance(d.text, offset)
 	return int(mark.line), int(mark.start)
 }
 
-func (m lineMark) advance(text string, from, to int) lineMark {
-	if to > from && to < len(text) && text[to-1] == '\r' && text[to] == '\n' {
-		to-- // a CRLF counts at its LF
+// lastLineMark returns the last one that is not past a target.
+func (d *Document) lastLineMark(past func(lineMark) bool) lineMark {
+	if len(d.text) <= markInterval {
+		return lineMark{}
 	}
-	if breaks := countBreaks(text[from:to]); breaks > 0 {
-		return lineMark{m.line + int32(breaks), int32(lineStart(text, to))}
-	}
-	return m
+	marks := lazily(&d.lines, func() []lineMark { return d.markLines([]lineMark{{}}, len(d.text)) })
+	return marks[max(sort.Search(len(marks), func(i int) bool { return past(marks[i]) })-1, 0)]
 }
 
-func (d *Document) markLines() []lineMark {
-	marks := make([]lineMark, len(d.text)/markInterval+1)
-	for i := 1; i < len(marks); i++ {
-		marks[i] = marks[i-1].advance(d.text, (i-1)*markInterval, i*markInterval)
+func (m lineMark) advance(text string, to int) lineMark {
+	from, end := int(m.at), to
+	if end > from && end < len(text) && text[end-1] == '\r' && text[end] == '\n' {
+		end-- // a CRLF counts at its LF
+	}
+	if breaks := countBreaks(text[from:end]); breaks > 0 {
+		return lineMark{int32(to), m.line + int32(breaks), int32(lineStart(text, end))}
+	}
+	return lineMark{int32(to), m.line, m.start}
+}
+
+// markLines adds marks after the last, up to an offset.
+func (d *Document) markLines(marks []lineMark, end int) []lineMark {
+	for last := marks[len(marks)-1]; int(last.at)+markInterval < end; marks = append(marks, last) {
+		last = last.advance(d.text, int(last.at)+markInterval)
+	}
+	return marks
+}
+
+// moveLineMarks keeps the marks before an edit, and shifts those on the lines after it.
+func (d *Document) moveLineMarks(old []lineMark, r *reuser) []lineMark {
+	before := max(sort.Search(len(old), func(i int) bool { return int(old[i].at) >= r.replaced.Start }), 1)
+	behind := sort.Search(len(old), func(i int) bool { return int(old[i].start) > r.replaced.End+1 })
+	marks, end, shift := append(make([]lineMark, 0, len(old)+1), old[:before]...), len(d.text), int32(r.shift)
+	if behind < len(old) {
+		end = int(old[behind].at + shift)
+	}
+	marks = d.markLines(marks, end)
+	for _, m := range old[behind:] {
+		marks = append(marks, lineMark{m.at + shift, m.line + d.breaks - r.old.breaks, m.start + shift})
 	}
 	return marks
 }
 
 func (d *Document) startOfLine(line int) int {
-	var mark lineMark
-	if len(d.text) > markInterval {
-		marks := lazily(&d.lines, d.markLines)
-		mark = marks[max(sort.Search(len(marks), func(i int) bool { return int(marks[i].line) > line })-1, 0)]
-	}
+	mark := d.lastLineMark(func(m lineMark) bool { return int(m.line) > line })
 	at := int(mark.start)
 	for range line - int(mark.line) {
 		at = skipBreak(d.text, lineEnd(d.text, at))

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -47,15 +49,32 @@ func TestSearchedLinksEqualBuiltOnes(t *testing.T) {
 	}
 }
 
-func TestAnEditBringsBytesThatTheDocumentLacked(t *testing.T) {
-	f := Parse(nestedSchema(2*largeDocument), YAML)
-	if f.Document(0).Contains("$x") || f.Document(0).Contains("#") {
-		t.Fatal("the document has what nobody wrote")
-	}
-	at := strings.LastIndex(f.Text(), "What")
-	d := f.Edit(Insert(at, "$x $x")).Document(0)
-	if got := slices.Collect(d.Occurrences("$x")); !slices.Equal(got, []int{at, at + 3}) || !d.absent.Load().has('#') {
-		t.Errorf("found %v, with the absent bytes %v", got, d.absent.Load())
+func TestSearchesAndLinesFollowEdits(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"", "$", "x", "$x", "$x$x", "$$$", "\n", "\r", "\r\n", "\n\n", strings.Repeat("y", 3*markInterval), strings.Repeat("$x", mostOffsets)}
+	for range 10 {
+		f := Parse(nestedSchema(largeDocument+4*markInterval), YAML)
+		at := markInterval + rng.IntN(largeDocument/2)
+		for range 30 {
+			at += rng.IntN(7) - 3
+			f = f.Edit(Edit{Span{at, at + rng.IntN(3)}, pieces[rng.IntN(len(pieces))]})
+			d, cold := f.Document(0), Parse(f.Text(), YAML)
+			for _, part := range []string{"$x", "$$", "\r\n", "#"} {
+				var want []int
+				for _, match := range regexp.MustCompile(regexp.QuoteMeta(part)).FindAllStringIndex(d.text, -1) {
+					want = append(want, match[0])
+				}
+				if got := slices.Collect(d.Occurrences(part)); !slices.Equal(got, want) || d.Contains(part) != (want != nil) {
+					t.Fatalf("%q is at %v, want %v", part, got, want)
+				}
+			}
+			for _, offset := range []int{at, at + 1, at + 2, at + markInterval, rng.IntN(f.Len()), f.Len()} {
+				want := cold.Position(offset, UTF8)
+				if got := f.Position(offset, UTF8); got != want || f.Offset(want, UTF8) != cold.Offset(want, UTF8) {
+					t.Fatalf("offset %d is at %v, want %v", offset, got, want)
+				}
+			}
+		}
 	}
 }
 
