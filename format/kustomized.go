@@ -24,7 +24,9 @@ func (j job) forBuilds(f *workspace.File) job {
 	first, last := f.Document(0), f.Document(f.NumDocuments()-1)
 	// Evening out block YAML changes no spelling, so a save need not wait for the project.
 	if j.style != Keep || first.Root().Style() == syntax.Flow || last.Root().Style() == syntax.Flow {
-		j.kustomized.spellings = f.SpellingsForRewrite()
+		if spellings := f.SpellingsForRewrite(); spellings.Any() {
+			j.kustomized.spellings = spellings
+		}
 	}
 	j.kustomized.is = f.FirstReader() == scalar.Kustomize
 	// Unlike kubectl, Kustomize adds no line break to a block scalar that ends the file.

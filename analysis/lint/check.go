@@ -71,18 +71,26 @@ func Findings(ctx context.Context, f *workspace.File) (iter.Seq[Finding], error)
 	return fileIgnoresOf(f.File).filter(withBuilds(f, withoutUnsureInHelm(f, firstTemplateTextOnly(merged(documents, whole))))), nil
 }
 
-var passes = sync.Pool{New: func() any { return new(pass) }}
+// A scratch is the memory for checking one document. It is used again if no finding may refer to it.
+type scratch struct {
+	pass      pass
+	first     inspection
+	nodeRules [16]*Rule
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 func checkDocument(f *workspace.File, key *cacheKey, doc *syntax.Document) []Finding {
 	if isChartText(f) {
 		return unclosedActions(f, doc)
 	}
-	p := passes.Get().(*pass)
+	s := scratches.Get().(*scratch)
+	p := &s.pass
 	*p = pass{reporter: reporter{levels: f.Settings.Rules}, doc: doc, file: f, role: key.role.In(doc), writer: f.Writer()}
 	defer func() {
-		if p.findings == nil { // so no fix refers to it
-			*p = pass{}
-			passes.Put(p)
+		if p.findings == nil {
+			*s = scratch{}
+			scratches.Put(s)
 		} else {
 			*p = pass{doc: doc, writer: p.writer}
 		}
@@ -103,8 +111,8 @@ func checkDocument(f *workspace.File, key *cacheKey, doc *syntax.Document) []Fin
 	} else {
 		subjects = typing.Subjects(f, doc)
 	}
-	inspectSubjects(p, subjects)
-	w := walker{pass: p, rules: make([]*Rule, 0, 16)}
+	inspectSubjects(p, subjects, &s.first)
+	w := walker{pass: p, rules: s.nodeRules[:0]}
 	for _, rule := range rulesWith.node {
 		if p.enter(rule) {
 			w.rules = append(w.rules, rule)

@@ -28,7 +28,7 @@ func checkDuplicateObjects(p *projectPass) {
 		if obj.Generated || obj.Name == "" || p.plan.Skips(obj.Node) || isToolGroup(obj.Group) || obj.HasVagueName() {
 			continue
 		}
-		var copies []objects.Entry // the file's own first
+		copies := make([]objects.Entry, 0, 3) // the file's own first
 		for e := range p.set.Named(obj.ID) {
 			if e.ID == obj.ID && !e.Made {
 				if copies = append(copies, e); len(copies) > 2 {

@@ -26,6 +26,9 @@ type inspection struct {
 	// needs is what the problem at hand adds to its rule's needs.
 	needs   facts
 	repeats map[syntax.Node]bool // the items that have been reported as copies
+
+	template      syntax.Node // see podTemplate
+	knowsTemplate bool
 }
 
 type fieldOf struct {
@@ -34,9 +37,13 @@ type fieldOf struct {
 }
 
 // inspectSubjects validates each subject once, for the problem and object hooks of all rules.
-func inspectSubjects(p *pass, subjects []typing.Subject) {
+// It takes the memory for the first inspection.
+func inspectSubjects(p *pass, subjects []typing.Subject, in *inspection) {
 	for i := range subjects {
-		in := inspection{pass: p, subject: &subjects[i], searches: mostSearches}
+		if i > 0 {
+			in = new(inspection) // the last one's fixes may refer to it
+		}
+		*in = inspection{pass: p, subject: &subjects[i], searches: mostSearches}
 		in.run()
 	}
 }

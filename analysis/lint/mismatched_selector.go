@@ -24,11 +24,15 @@ var mismatchedSelectorRule = Rule{
 
 // podTemplate returns the map whose spec is the pod's, in a built-in workload whose fields are all in place.
 func (in *inspection) podTemplate() syntax.Node {
-	s := in.subject
-	if s.Definition != nil || schema.Builtin(s.Kind) == nil || in.scrambled || !in.doc.Sound() {
+	if s := in.subject; !in.knowsTemplate && s.Definition == nil && in.doc.Sound() {
+		if template := objects.PodTemplate(s.Kind.Name, s.Node); template.Exists() && schema.Builtin(s.Kind) != nil {
+			in.template = template
+		}
+	}
+	if in.knowsTemplate = true; in.scrambled {
 		return syntax.Node{}
 	}
-	return objects.PodTemplate(s.Kind.Name, s.Node)
+	return in.template
 }
 
 func (in *inspection) checkSelector() {

@@ -3,6 +3,7 @@ package disk
 import (
 	"fmt"
 	"hash/crc32"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -42,8 +43,12 @@ func (s stamp) checksum(path string) uint32 {
 		entries, _ := os.ReadDir(path)
 		return crc32.ChecksumIEEE(fmt.Append(nil, entries))
 	}
-	content, _ := os.ReadFile(path)
-	return crc32.ChecksumIEEE(content)
+	sum := crc32.NewIEEE()
+	if file, err := os.Open(path); err == nil {
+		_, _ = io.Copy(sum, file) // a failure gives another sum
+		_ = file.Close()
+	}
+	return sum.Sum32()
 }
 
 // Whoever reads a path reads its stamp first, so a write in between is noticed.

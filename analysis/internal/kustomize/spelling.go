@@ -19,9 +19,12 @@ const pause = 150 * time.Millisecond
 // Scalars names some scalars of one file. It goes by objects and paths, so it outlasts most edits.
 type Scalars struct{ names string }
 
+// Any reports whether there is one at all.
+func (s Scalars) Any() bool { return s.names != "" }
+
 // Has reports whether a scalar is one of them.
 func (s Scalars) Has(n syntax.Node) bool {
-	return s.names != "" && !n.IsKey() && strings.Contains(s.names, "\n"+nameOf(n)+"\n")
+	return s.Any() && !n.IsKey() && strings.Contains(s.names, "\n"+nameOf(n)+"\n")
 }
 
 func nameOf(n syntax.Node) string {

@@ -115,9 +115,9 @@ func patternFor(path []step, owner *Object) *pattern {
 	if last > 0 && (path[last-1].key == "selector" || path[last-1].key == "matchLabels") {
 		key = "*"
 	}
-	candidates := patterns[key]
+	candidates := patterns[slotOf(key)]
 	for i := range candidates {
-		if p := &candidates[i]; p.matches(path) && (len(p.owners) == 0 || slices.Contains(p.owners, owner.Kind)) {
+		if p := &candidates[i]; p.keys[0] == key && p.matches(path) && (len(p.owners) == 0 || slices.Contains(p.owners, owner.Kind)) {
 			return p
 		}
 	}
@@ -161,7 +161,7 @@ func (f *field) mention(n syntax.Node, path []step, owner *Object) (m Mention, f
 		if owner.Kind != "Service" && owner.Node.Lookup("spec").Lookup("namespaceSelector").Exists() {
 			m.Object.Namespace = ""
 		}
-		return m, m.Selector != nil
+		return m, len(m.Selector) > 0
 	}
 	if !picker.Exists() {
 		return m, false
@@ -202,6 +202,7 @@ func (f *field) selector(labels syntax.Node) (selector []Name) {
 	if labels.Resolve().Size() > maxSelectorSize {
 		return nil
 	}
+	selector = slices.Grow(selector, labels.Resolve().Size()/2)
 	for key, value := range labels.MergedEntries() {
 		selector = append(selector, Name{part, key.Value(), value.Resolve().Value()})
 	}

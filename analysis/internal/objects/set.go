@@ -157,16 +157,19 @@ func (x *index) under(key indexKey) []uint64 {
 
 // find yields the wanted entries under a key, the file's own first.
 func (s *Set) find(key indexKey, wanted func(*Summary) bool) iter.Seq[Entry] {
-	return func(yield func(Entry) bool) {
-		for i, x := range [...]*index{s.own(), s.others} {
-			slots := x.under(key)
-			for j, slot := range slots {
-				if j > 0 && slot == slots[j-1] {
-					continue
-				}
-				if e := x.entries[uint32(slot)]; (i == 0 || e.Path != s.path) && wanted(e.Summary) && !yield(e) {
-					return
-				}
+	return func(yield func(Entry) bool) { s.visit(key, wanted, yield) }
+}
+
+// visit is apart from find, so that find is inlined and its functions stay off the heap.
+func (s *Set) visit(key indexKey, wanted func(*Summary) bool, yield func(Entry) bool) {
+	for i, x := range [...]*index{s.own(), s.others} {
+		slots := x.under(key)
+		for j, slot := range slots {
+			if j > 0 && slot == slots[j-1] {
+				continue
+			}
+			if e := x.entries[uint32(slot)]; (i == 0 || e.Path != s.path) && wanted(e.Summary) && !yield(e) {
+				return
 			}
 		}
 	}
@@ -201,12 +204,18 @@ func (s *Set) Labelled(m Mention) iter.Seq[Entry] {
 
 // Reached yields the objects that a reference names or selects.
 func (s *Set) Reached(m Mention) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) { s.visit(s.rarestKey(&m), m.Reaches, yield) }
+}
+
+// rarestKey returns the key under which the fewest objects are to be compared with a reference.
+func (s *Set) rarestKey(m *Mention) indexKey {
+	const fewEnough = 2
 	key, fewest := indexKey{Whole, m.Object.Kind, m.Object.Name}, math.MaxInt
-	for _, label := range m.Selector {
-		each := indexKey{label.Part, label.Key, label.Value}
+	for i := 0; i < len(m.Selector) && fewest > fewEnough; i++ {
+		each := indexKey{m.Selector[i].Part, m.Selector[i].Key, m.Selector[i].Value}
 		if count := len(s.own().under(each)) + len(s.others.under(each)); count < fewest {
 			key, fewest = each, count
 		}
 	}
-	return s.find(key, m.Reaches)
+	return key
 }

@@ -41,7 +41,13 @@ func (s *Summary) Names(part Part) []Name {
 func (s *Summary) IsSureOf(part Part) bool { return !s.unsure.has(part) }
 
 func compareNames(a, b Name) int {
-	return cmp.Or(cmp.Compare(a.Part, b.Part), strings.Compare(a.Key, b.Key), strings.Compare(a.Value, b.Value))
+	switch {
+	case a.Part != b.Part:
+		return cmp.Compare(a.Part, b.Part)
+	case a.Key != b.Key:
+		return strings.Compare(a.Key, b.Key)
+	}
+	return strings.Compare(a.Value, b.Value)
 }
 
 type documentSummary struct {
@@ -67,7 +73,7 @@ func summariseDocument(doc *syntax.Document) (documentSummary, bool) {
 	for i, obj := range In(doc) {
 		d.Object = obj
 		d.declare()
-		s := &Summary{ID: obj.ID, Ordinal: i, Made: obj.Generated, unsure: d.unsure, names: make([]Name, 0, len(d.names))}
+		s := &Summary{ID: obj.ID, Ordinal: i, Made: obj.Generated, unsure: d.unsure, names: make([]Name, 0, max(len(d.names)-1, 0))}
 		if !doc.Sound() {
 			s.unsure |= allButTheName
 		}

@@ -71,18 +71,25 @@ type pattern struct {
 	*field
 }
 
-// patterns holds the paths by their last key, or under * where that is a label's.
-var patterns = func() map[string][]pattern {
-	byKey := map[string][]pattern{}
+// patterns holds the paths by the slot of their last key, which is * for a label's.
+var patterns = func() (bySlot [256][]pattern) {
 	for i, f := range fields {
 		for path := range strings.FieldsSeq(f.paths) {
 			keys := strings.Split(path, ".")
 			slices.Reverse(keys)
-			byKey[keys[0]] = append(byKey[keys[0]], pattern{keys, strings.Fields(f.in), &fields[i]})
+			bySlot[slotOf(keys[0])] = append(bySlot[slotOf(keys[0])], pattern{keys, strings.Fields(f.in), &fields[i]})
 		}
 	}
-	return byKey
+	return bySlot
 }()
+
+// slotOf is a hash that is cheap enough for each key of each object.
+func slotOf(key string) byte {
+	if key == "" {
+		return 0
+	}
+	return key[0]*31 + byte(len(key))
+}
 
 var (
 	coreKinds    = []string{"ConfigMap", "Secret", "Service", "ServiceAccount", "PersistentVolumeClaim", "PersistentVolume", "Namespace"}
