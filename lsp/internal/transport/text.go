@@ -3,15 +3,14 @@ package transport
 import (
 	"bytes"
 	"errors"
-	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Text is a JSON string that may hold megabytes. It is decoded a line at a
-// time into its final place, where a plain string goes a byte at a time and is
-// then copied.
+// Text is a JSON string that may hold megabytes. It is decoded a line at a time and in
+// place, so it takes over the bytes of its message, which nothing may read or change again.
 type Text string
 
 var shortEscapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
@@ -29,17 +28,16 @@ func (t *Text) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		*t = Text(unquoteLeniently(quoted))
 		return nil
 	}
-	var text strings.Builder
-	text.Grow(len(quoted))
+	text := quoted[:0] // no escape is shorter than its character
 	for rest := quoted[1 : len(quoted)-1]; len(rest) > 0; {
 		at := bytes.IndexByte(rest, '\\')
 		if at < 0 {
-			text.Write(rest)
+			text = append(text, rest...)
 			break
 		}
-		text.Write(rest[:at])
+		text = append(text, rest[:at]...)
 		if c := shortEscapes[rest[at+1]]; c != 0 {
-			text.WriteByte(c)
+			text = append(text, c)
 			rest = rest[at+2:]
 			continue
 		}
@@ -48,10 +46,10 @@ func (t *Text) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		for bytes.HasPrefix(rest[end:], []byte(`\u`)) {
 			end += len(`\u0000`)
 		}
-		text.Write(unquoteLeniently(append(append([]byte{'"'}, rest[at:end]...), '"')))
+		text = append(text, unquoteLeniently(append(append([]byte{'"'}, rest[at:end]...), '"'))...)
 		rest = rest[end:]
 	}
-	*t = Text(text.String())
+	*t = Text(unsafe.String(unsafe.SliceData(text), len(text)))
 	return nil
 }
 
