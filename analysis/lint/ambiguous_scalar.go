@@ -157,24 +157,7 @@ func (v verdict) keepsPoint() bool {
 	return !v.changed && v.reading == scalar.Reading{Type: scalar.Float, Text: v.text} && strings.HasSuffix(v.text, ".0")
 }
 
-func (v verdict) rejected() bool { return !v.allowed.Has(schemaType(v.reading)) }
-
-func schemaType(r scalar.Reading) schema.Types {
-	switch r.Type {
-	case scalar.Null:
-		return schema.Null
-	case scalar.Bool:
-		return schema.Boolean
-	case scalar.Int:
-		return schema.Integer
-	case scalar.Float:
-		return schema.TypeOf(r.Number())
-	case scalar.Invalid:
-		return schema.Any
-	default:
-		return schema.String
-	}
-}
+func (v verdict) rejected() bool { return !v.allowed.Has(typing.TypeOf(v.reading)) }
 
 func isWorkflowTrigger(p *pass, key nodeContext) bool {
 	return key.Text() == "on" &&
@@ -221,7 +204,7 @@ func (v *verdict) chooseCure() {
 		v.preferred, v.safe = resolving, true
 	default:
 		for _, other := range scalar.Readers() {
-			if reading := other.Value(v.text); v.allowed.Has(schemaType(reading)) && v.spell(reading) != "" {
+			if reading := other.Value(v.text); v.allowed.Has(typing.TypeOf(reading)) && v.spell(reading) != "" {
 				v.resolved, v.preferred, v.safe = v.spell(reading), resolving, anchor == "" && reading.Type == scalar.Bool
 				break
 			}

@@ -74,6 +74,7 @@ func Findings(ctx context.Context, f *workspace.File) (iter.Seq[Finding], error)
 // A scratch is the memory for checking one document. It is used again if no finding may refer to it.
 type scratch struct {
 	pass      pass
+	subjects  [1]typing.Subject
 	first     inspection
 	nodeRules [16]*Rule
 }
@@ -109,7 +110,7 @@ func checkDocument(f *workspace.File, key *cacheKey, doc *syntax.Document) []Fin
 	if isRechecked(f, doc) {
 		subjects, p.plan = typing.ChangedSubjects(f, doc, p.subtreeContext(*key))
 	} else {
-		subjects = typing.Subjects(f, doc)
+		subjects = typing.SubjectsInto(s.subjects[:], f, doc)
 	}
 	inspectSubjects(p, subjects, &s.first)
 	w := walker{pass: p, rules: s.nodeRules[:0]}

@@ -105,12 +105,12 @@ func harmOfPasting(p actionPass, d helm.Default, n syntax.Node) (harm string, se
 		return "", 0, 0 // most likely YAML on purpose
 	case !isScalar:
 		return "Kubernetes no longer reads one string", Warning, allowed
-	case known && !allowed.Has(schemaType(read)):
+	case known && !allowed.Has(typing.TypeOf(read)):
 		return "the field takes " + allowed.Phrase(), Warning, allowed
 	case d.Type != scalar.String || (known || d.Path == nil) && (read.Text == text || read.Type == scalar.Null):
 		return "", 0, 0
 	case read.Text == text:
-		return "Kubernetes reads " + schemaType(read).Phrase(), Information, allowed
+		return "Kubernetes reads " + typing.TypeOf(read).Phrase(), Information, allowed
 	}
 	return "Kubernetes reads " + read.String(), Warning, allowed
 }

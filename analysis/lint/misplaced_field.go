@@ -27,7 +27,7 @@ var misplacedFieldRule = Rule{
 	supersedes: []string{"wrong-type"},
 	needs:      knownParent,
 	problems:   problemHooks{schema.Swallowed: (*inspection).reportSwallowed},
-	context:    selectedLabels,
+	context:    selectorsContext,
 }
 
 // isFreeKey reports whether a key's map takes it without naming it.
@@ -58,6 +58,15 @@ func (in *inspection) isSwallowed(key syntax.Node, target moveTarget) bool {
 		return false
 	}
 	return key.Parent().Key().Value() != "labels" || !slices.Contains(strings.Fields(selectedLabels(in.file)), name)
+}
+
+// selectorsContext spares a lone document the search: its selectors are part of its own text,
+// and a map with a swallowed key is checked again after every edit.
+func selectorsContext(f *workspace.File) string {
+	if f.NumDocuments() == 1 {
+		return ""
+	}
+	return selectedLabels(f)
 }
 
 var documentSelectors syntax.Cache[struct{}, [2]bool]

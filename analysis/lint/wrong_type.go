@@ -4,6 +4,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/internal/schemas"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/schema"
 )
@@ -65,7 +66,7 @@ func evidentType(text string, reader scalar.Reader) schema.Types {
 	if text == "" || scalar.Ambiguous(text) {
 		return 0
 	}
-	return schemaType(reader.Value(text)) & (schema.Number | schema.Boolean)
+	return typing.TypeOf(reader.Value(text)) & (schema.Number | schema.Boolean)
 }
 
 // isKustomizedAnnotation recognises a value that Kustomize turns into a string, as it is spelled.

@@ -136,17 +136,8 @@ func (m *merger) visit(n Node, merged bool) bool {
 
 // Lookup returns the value that a map has for a key, through aliases and merges.
 func (n Node) Lookup(name string) Node {
-	simple := n.Kind() == Map
-	for key, value := range n.Entries() {
-		word := key.Word()
-		if simple = word != "" && word != "<<"; !simple {
-			break
-		} else if word == name {
-			return value.Resolve()
-		}
-	}
-	if simple || !n.Exists() {
-		return Node{}
+	if key, sure := n.plainKey(name); sure {
+		return n.After(key).Resolve()
 	}
 	for key, value := range n.MergedEntries() {
 		if key = key.Resolve(); key.Kind() == Scalar && key.Value() == name {

@@ -161,8 +161,9 @@ func (c *Cache[K, V]) byGroup(ctx context.Context, f *File, key K, compute func(
 }
 
 // collectGroup takes the entry that all documents with nothing to tell share.
-func (c *Cache[K, V]) collectGroup(ctx context.Context, g *group, nothing *keyed[K, V], compute func(*Document) (V, bool)) (kept []groupResult[V]) {
+func (c *Cache[K, V]) collectGroup(ctx context.Context, g *group, nothing *keyed[K, V], compute func(*Document) (V, bool)) []groupResult[V] {
 	var at extent
+	kept := make([]groupResult[V], 0, groupSize)
 	bit := c.bitOf(*nothing.key)
 	for _, d := range g.docs {
 		held := nothing
@@ -188,6 +189,7 @@ func (c *Cache[K, V]) collectGroup(ctx context.Context, g *group, nothing *keyed
 		}
 		at = at.plus(d.extent())
 	}
-	remember(&g.memo, &c.bit, &keyed[K, []groupResult[V]]{key: nothing.key, value: kept})
-	return kept
+	exact := append([]groupResult[V](nil), kept...)
+	remember(&g.memo, &c.bit, &keyed[K, []groupResult[V]]{key: nothing.key, value: exact})
+	return exact
 }

@@ -86,12 +86,35 @@ func (n Node) Len() int {
 // Entry returns the first entry of a map that is written with the given key.
 // It follows neither aliases nor merges: see [Node.Lookup].
 func (n Node) Entry(name string) (key, value Node) {
+	if key, sure := n.plainKey(name); sure {
+		return key, n.After(key)
+	}
 	for key, value := range n.Entries() {
-		if word := key.Word(); word == name && word != "" || word == "" && key.Kind() == Scalar && key.Value() == name {
+		if key.Kind() == Scalar && key.Value() == name {
 			return key, value
 		}
 	}
 	return Node{}, Node{}
+}
+
+// plainKey finds a key by the records alone but for one comparison. It is not sure
+// once it meets a key that is no unquoted word, or that may be a merge.
+func (n Node) plainKey(name string) (_ Node, sure bool) {
+	if n.Kind() != Map {
+		return Node{}, n.Kind() != Alias
+	}
+	nodes := n.doc.nodes[:n.id+n.doc.nodes[n.id].size]
+	for id := int(n.id) + 1; id+1 < len(nodes); id += 1 + int(nodes[id+1].size) {
+		r := &nodes[id]
+		length := int(r.end - r.start)
+		if r.shape != plainScalar || r.flags&(cooked|hasAnchor|hasTag) != 0 || length == len("<<") && n.doc.text[r.start] == '<' {
+			return Node{}, false
+		}
+		if length == len(name) && n.doc.text[r.start:r.end] == name {
+			return Node{n.doc, int32(id)}, true
+		}
+	}
+	return Node{}, true
 }
 
 // Get returns the value of [Node.Entry].

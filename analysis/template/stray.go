@@ -29,8 +29,9 @@ func (t *Template) straysIn(d *syntax.Document) []Stray {
 	var strays []Stray
 	var variables map[string]bool
 	var script scriptMemo
+	mayNest := hasNestedTemplate(d)
 	for _, use := range t.Uses(d) {
-		if t.Lookup(use.Name) != nil || inNestedTemplate(use.Node) {
+		if t.Lookup(use.Name) != nil || mayNest && inNestedTemplate(use.Node) {
 			continue
 		}
 		near := t.Nearest(use.Name)
@@ -61,6 +62,16 @@ func (t *Template) Nearest(name string) string {
 	near, _ := spell.Nearest(name, slices.DeleteFunc(t.Names(), func(other string) bool { return !IsName(other) }))
 	t.nearest.Store(strings.Clone(name), near) // a copy, lest it keep its document alive
 	return near
+}
+
+// hasNestedTemplate spares most documents a walk up from each placeholder.
+func hasNestedTemplate(d *syntax.Document) bool {
+	for at := range d.Occurrences("Template") {
+		if n := d.NodeBefore(at); n.Value() == "Template" && n.Parent() != d.Root() {
+			return true
+		}
+	}
+	return false
 }
 
 // inNestedTemplate reports whether n is in a Template that the template makes,

@@ -35,7 +35,7 @@ var documentPlaces syntax.Cache[placesKey, *places]
 func placesOf(f *workspace.File, d *syntax.Document) *places {
 	key := placesKey{f.Settings, f.Revision(), f.Kind, f.Reader}
 	p, _ := documentPlaces.Get(d, key, func(d *syntax.Document) (*places, bool) {
-		return &places{roots: rootSubjects(f, d)}, true
+		return &places{roots: rootSubjects(nil, f, d)}, true
 	})
 	return p
 }

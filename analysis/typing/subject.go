@@ -36,8 +36,11 @@ type Subject struct {
 }
 
 // Subjects lists the subjects of a document in the order of the text.
-func Subjects(f *workspace.File, d *syntax.Document) []Subject {
-	all := rootSubjects(f, d)
+func Subjects(f *workspace.File, d *syntax.Document) []Subject { return SubjectsInto(nil, f, d) }
+
+// SubjectsInto is like [Subjects], but overwrites room if that is enough.
+func SubjectsInto(room []Subject, f *workspace.File, d *syntax.Document) []Subject {
+	all := rootSubjects(room, f, d)
 	if len(all) == 1 && !all[0].objects.Exists() {
 		return all
 	}
@@ -49,8 +52,8 @@ func Subjects(f *workspace.File, d *syntax.Document) []Subject {
 }
 
 // rootSubjects returns one subject, or in a stream of JSON one for each object.
-func rootSubjects(f *workspace.File, d *syntax.Document) []Subject {
-	all := []Subject{{Node: d.Root(), tree: newTree(d, f.FirstReader())}}
+func rootSubjects(room []Subject, f *workspace.File, d *syntax.Document) []Subject {
+	all := append(room[:0], Subject{Node: d.Root(), tree: newTree(d, f.FirstReader())})
 	root := &all[0]
 	root.tree.release = Release(f)
 	root.identify(f)

@@ -14,7 +14,7 @@ import (
 // and their problems, leave out the maps that the plan skips. The context stands for
 // whatever else the caller's findings depend on.
 func ChangedSubjects(f *workspace.File, doc *syntax.Document, context uint64) ([]Subject, *subtree.Plan) {
-	subjects := rootSubjects(f, doc)
+	subjects := rootSubjects(nil, f, doc)
 	root := subjects[0]
 	if root.Choice.Schema != nil || root.Guessed || len(subjects) > 1 {
 		return Subjects(f, doc), nil

@@ -100,7 +100,19 @@ func (t *tree) typeOf(n syntax.Node) schema.Types {
 }
 
 func (t *tree) plainType(text string) schema.Types {
-	switch t.decoder.Reader.TypeOf(text) {
+	reading := scalar.Reading{Type: t.decoder.Reader.TypeOf(text)}
+	if reading.Type == scalar.Float { // only then does the value matter
+		reading = t.decoder.Reader.Value(text)
+	}
+	if types := TypeOf(reading); types != schema.String || !isSubstituted(text) {
+		return types
+	}
+	return schema.Any
+}
+
+// TypeOf returns the type that a schema sees in what a reader gets.
+func TypeOf(r scalar.Reading) schema.Types {
+	switch r.Type {
 	case scalar.Null:
 		return schema.Null
 	case scalar.Bool:
@@ -108,14 +120,12 @@ func (t *tree) plainType(text string) schema.Types {
 	case scalar.Int:
 		return schema.Integer
 	case scalar.Float:
-		return schema.TypeOf(t.decoder.Reader.Value(text).Number())
+		return schema.TypeOf(r.Number())
 	case scalar.Invalid:
 		return schema.Any
+	default:
+		return schema.String
 	}
-	if isSubstituted(text) {
-		return schema.Any
-	}
-	return schema.String
 }
 
 func (t *tree) IsVague(id schema.Node) bool { return IsVague(t.node(id)) }

@@ -115,9 +115,17 @@ func patternFor(path []step, owner *Object) *pattern {
 	if last > 0 && (path[last-1].key == "selector" || path[last-1].key == "matchLabels") {
 		key = "*"
 	}
+	var above byte
+	if last > 0 {
+		above = slotOf(path[last-1].key)
+	}
 	candidates := patterns[slotOf(key)]
 	for i := range candidates {
-		if p := &candidates[i]; p.keys[0] == key && p.matches(path) && (len(p.owners) == 0 || slices.Contains(p.owners, owner.Kind)) {
+		p := &candidates[i]
+		if p.above != 0 && p.above != above || p.keys[0] != key {
+			continue
+		}
+		if p.matches(path) && (len(p.owners) == 0 || slices.Contains(p.owners, owner.Kind)) {
 			return p
 		}
 	}

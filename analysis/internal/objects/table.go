@@ -68,6 +68,7 @@ var fields = []field{
 type pattern struct {
 	keys   []string
 	owners []string
+	above  byte // the slot of the second key, or 0 where others may do
 	*field
 }
 
@@ -77,7 +78,11 @@ var patterns = func() (bySlot [256][]pattern) {
 		for path := range strings.FieldsSeq(f.paths) {
 			keys := strings.Split(path, ".")
 			slices.Reverse(keys)
-			bySlot[slotOf(keys[0])] = append(bySlot[slotOf(keys[0])], pattern{keys, strings.Fields(f.in), &fields[i]})
+			p := pattern{keys: keys, owners: strings.Fields(f.in), field: &fields[i]}
+			if len(keys) > 1 && keys[1][0] != '*' {
+				p.above = slotOf(keys[1])
+			}
+			bySlot[slotOf(keys[0])] = append(bySlot[slotOf(keys[0])], p)
 		}
 	}
 	return bySlot

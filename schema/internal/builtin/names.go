@@ -62,6 +62,9 @@ func isAlphanumeric(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 
 func characters(text string, capitals bool, marks string, most int) string {
 	for i := range len(text) {
 		c := text[i]
+		if 'a' <= c && c <= 'z' {
+			continue
+		}
 		if isAlphanumeric(c) && (capitals || c < 'A' || c > 'Z') || strings.IndexByte(marks, c) >= 0 {
 			continue
 		}
