@@ -3,6 +3,8 @@
 package main
 
 import (
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,6 +21,14 @@ func TestEachJobRunsOnKYAML(t *testing.T) {
 		if figure, err := j.measure(ours, j.input); err != nil || figure < 0 {
 			t.Errorf("%s gives %v: %v", j.name, figure, err)
 		}
+	}
+}
+
+func TestThePeerGetsEachChartButNoSubchart(t *testing.T) {
+	root := testenv.Data(t, "corpus", "charts")
+	folders, err := foldersWith(root, "Chart.yaml")
+	if charts, _ := filepath.Glob(filepath.Join(root, "*")); err != nil || len(charts) == 0 || !slices.Equal(folders, charts) {
+		t.Errorf("got %v, want %v: %v", folders, charts, err)
 	}
 }
 

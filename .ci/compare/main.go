@@ -46,7 +46,7 @@ func run(only string) error {
 
 func printRatios(out io.Writer, ours tool, only string) error {
 	fmt.Fprintln(out, "| Job | kyaml | Peer | Its figure | Ratio |\n| --- | ---: | --- | ---: | ---: |")
-	for _, j := range jobs() {
+	for _, j := range append(jobs(), buildJobs()...) {
 		if !strings.Contains(j.name, only) {
 			continue
 		}
