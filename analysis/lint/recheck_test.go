@@ -190,6 +190,17 @@ func TestRecheckedSubtreesGiveTheFindingsOfAColdCheck(t *testing.T) {
 	}
 }
 
+func TestANewTextRechecksTheObjectsOfItsOwnCRD(t *testing.T) {
+	t.Setenv("KYAML_OFFLINE", "1")
+	const lamps = 150
+	text := definitionHead + repeated(2, indented(fieldMargin, definitionField)) + "---\n" + listHead + repeated(lamps, asItem(listedLamp))
+	f := openLive("", text)
+	before := len(check(t, f))
+	if after := len(check(t, f.WithText(strings.ReplaceAll(text, "enum: [warm, cold]", "enum: [cold]")))); after != before+lamps {
+		t.Errorf("%d findings became %d, want %d more", before, after, lamps)
+	}
+}
+
 func typeInTheMiddle(f *workspace.File, at, count int) *workspace.File {
 	return f.Edit(syntax.Edit{Span: syntax.Span{Start: at, End: at + len("front")}, Text: fmt.Sprintf("f%04d", count%10_000)})
 }

@@ -92,7 +92,11 @@ func (f *File) Edit(edit syntax.Edit) *File {
 
 // WithText returns the same file with another text, parsed afresh.
 func (f *File) WithText(text string) *File {
-	return f.withTree(syntax.Parse(text, filekind.Dialect(f.placedKind)))
+	next := f.withTree(syntax.Parse(text, filekind.Dialect(f.placedKind)))
+	if f.File != nil { // Its maps are remembered by their text, whatever became of a CRD beside them.
+		next.ownRevision = rand.Uint64()
+	}
+	return next
 }
 
 // Refresh returns the file under the settings as they are now: f itself if
