@@ -133,7 +133,8 @@ func (e entry) scope() string {
 	return ""
 }
 
-var generatedSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-[a-z0-9]{10}$`) })
+// Kustomize spells its hash without vowels, so that no word such as `production` is one.
+var generatedSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-[bcdfghkmt24-9]{10}$`) })
 
 // withoutHash lets a generated ConfigMap or Secret meet its successor.
 func withoutHash(e entry) identity {
