@@ -3,12 +3,13 @@ package format
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
 // yttCode matches the comments that ytt runs: #@ if x:, and #@data/values.
-var yttCode = regexp.MustCompile(`^#@(\s|[a-z]+/[a-z])`)
+var yttCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#@(\s|[a-z]+/[a-z])`) })
 
 // foreign leaves alone a document that parses as YAML, but is meant for a
 // program that would no longer understand it in another style.
@@ -25,7 +26,7 @@ func (j job) foreign(doc *syntax.Document) (outcome, bool) {
 	}
 	if strings.Contains(doc.Text(), "#@") {
 		for comment := range doc.Comments() {
-			if yttCode.MatchString(comment.In(doc.Text())) {
+			if yttCode().MatchString(comment.In(doc.Text())) {
 				return leftAlone(doc, Skipped, comment, "it holds ytt code, which depends on the lines around it"), true
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -108,7 +109,7 @@ func (t *keystroke) newLine() {
 // completion or the editor wrote. They go back to the line above.
 func (t *keystroke) stepOut(above, lead syntax.Span) bool {
 	rest := t.text[lead.End:t.line.End]
-	tail := valueEnd.FindString(rest)
+	tail := valueEnd().FindString(rest)
 	if tail == "" || strings.HasSuffix(above.In(t.text), `\`) || tail != "," && !endsEntry(rest[len(tail):]) {
 		return false
 	}
@@ -146,7 +147,7 @@ func (t *keystroke) stepOut(above, lead syntax.Span) bool {
 	return true
 }
 
-var valueEnd = regexp.MustCompile(`^["']?,?`)
+var valueEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^["']?,?`) })
 
 // endsEntry reports whether the rest of a line holds only closing brackets, commas and a comment.
 func endsEntry(rest string) bool {

@@ -88,7 +88,7 @@ func (s *server) completion(_ context.Context, doc document, params *protocol.Co
 }
 
 // closingTabStop matches a snippet that has no text after one of its numbered stops.
-var closingTabStop = regexp.MustCompile(`\$([1-9]\d*|\{[1-9].*\})(\$0)?$`)
+var closingTabStop = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$([1-9]\d*|\{[1-9].*\})(\$0)?$`) })
 
 func (c client) completionItem(doc document, completion analysis.Completion) protocol.CompletionItem {
 	edit := &protocol.TextEdit{Range: doc.rangeOf(completion.Span), NewText: completion.Text}
@@ -106,7 +106,7 @@ func (c client) completionItem(doc document, completion analysis.Completion) pro
 	if completion.Snippet != "" && c.has(completionItem+"snippetSupport") {
 		edit.NewText, item.InsertTextFormat = completion.Snippet, protocol.InsertTextFormatSnippet
 		indentation = protocol.InsertTextModeAdjustIndentation
-		if c.name == "helix" && closingTabStop.MatchString(edit.NewText) {
+		if c.name == "helix" && closingTabStop().MatchString(edit.NewText) {
 			// Helix 25.07 crashes at the Tab after such a stop is typed over.
 			edit.NewText = strings.TrimSuffix(edit.NewText, "$0") + " "
 		}

@@ -38,8 +38,8 @@ var ErrNoShutdown = errors.New("the client sent exit without shutdown")
 
 var errClientDied = errors.New("the client's process has ended")
 
-// farewell is how long running requests get to answer when the session ends.
-const farewell = 2 * time.Second
+// shutdownTimeout is how long running requests get to answer when the session ends.
+const shutdownTimeout = 2 * time.Second
 
 // A server is one session.
 type server struct {
@@ -94,7 +94,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	go s.conn.Close() // It waits for the reader, which may wait for ever.
 	select {
 	case <-stream.Flushed():
-	case <-time.After(farewell):
+	case <-time.After(shutdownTimeout):
 	}
 	if cause := context.Cause(s.ctx); !errors.Is(cause, io.EOF) && !errors.Is(cause, context.Canceled) {
 		return cause

@@ -45,11 +45,11 @@ type. With no schema it quotes, except that a map's lower-case ` + "`yes`, `no`,
 	supersedes: []string{"wrong-type", "invalid-value", "unknown-field", "kyaml-style"},
 }
 
-// A cure is a way to make an ambiguous scalar plain to all.
-type cure uint8
+// A fixKind is a way to make an ambiguous scalar plain to all.
+type fixKind uint8
 
 const (
-	noCure cure = iota
+	noFix fixKind = iota
 	quoting
 	resolving
 )
@@ -65,7 +65,7 @@ type verdict struct {
 	// resolved spells the value that is read or, if the schema rejects that, the
 	// one that it would take. It is empty if there is no such spelling.
 	resolved  string
-	preferred cure
+	preferred fixKind
 	safe      bool
 	// unknown says that reader is only a stand-in.
 	unknown bool
@@ -146,7 +146,7 @@ func judge(p *pass, at nodeContext) (verdict, bool) {
 	if !v.rejected() && v.isConventional(place.Format()) {
 		return verdict{}, false
 	}
-	v.chooseCure()
+	v.chooseFix()
 	return v, true
 }
 
@@ -183,7 +183,7 @@ func (v verdict) isConventional(format string) bool {
 	}
 }
 
-func (v *verdict) chooseCure() {
+func (v *verdict) chooseFix() {
 	takesString := v.allowed.Has(schema.String)
 	// An anchored value also lands wherever its aliases are.
 	anchor, _ := v.Anchor()

@@ -135,7 +135,7 @@ func checkReferences(f *workspace.File, key projectKey, set *objects.Set, doc *s
 		context := subtree.Mix(p.subtreeContext(key.cacheKey), key.digest)
 		for _, obj := range all {
 			if obj.Node != doc.Root() {
-				p.plan.Offer(syntax.Node{}, obj.Node, context)
+				p.plan.Add(syntax.Node{}, obj.Node, context)
 			}
 		}
 	}
@@ -165,16 +165,16 @@ func (pf projectFinding) placed(f *workspace.File, doc syntax.Placed, locate fun
 	if file == nil {
 		return finding, false
 	}
-	obj, home := pf.other.Object(file.File)
+	obj, otherDoc := pf.other.Object(file.File)
 	if !obj.Exists() || obj.Node == pf.self {
 		return finding, false
 	}
-	origin := home.Offset
+	origin := otherDoc.Offset
 	if file == f {
 		file, origin = nil, origin-doc.Offset
 	}
-	finding.Related = []Related{{Span: head(obj.Label()).Shift(home.Offset), Message: pf.note, File: file}}
-	if pf.amend != nil && home.Sound() {
+	finding.Related = []Related{{Span: head(obj.Label()).Shift(otherDoc.Offset), Message: pf.note, File: file}}
+	if pf.amend != nil && otherDoc.Sound() {
 		for _, fix := range pf.amend(obj) {
 			edits := fix.edits
 			fix.File, fix.edits = file, func() []syntax.Edit { return syntax.ShiftEdits(edits(), origin) }

@@ -75,24 +75,24 @@ func (p *parser) valueWithoutColon(key *record, indent int) {
 	case strings.HasPrefix(p.src[p.pos:], ":"+noBreakSpace):
 		p.pos += len(":" + noBreakSpace)
 		p.failOnce(span, "A no-break space (U+00A0) follows the colon of "+name+"; use an ordinary space").
-			cure("Replace it with a space", Edit{Span{span.End + 1, p.pos}, " "})
+			setFix("Replace it with a space", Edit{Span{span.End + 1, p.pos}, " "})
 	case strings.HasPrefix(span.In(p.src), "//"):
 		p.pos = lineEnd(p.src, p.pos)
 		p.reportForeign(Span{span.Start, p.pos})
 	case c == ':':
-		p.failOnce(span, "Missing space after the colon of "+name).cure("Add a space", Insert(p.pos+1, " "))
+		p.failOnce(span, "Missing space after the colon of "+name).setFix("Add a space", Insert(p.pos+1, " "))
 		p.pos++
 	case c == '=' || strings.HasPrefix(p.src[p.pos:], " = "):
 		p.pos = skip(p.src, skip(p.src, p.pos, blankByte)+1, blankByte)
-		p.failOnce(span, "Write `: ` instead of `=` after "+name).cure("Replace `=` with `: `", Edit{Span{span.End, p.pos}, ": "})
+		p.failOnce(span, "Write `: ` instead of `=` after "+name).setFix("Replace `=` with `: `", Edit{Span{span.End, p.pos}, ": "})
 	case span.Len() > 1 && p.src[span.Start] == '-':
-		p.failOnce(span, "Missing space after the dash of "+name).cure("Add a space", Insert(span.Start+1, " "))
+		p.failOnce(span, "Missing space after the dash of "+name).setFix("Add a space", Insert(span.Start+1, " "))
 	default:
 		problem := p.failOnce(span, "Missing colon after "+name)
 		next := p.nextLine()
 		hasValue := !isLineOver(p.src, p.pos) || next.indent > indent || next.indent == indent && p.src[next.pos] == '-'
 		if hasValue && isAt(p.src, p.pos, spaceByte) {
-			problem.cure("Add the colon", Insert(p.pos, ":"))
+			problem.setFix("Add the colon", Insert(p.pos, ":"))
 		}
 	}
 	p.advance()
@@ -152,9 +152,9 @@ func (p *parser) trailingText(value int) {
 	case p.atIndicator(':'):
 		p.failOnce(span, "A key cannot follow another on the same line; move it to the next line and indent it")
 	case span.In(p.src) == ",":
-		p.failOnce(span, "Block YAML has no commas between entries; remove it").cure("Remove the comma", Edit{Span: span})
+		p.failOnce(span, "Block YAML has no commas between entries; remove it").setFix("Remove the comma", Edit{Span: span})
 	case span.Len() == 1 && is(p.peek(), flowByte):
-		p.failOnce(span, "This "+excerpt(span.In(p.src))+" has no bracket to match; remove it").cure("Remove it", Edit{Span: span})
+		p.failOnce(span, "This "+excerpt(span.In(p.src))+" has no bracket to match; remove it").setFix("Remove it", Edit{Span: span})
 	case was == singleScalar:
 		p.failOnce(span, "Text follows the closing quote; write a quote inside the string as `''`, or move the closing quote")
 	case was == doubleScalar:
@@ -171,6 +171,6 @@ var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 // quoteIt gives a problem the fix that quotes a span, if it is on this line.
 func (p *parser) quoteIt(problem *Problem, span Span) {
 	if span.Start >= p.line {
-		problem.cure("Quote the value", Edit{span, `"` + escaper.Replace(span.In(p.src)) + `"`})
+		problem.setFix("Quote the value", Edit{span, `"` + escaper.Replace(span.In(p.src)) + `"`})
 	}
 }

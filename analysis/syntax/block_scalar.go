@@ -57,7 +57,7 @@ func (p *parser) blockScalar(parent int, h head) {
 		}
 		end = span.End
 	} else if strings.HasPrefix(src[end:], "#") {
-		p.report(Nonstandard, Span{end, end + 1}, "A comment needs a space before its `#`").cure("Add a space", Insert(end, " "))
+		p.report(Nonstandard, Span{end, end + 1}, "A comment needs a space before its `#`").setFix("Add a space", Insert(end, " "))
 	}
 	body := skipBreak(src, lineEnd(src, end))
 	indent := max(parent, 0) + header.indent
@@ -97,7 +97,7 @@ func (p *parser) detectIndent(parent, at int) int {
 			// A masked action looks like a blank line.
 			if widest.Len() > spaces && p.dialect != Helm {
 				p.fail(widest, "This blank line has more spaces than the text below it; remove them").
-					cure("Remove the spaces", Edit{Span: widest})
+					setFix("Remove the spaces", Edit{Span: widest})
 			}
 			return spaces
 		}
@@ -151,7 +151,7 @@ func (p *parser) flushText(parent, at int) int {
 	}
 	if end >= 0 {
 		first := indents[0].Start
-		p.fail(Span{first, lineEnd(p.src, first)}, "Bad indent: this text needs more indentation than its key; indent it").cure("Indent the text", indents...)
+		p.fail(Span{first, lineEnd(p.src, first)}, "Bad indent: this text needs more indentation than its key; indent it").setFix("Indent the text", indents...)
 	}
 	return end
 }
@@ -163,6 +163,6 @@ func (p *parser) reportShallowLine(blanks Span, indent int) {
 	}
 	problem := p.fail(span, message)
 	if !startsWithKey(p.src, blanks.End) {
-		problem.cure("Indent by "+spaces(indent), Edit{blanks, strings.Repeat(" ", indent)})
+		problem.setFix("Indent by "+spaces(indent), Edit{blanks, strings.Repeat(" ", indent)})
 	}
 }

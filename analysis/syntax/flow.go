@@ -186,7 +186,7 @@ func (p *parser) flowPair(level *flowLevel) {
 	case p.peek() == ',' || p.fresh || p.atFlowEnd(level):
 		p.addEmpty(headAt(-1), p.lastEnd)
 	default:
-		p.failOnce(p.firstLineOf(key), "Missing colon after "+excerpt(p.spanOf(key).In(p.src))).cure("Add the colon", Insert(p.lastEnd, ":"))
+		p.failOnce(p.firstLineOf(key), "Missing colon after "+excerpt(p.spanOf(key).In(p.src))).setFix("Add the colon", Insert(p.lastEnd, ":"))
 		p.flowNode(level, headAt(-1), p.lastEnd, asValue)
 	}
 }

@@ -44,7 +44,7 @@ func (p *parser) skipStrayPunctuation(level *flowLevel) bool {
 	case p.flow.failed:
 		return false
 	case c == ',':
-		p.failOnce(span, "Extra comma; remove it").cure("Remove the comma", Edit{Span: span})
+		p.failOnce(span, "Extra comma; remove it").setFix("Remove the comma", Edit{Span: span})
 	case (c == ']' || c == '}') && p.flow.byIndent && p.isStrayCloser(level):
 		problem := p.failOnce(span, "This "+excerpt(string(c))+" closes nothing; remove it, or add its "+excerpt(string(c-2))+" above")
 		if p.flow.dropped {
@@ -102,7 +102,7 @@ func (p *parser) missingComma(level *flowLevel, end *int) {
 		p.failOnce(Span{p.pos, p.pos + 1}, "Text follows the closing quote; add a comma, or escape the quote inside the string")
 	default:
 		line := p.faultyLine
-		p.fail(gap, "Missing comma after this entry").cure("Add the comma", Insert(*end, ","))
+		p.fail(gap, "Missing comma after this entry").setFix("Add the comma", Insert(*end, ","))
 		if p.fresh {
 			p.faultyLine = line // the mistake is on the line above
 		}
@@ -123,7 +123,7 @@ func (p *parser) closeFlow(id int, level *flowLevel, end int) {
 	case atCloser && (level.outer == nil || level.outer.line != level.line):
 		span, closer := Span{p.pos, p.pos + 1}, string(level.closer)
 		p.failOnce(span, excerpt(string(level.closer-2))+" closes with "+excerpt(closer)+", not "+excerpt(string(c))).
-			cure("Replace with "+excerpt(closer), Edit{span, closer})
+			setFix("Replace with "+excerpt(closer), Edit{span, closer})
 		p.pos++
 		p.close(id, p.pos)
 	default:
@@ -161,7 +161,7 @@ func (p *parser) reportMissingBracket(level *flowLevel, end int) {
 	}
 	line := p.faultyLine
 	p.fail(Span{level.opener, level.opener + 1}, "Missing "+excerpt(closer)+" to close this "+excerpt(string(level.closer-2))).
-		cure("Add the closing bracket", edit)
+		setFix("Add the closing bracket", edit)
 	p.flow.missing, p.faultyLine = missingBracket{p.pos, len(p.problems), level.line}, line
 }
 
@@ -186,7 +186,7 @@ func (p *parser) blockInFlow(keyLine, colon int) bool {
 	problem := p.fail(Span{start, contentEnd(p.src, start)}, "Block YAML cannot stand inside brackets; put this value in `{ }` or `[ ]`, with commas, or let the editor's quick fix or `kyaml convert` do it")
 	if next.indent == indent && indent > p.flow.parent && p.src[next.pos] == '}' && !isItem && p.src[end-1] == ',' {
 		problem.Span, problem.Message = Span{colon, colon + 1}, "Missing `{` after this colon"
-		problem.cure("Add the opening brace", Insert(colon+1, " {"))
+		problem.setFix("Add the opening brace", Insert(colon+1, " {"))
 		p.cursor, end = next, next.pos+1
 	}
 	p.add(headAt(colon), badNode, start, end)

@@ -88,10 +88,10 @@ const fence = "```"
 func (p *parser) reportForeign(line Span) {
 	if strings.HasPrefix(line.In(p.src), fence) {
 		p.failOnce(line, "This is a Markdown code fence, not YAML; remove the line").
-			cure("Remove the line", Edit{Span: Span{p.line, skipBreak(p.src, lineEnd(p.src, line.Start))}})
+			setFix("Remove the line", Edit{Span: Span{p.line, skipBreak(p.src, lineEnd(p.src, line.Start))}})
 		return
 	}
-	p.failOnce(line, "`//` starts no comment in YAML; write `#`").cure("Write `#`", Edit{Span{line.Start, line.Start + len("//")}, "#"})
+	p.failOnce(line, "`//` starts no comment in YAML; write `#`").setFix("Write `#`", Edit{Span{line.Start, line.Start + len("//")}, "#"})
 }
 
 func isVersion(word string) bool {
@@ -111,7 +111,7 @@ func (p *parser) secondRoot() {
 		problem := p.report(Dropped, Span{p.pos, p.pos + 1}, "The document ends before this "+excerpt(string(c))+
 			", and Kubernetes silently drops the rest; remove it, or add the bracket that is missing above")
 		if skipTrivia(p.src, p.pos+1, len(p.src)) == len(p.src) {
-			problem.cure("Remove "+excerpt(string(c)), Edit{Span: problem.Span})
+			problem.setFix("Remove "+excerpt(string(c)), Edit{Span: problem.Span})
 		}
 		p.skipToEnd()
 	case strings.HasPrefix(p.src[p.pos:], fence) && p.pos == p.line:
@@ -119,7 +119,7 @@ func (p *parser) secondRoot() {
 		p.skipToEnd()
 	case c == '%' && p.pos == p.line:
 		p.report(Dropped, span, "A directive needs a `...` line before it, to end the document above").
-			cure("Add `...`", Insert(p.pos, "..."+p.lineBreak()))
+			setFix("Add `...`", Insert(p.pos, "..."+p.lineBreak()))
 		p.skipToEnd()
 	case !p.fresh:
 		p.report(Dropped, span, "Kubernetes silently drops this text after the end of the document; remove it, or move it inside")
@@ -128,7 +128,7 @@ func (p *parser) secondRoot() {
 		problem := p.report(Dropped, span,
 			"Kubernetes silently drops this second root; put `---` before it to make it a document, or move it inside the first")
 		if p.nodes[0].shape == flowMap && c == '{' {
-			problem.cure("Add `---`", Insert(p.line, "---"+p.lineBreak()))
+			problem.setFix("Add `---`", Insert(p.line, "---"+p.lineBreak()))
 		}
 		p.blockNode(-1, headAt(-1), p.pos, atRoot)
 	}

@@ -84,11 +84,11 @@ func (p *parser) reportMissingDash() {
 	switch {
 	case p.templateText():
 	case p.peek() == '-':
-		p.fail(span, "Missing space after the dash").cure("Add a space", Insert(p.pos+1, " "))
+		p.fail(span, "Missing space after the dash").setFix("Add a space", Insert(p.pos+1, " "))
 	case startsWithKey(p.src, p.pos):
 		p.fail(span, "Bad indent: this key lines up with the dashes of a list; indent it to join the item above, or put `- ` before it")
 	default:
-		p.fail(span, "Missing `- ` before this list item").cure("Add the dash", Insert(p.pos, "- "))
+		p.fail(span, "Missing `- ` before this list item").setFix("Add the dash", Insert(p.pos, "- "))
 	}
 }
 
@@ -116,7 +116,7 @@ func (p *parser) reportIndent(c *blockLevel) {
 	}
 	problem := p.report(class, Span{at.pos, contentEnd(p.src, at.pos)}, message)
 	if certain {
-		problem.cure("Indent by "+spaces(want), Edit{Span{at.line, at.pos}, strings.Repeat(" ", want)})
+		problem.setFix("Indent by "+spaces(want), Edit{Span{at.line, at.pos}, strings.Repeat(" ", want)})
 	}
 }
 
@@ -215,5 +215,5 @@ func (p *parser) reportTabs() {
 	if p.fresh {
 		width = p.indent
 	}
-	p.fail(blanks, "A tab cannot indent YAML; use spaces").cure("Replace the tab with spaces", Edit{blanks, strings.Repeat(" ", width)})
+	p.fail(blanks, "A tab cannot indent YAML; use spaces").setFix("Replace the tab with spaces", Edit{blanks, strings.Repeat(" ", width)})
 }

@@ -144,7 +144,7 @@ func (p *parser) advance() {
 		case '#':
 			if at > p.line && !is(src[at-1], blankByte) {
 				p.report(Nonstandard, Span{at, at + 1}, "A comment needs a space before its `#`").
-					cure("Add a space", Insert(at, " "))
+					setFix("Add a space", Insert(at, " "))
 			}
 			at = lineEnd(src, at)
 		default:
@@ -279,7 +279,7 @@ func (p *parser) failOnce(span Span, message string) *Problem {
 	return p.fail(span, message)
 }
 
-func (problem *Problem) cure(title string, edits ...Edit) {
+func (problem *Problem) setFix(title string, edits ...Edit) {
 	problem.FixTitle, problem.Fix = title, edits
 }
 

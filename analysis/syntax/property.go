@@ -115,7 +115,7 @@ func (p *parser) alias(h head, isKey bool) bool {
 	if isKey && span.Len() > 2 && p.src[span.End-1] == ':' && colonAfter(p.src, span.End) < 0 {
 		span.End--
 		p.report(Nonstandard, span, "YAML takes the colon for part of the alias; put a space before it").
-			cure("Add a space", Insert(span.End, " "))
+			setFix("Add a space", Insert(span.End, " "))
 	}
 	if h.flags&(hasAnchor|hasTag) != 0 {
 		p.failOnce(Span{h.start, h.end}, "An alias cannot have an anchor or a tag; remove it")

@@ -109,9 +109,9 @@ func (p *parser) unclosedQuote(h head, s shape, end int) {
 	case strings.HasSuffix(text, `\`) || strings.Contains(text, " #"):
 	case strings.HasSuffix(text, `"`) && quote == "'", strings.HasSuffix(text, "'") && quote == `"`:
 		problem.Message = "The string opens with `" + quote + "` and must close with it too"
-		problem.cure("Match the quotes", Edit{Span{end - 1, end}, quote})
+		problem.setFix("Match the quotes", Edit{Span{end - 1, end}, quote})
 	default:
-		problem.cure("Add the closing quote", Insert(end, quote))
+		problem.setFix("Add the closing quote", Insert(end, quote))
 	}
 	p.pos = end
 }
@@ -169,12 +169,12 @@ func (p *parser) checkEscapes(content Span) {
 			span.End++
 		}
 		if c == '\'' {
-			p.report(Nonstandard, span, "`\\'` is not a YAML escape; write `'`").cure("Remove the backslash", Edit{Span: Span{at - 1, at}})
+			p.report(Nonstandard, span, "`\\'` is not a YAML escape; write `'`").setFix("Remove the backslash", Edit{Span: Span{at - 1, at}})
 			continue
 		}
 		problem := p.fail(span, excerpt(span.In(p.src))+" is not an escape; write a backslash as `\\\\`, or use single quotes")
 		if text := content.In(p.src); !strings.ContainsAny(text, "\"\r\n") && !strings.Contains(text, `\\`) {
-			problem.cure("Double the backslashes", Edit{content, strings.ReplaceAll(text, `\`, `\\`)})
+			problem.setFix("Double the backslashes", Edit{content, strings.ReplaceAll(text, `\`, `\\`)})
 		}
 		return
 	}

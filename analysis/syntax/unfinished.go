@@ -84,7 +84,7 @@ func (n Node) valueWithoutColon() (Problem, bool) {
 	if name, value, _ := strings.Cut(text, ":"); key.IsPlain() && name != "" && value != "" {
 		problem.Message = "Missing space after the colon of " + excerpt(name)
 	} else if !key.IsPlain() || !strings.ContainsAny(text, " =") {
-		problem.cure("Add the colon", Insert(content.End, ": "))
+		problem.setFix("Add the colon", Insert(content.End, ": "))
 	}
 	return problem, key.opensLine() || n.doc.nodes[0].shape == flowMap && n.doc.startMarker >= 0 && !holder.isSet()
 }
@@ -138,8 +138,8 @@ func (s runOn) joined(cause string) Problem {
 	return Problem{Span: s.Content(), Message: cause + ", so it is joined to " + excerpt(next)}
 }
 
-// cure adds text after the first line, if the lines below are then sound on their own.
-func (s runOn) cure(problem *Problem, title, text string) {
+// setFix adds text after the first line, if the lines below are then sound on their own.
+func (s runOn) setFix(problem *Problem, title, text string) {
 	start := s.first.Start
 	if !s.IsPlain() {
 		start = s.EntrySpan().Start
@@ -149,7 +149,7 @@ func (s runOn) cure(problem *Problem, title, text string) {
 		mended = "[" + mended + "]"
 	}
 	if Parse(mended, YAML).Document(0).Sound() {
-		problem.cure(title, Insert(s.first.End, text))
+		problem.setFix(title, Insert(s.first.End, text))
 	}
 }
 
@@ -157,13 +157,13 @@ func (s runOn) missingInFlow() (Problem, bool) {
 	if s.IsKey() {
 		problem := s.problem("colon")
 		if !strings.ContainsAny(s.first.In(s.src), " :=") {
-			s.cure(&problem, "Add the colon", ": ,")
+			s.setFix(&problem, "Add the colon", ": ,")
 		}
 		return problem, s.Indicator() < 0
 	}
 	problem := s.problem("comma")
 	if s.Parent().Kind() == Seq {
-		s.cure(&problem, "Add the comma", ",")
+		s.setFix(&problem, "Add the comma", ",")
 	}
 	// A printer may wrap after a value's first word too, but only on a line that is full.
 	const full = 72
@@ -190,7 +190,7 @@ func (s runOn) missingInBlock() (Problem, bool) {
 		found = depth > 0 && (s.Previous().Kind() == Map || s.Parent().After(s.Node).Kind() == Map)
 	}
 	if found {
-		s.cure(&problem, "Add the colon", ":")
+		s.setFix(&problem, "Add the colon", ":")
 	}
 	return problem, found
 }
@@ -218,7 +218,7 @@ func (s runOn) missingQuote() (Problem, bool) {
 	}
 	problem := s.problem("closing quote")
 	if !s.InFlow() {
-		s.cure(&problem, "Add the closing quote", s.src[s.first.Start:s.first.Start+1])
+		s.setFix(&problem, "Add the closing quote", s.src[s.first.Start:s.first.Start+1])
 	}
 	return problem, s.Parent().Exists() && s.doc.Column(s.next) <= s.doc.Column(s.EntrySpan().Start)
 }

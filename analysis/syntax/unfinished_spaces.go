@@ -44,7 +44,7 @@ func (s runOn) gluedColons(lines []Span) (Problem, bool) {
 	}
 	problem := s.joined("Missing space after the colon of " + excerpt(s.src[s.first.Start:spaces[0].Start-1]))
 	if s.doc.Column(s.next) == s.column() {
-		problem.cure("Add a space after each colon", spaces...)
+		problem.setFix("Add a space after each colon", spaces...)
 	}
 	return problem, !allPorts
 }
@@ -70,7 +70,7 @@ func (s runOn) gluedDashes(lines []Span, isItem bool) (Problem, bool) {
 	if isItem {
 		problem.Message = "Missing space after the dash of " + excerpt(lines[0].In(s.src)) + ", so it is joined to " + excerpt(s.first.In(s.src))
 	}
-	problem.cure("Make each line an item", dashes...)
+	problem.setFix("Make each line an item", dashes...)
 	return problem, true
 }
 

@@ -11,7 +11,7 @@ import (
 // after an edit the untouched documents are not even visited. The key stands for
 // whatever else the lists depend on. Declare a Digest as a package variable.
 type Digest[K comparable, V any] struct {
-	others, home syntax.Cache[digestKey[K], []V]
+	others, declaring syntax.Cache[digestKey[K], []V]
 }
 
 type digestKey[K comparable] struct {
@@ -45,7 +45,7 @@ func (g *Digest[K, V]) Of(t *Template, own K, compute func(*syntax.Document) []V
 				}
 			}
 		}
-		items, _ := g.home.Get(t.Document.Document, key, list)
+		items, _ := g.declaring.Get(t.Document.Document, key, list)
 		yieldAll(t.Document, items)
 	}
 }

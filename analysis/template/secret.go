@@ -7,13 +7,13 @@ import (
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
-// A landing is the set of kinds of field that a parameter fills.
-type landing uint8
+// A fieldKinds is the set of kinds of field that a parameter fills.
+type fieldKinds uint8
 
 const (
-	inSecretData  landing = 1 << iota // of a Secret
-	inSecretField                     // named like a password
-	inName                            // of an object, or in a reference to a Secret
+	inSecretData  fieldKinds = 1 << iota // of a Secret
+	inSecretField                        // named like a password
+	inName                               // of an object, or in a reference to a Secret
 	elsewhere
 )
 
@@ -24,12 +24,12 @@ func (t *Template) Control(p *Parameter) Type {
 		return p.Type
 	}
 	t.landed.Do(func() {
-		t.landings = map[string]landing{}
+		t.filledKinds = map[string]fieldKinds{}
 		for _, use := range t.AllUses() {
-			t.landings[use.Name] |= landingOf(use)
+			t.filledKinds[use.Name] |= fieldKindsOf(use)
 		}
 	})
-	lands := t.landings[p.Name]
+	lands := t.filledKinds[p.Name]
 	_, isSwitch := parseBoolean(p.Default)
 	switch named := namesSecret(p.Name); {
 	case named && (lands&inName == 0 || lands&inSecretData != 0),
@@ -41,7 +41,7 @@ func (t *Template) Control(p *Parameter) Type {
 	return String
 }
 
-func landingOf(use Use) landing {
+func fieldKindsOf(use Use) fieldKinds {
 	n := use.Node
 	if Then(n.Parent()) == n {
 		n = n.Parent()

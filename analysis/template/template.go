@@ -39,9 +39,9 @@ type Template struct {
 	// Stack reports whether the manifest is a Swarm stack.
 	Stack bool
 
-	file     *syntax.File
-	landed   sync.Once
-	landings map[string]landing
+	file        *syntax.File
+	landed      sync.Once
+	filledKinds map[string]fieldKinds
 }
 
 // A declaration is the part of a template that one document settles.

@@ -33,7 +33,7 @@ func ChangedSubjects(f *workspace.File, doc *syntax.Document, context uint64) ([
 		if hasCRDs && isDefinition(item) {
 			own = context
 		}
-		if d.offer(syntax.Node{}, item, own) {
+		if d.add(syntax.Node{}, item, own) {
 			d.divideDefinition(item, context)
 		}
 		if !d.Skips(item) {
@@ -48,7 +48,7 @@ type divider struct {
 	drift drift
 }
 
-func (d divider) offer(key, n syntax.Node, context uint64) (divide bool) {
+func (d divider) add(key, n syntax.Node, context uint64) (divide bool) {
 	// Actions outside a map may change what is known of its nodes.
 	if n.Kind() == syntax.Map && len(n.Document().Actions()) > 0 {
 		for inner := range n.Subtree() {
@@ -57,14 +57,14 @@ func (d divider) offer(key, n syntax.Node, context uint64) (divide bool) {
 			}
 		}
 	}
-	return d.Offer(key, n, context)
+	return d.Add(key, n, context)
 }
 
 func (d divider) divideData(n syntax.Node, context uint64) {
 	divide := func(key, child syntax.Node) {
 		if child.IsCollection() {
 			inner := subtree.Mix(subtree.Mix(context, key.Text()), n.Style())
-			if child.Kind() == syntax.Seq || d.offer(key, child, inner) {
+			if child.Kind() == syntax.Seq || d.add(key, child, inner) {
 				d.divideData(child, inner)
 			}
 		}
@@ -106,7 +106,7 @@ func (d divider) divideSchema(n syntax.Node, context uint64) {
 			for key, field := range value.Entries() {
 				inner := subtree.Mix(subtree.Mix(context, key.Text()), value.Style())
 				// A key such as $then may stand in the place of its map.
-				if !strings.HasPrefix(key.Value(), "$") && d.offer(key, field, inner) {
+				if !strings.HasPrefix(key.Value(), "$") && d.add(key, field, inner) {
 					d.divideSchema(field, inner)
 				}
 			}

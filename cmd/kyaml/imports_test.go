@@ -55,6 +55,10 @@ func mayImport(dir, imported string) bool {
 		return slices.Contains(projectLayers[:level], strings.TrimPrefix(imported, module+internal)) ||
 			level > 0 && slices.Contains(projectless, strings.TrimPrefix(imported, module))
 	}
+	if imported == module+"analysis/lint" && strings.HasPrefix(dir, "analysis/") {
+		_, isFeature := featureImports[strings.TrimPrefix(dir, internal)]
+		return isFeature
+	}
 	feature := strings.TrimPrefix(imported, module+internal)
 	if _, is := featureImports[feature]; is && dir != "analysis" && !slices.Contains(featureImports[strings.TrimPrefix(dir, internal)], feature) {
 		return false
@@ -85,6 +89,9 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 	if mayImport("analysis/internal/disk", module+"analysis/internal/settings") || mayImport("analysis/internal/schemas", module+"analysis/workspace") {
 		t.Fatal("the test lets a part of the workspace import what stands above it")
+	}
+	if mayImport("analysis/internal/builders", module+"analysis/lint") {
+		t.Fatal("the test lets a build know the rules")
 	}
 	root := os.DirFS("../..")
 	for _, top := range append([]string{"editors"}, layers...) {

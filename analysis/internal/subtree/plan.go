@@ -23,10 +23,10 @@ type part struct {
 	span   syntax.Span // with the key or the dash
 }
 
-// Offer takes the maps that can be checked on their own, parents first. The
+// Add takes the maps that can be checked on their own, parents first. The
 // context stands for all that a map's findings depend on besides its text. It
 // reports whether the map is to be checked, and is worth dividing further.
-func (p *Plan) Offer(key, n syntax.Node, context uint64) (divide bool) {
+func (p *Plan) Add(key, n syntax.Node, context uint64) (divide bool) {
 	const largestUndivided = 200
 	if n.Kind() != syntax.Map || n.Size() < smallest {
 		return false

@@ -3,6 +3,7 @@ package printer
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -51,12 +52,14 @@ func (p *printer) opening() {
 
 // header matches the comments that instruct a program only from the top of a
 // file: a shebang, cloud-init, yamllint, Hydra, BuildKit and Emacs.
-var header = regexp.MustCompile(`^(#!|#%|#cloud-config|## template:|# yamllint disable-file|# @package |# ?syntax=|# -\*-)`)
+var header = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(#!|#%|#cloud-config|## template:|# yamllint disable-file|# @package |# ?syntax=|# -\*-)`)
+})
 
 // headerEnd returns the offset after the first lines that are such comments.
 func (p *printer) headerEnd() int {
 	end := 0
-	for i := 0; i < len(p.comments) && p.comments[i].Start == end && header.MatchString(p.comments[i].In(p.src)); i++ {
+	for i := 0; i < len(p.comments) && p.comments[i].Start == end && header().MatchString(p.comments[i].In(p.src)); i++ {
 		end = p.comments[i].End + len("\n")
 	}
 	return end

@@ -78,12 +78,12 @@ func Locate(ctx context.Context, form render.Form, options Options) (Target, err
 	return locateCluster(ctx, options)
 }
 
-// A site is a cluster or a swarm, with the records of what is deployed there.
-type site interface {
+// A backend is a cluster or a swarm, with the records of what is deployed there.
+type backend interface {
 	store
-	// reach says why the site cannot be used, if it cannot.
+	// reach says why the backend cannot be used, if it cannot.
 	reach(ctx context.Context) error
-	// survey looks at what the site holds of a job's objects, and changes nothing.
+	// survey looks at what the backend holds of a job's objects, and changes nothing.
 	survey(ctx context.Context, j *job) (rollout, error)
 	// presence tells whether a recorded object is still there, and still the deployment's.
 	presence(ctx context.Context, o reference, r *record) (presence, error)
@@ -112,7 +112,7 @@ type planned struct {
 }
 
 // connect does not contact the target. The mask hides passwords in what its tool says.
-func connect(target Target, options Options, mask func(string) string) site {
+func connect(target Target, options Options, mask func(string) string) backend {
 	options.Context = target.Context // The current one may change while we work.
 	if target.platform == render.Swarm {
 		s := &swarm{docker: docker(options), options: options, target: target, recordFolder: recordFolderOf(target), seen: map[string]time.Time{}}

@@ -98,12 +98,12 @@ func MadeFrom(ctx context.Context, t *render.Template, deployments []Deployment)
 
 // objectsFrom returns the objects of its own that a template would make with the deployment's values.
 func (d Deployment) objectsFrom(ctx context.Context, t *render.Template) []reference {
-	draft, err := t.Preview(ctx, d.Values(false), render.KYAML)
+	preview, err := t.Preview(ctx, d.Values(false), render.KYAML)
 	if err != nil {
 		return nil
 	}
 	target := Target{platform: d.Platform, namespace: d.Namespace, stack: d.Stack}
-	return slices.DeleteFunc(draftObjects(draft, target), reference.isOftenShared)
+	return slices.DeleteFunc(previewedObjects(preview, target), reference.isOftenShared)
 }
 
 // Find returns the deployment that the options name, in their namespace or else the context's.
@@ -165,7 +165,7 @@ func (d Deployment) Delete(ctx context.Context, options Options, progress func(R
 		return Report{}, err
 	}
 	report := Report{Target: d.target, DryRun: options.DryRun, Results: []Result{}, Deployment: Outline{Name: r.Name, Namespace: r.namespace, Existed: true}}
-	removal{site: s, options: options, record: &r, done: deleted}.run(ctx, r.Objects, collect(&report.Removals, progress))
+	removal{backend: s, options: options, record: &r, done: deleted}.run(ctx, r.Objects, collect(&report.Removals, progress))
 	report.concludeDeletion()
 
 	// The flag cannot remove these volumes, so it counts only once the user has been told of them.

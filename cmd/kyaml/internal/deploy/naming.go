@@ -65,11 +65,11 @@ func (r *record) cameFrom(o origin, objects []reference) bool {
 	return r.Template.mayBe(o) && (slices.Equal(r.Template.Parameters, o.Parameters) || slices.ContainsFunc(objects, r.lists))
 }
 
-// findRecord returns the record of the deployment that a draft of the manifest
+// findRecord returns the record of the deployment that a preview of the manifest
 // belongs to. It is a new one if there is none.
-func (p *Plan) findRecord(ctx context.Context, draft *render.Result) (*record, error) {
-	names, namespace := p.candidates(draft)
-	found, err := p.site.records(ctx, namespace, names...)
+func (p *Plan) findRecord(ctx context.Context, preview *render.Result) (*record, error) {
+	names, namespace := p.candidates(preview)
+	found, err := p.backend.records(ctx, namespace, names...)
 	if errors.Is(err, errNoAccess) && !p.ReuseValues {
 		p.unrecorded = err
 	} else if err != nil {
@@ -81,7 +81,7 @@ func (p *Plan) findRecord(ctx context.Context, draft *render.Result) (*record, e
 		}
 		return &record{Version: recordVersion, Name: name, namespace: namespace}
 	}
-	objects := slices.DeleteFunc(draftObjects(draft, p.target), reference.isOftenShared)
+	objects := slices.DeleteFunc(previewedObjects(preview, p.target), reference.isOftenShared)
 	usual := named(names[0])
 	r := usual
 	switch {
@@ -98,8 +98,8 @@ func (p *Plan) findRecord(ctx context.Context, draft *render.Result) (*record, e
 
 // candidates returns where the record is, and the names that it may have. A Deployment and
 // its Service may come from two templates under one name, so the later has a longer one to take.
-func (p *Plan) candidates(draft *render.Result) (names []string, namespace string) {
-	name, namespace := draft.Identity()
+func (p *Plan) candidates(preview *render.Result) (names []string, namespace string) {
+	name, namespace := preview.Identity()
 	if p.target.platform == render.Swarm {
 		name = p.target.stack
 	} else if namespace = cmp.Or(p.Options.Namespace, namespace, p.target.namespace); len(validation.IsDNS1123Label(namespace)) > 0 {
@@ -119,7 +119,7 @@ func (p *Plan) candidates(draft *render.Result) (names []string, namespace strin
 // recordUnderEarlierName finds the deployment of a template that has gained or lost
 // the object that names it, which would otherwise get a new record and new passwords.
 func (p *Plan) recordUnderEarlierName(ctx context.Context, namespace string, objects []reference) *record {
-	all, _ := p.site.allRecords(ctx) // Without them, the objects' own warning is left.
+	all, _ := p.backend.allRecords(ctx) // Without them, the objects' own warning is left.
 	for _, r := range all {
 		recorded := slices.DeleteFunc(slices.Clone(r.Objects), reference.isOftenShared)
 		if r.namespace == namespace && r.Template.mayBe(p.origin) && (isPartOf(objects, recorded) || isPartOf(recorded, objects)) {
@@ -138,7 +138,7 @@ func (p *Plan) checkRecord(ctx context.Context, r *record, objects []reference) 
 	case r.problem != nil:
 		return r.problem
 	case r.isNew() && p.ReuseValues:
-		all, _ := p.site.allRecords(ctx) // They only make the message better.
+		all, _ := p.backend.allRecords(ctx) // They only make the message better.
 		all = slices.DeleteFunc(all, func(r *record) bool { return !r.Template.mayBe(p.origin) })
 		return fmt.Errorf("there is no deployment %s whose values could be reused%s", r, suggest("This template has", "--name ", all))
 	case r.Stack != "" && r.Stack != p.target.stack && len(r.Objects) > 0:
@@ -155,9 +155,9 @@ func (p *Plan) checkRecord(ctx context.Context, r *record, objects []reference) 
 	return nil
 }
 
-// draftObjects passes over what is no object, which the check of the finished manifest reports.
-func draftObjects(draft *render.Result, target Target) []reference {
-	documents, _ := draft.Objects()
+// previewedObjects passes over what is no object, which the check of the finished manifest reports.
+func previewedObjects(preview *render.Result, target Target) []reference {
+	documents, _ := preview.Objects()
 	var references []reference
 	if target.platform == render.Swarm {
 		file, _ := parseStack(documents)

@@ -49,10 +49,10 @@ type Plan struct {
 	// Resets reports whether a value that was given before goes back to its default.
 	Resets bool
 
-	form   render.Form
-	origin origin
-	target Target
-	site   site
+	form    render.Form
+	origin  origin
+	target  Target
+	backend backend
 	// chosen holds the given, kept and generated values. generated names the newly made ones.
 	chosen    map[string]string
 	generated []string
@@ -73,14 +73,14 @@ func Prepare(ctx context.Context, request Request) (*Plan, error) {
 	if err := p.checkRequest(); err != nil {
 		return nil, err
 	}
-	draft, err := p.draft(ctx)
+	preview, err := p.preview(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if err := p.locate(ctx); err != nil {
 		return nil, err
 	}
-	if p.earlier, err = p.findRecord(ctx, draft); err != nil {
+	if p.earlier, err = p.findRecord(ctx, preview); err != nil {
 		return nil, err
 	}
 	if p.earlier.Lock.holds() && !p.Options.DryRun {
@@ -98,7 +98,7 @@ func Prepare(ctx context.Context, request Request) (*Plan, error) {
 	}
 	p.job.rendered.AlsoMask(p.secrets())
 	p.job.earlier = p.earlier
-	if p.rollout, err = p.site.survey(ctx, p.job); err != nil {
+	if p.rollout, err = p.backend.survey(ctx, p.job); err != nil {
 		return nil, err
 	}
 	p.noteChangedValues()
@@ -125,9 +125,9 @@ func (p *Plan) checkRequest() error {
 	return p.checkRegenerate(p.form)
 }
 
-// draft fills the template without the record, whose name it takes to find. Unless
+// preview fills the template without the record, whose name it takes to find. Unless
 // values are still to come from there, it reports mistakes before any tool is run.
-func (p *Plan) draft(ctx context.Context) (*render.Result, error) {
+func (p *Plan) preview(ctx context.Context) (*render.Result, error) {
 	p.chosen = map[string]string{}
 	maps.Copy(p.chosen, p.Values)
 	if p.ReuseValues {
@@ -163,11 +163,11 @@ func (p *Plan) locate(ctx context.Context) (err error) {
 	if err := tell(p.Located, p.target); err != nil {
 		return err
 	}
-	p.site = connect(p.target, p.Options, p.mask)
+	p.backend = connect(p.target, p.Options, p.mask)
 	if p.target.platform == render.Swarm && p.Options.DryRun && !p.Options.Diff {
 		return nil // Docker checks a file without a daemon.
 	}
-	if err := p.site.reach(ctx); err != nil {
+	if err := p.backend.reach(ctx); err != nil {
 		return UnreachableError{err}
 	}
 	return nil
@@ -187,7 +187,7 @@ func (p *Plan) caution(format string, args ...any) {
 // noteUnlistedObjects cautions against changing what exists but is not in the record.
 func (p *Plan) noteUnlistedObjects(ctx context.Context) {
 	others := sync.OnceValue(func() []*record {
-		records, _ := otherRecords(ctx, p.site, p.earlier) // They only make the caution better.
+		records, _ := otherRecords(ctx, p.backend, p.earlier) // They only make the caution better.
 		return records
 	})
 	for _, o := range p.rollout.objects() {

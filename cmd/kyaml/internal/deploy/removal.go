@@ -15,9 +15,9 @@ const (
 	replaced // by someone else's, of the same name
 )
 
-// A removal takes objects out of a site and out of their record, for a prune or a deletion.
+// A removal takes objects out of a backend and out of their record, for a prune or a deletion.
 type removal struct {
-	site    site
+	backend backend
 	options Options
 	record  *record
 	// done is the status of an object that goes.
@@ -52,7 +52,7 @@ func (m removal) run(ctx context.Context, objects []reference, report func(Resul
 	objects = slices.Clone(objects)
 	slices.Reverse(objects)
 	slices.SortStableFunc(objects, func(a, b reference) int { return removalRank(a) - removalRank(b) })
-	others, err := otherRecords(ctx, m.site, m.record)
+	others, err := otherRecords(ctx, m.backend, m.record)
 	for _, o := range objects {
 		result, listed := o.result(skipped, "interrupted"), true
 		switch {
@@ -71,7 +71,7 @@ func (m removal) run(ctx context.Context, objects []reference, report func(Resul
 
 // remove also says whether the object stays in the record.
 func (m removal) remove(ctx context.Context, o reference, others []*record) (_ Result, listed bool) {
-	switch presence, err := m.site.presence(ctx, o, m.record); {
+	switch presence, err := m.backend.presence(ctx, o, m.record); {
 	case err != nil:
 		return o.result(failed, err.Error()), true
 	case presence == gone:
@@ -91,14 +91,14 @@ func (m removal) remove(ctx context.Context, o reference, others []*record) (_ R
 		}
 	}
 	if o.groupKind() == namespaceKind && !m.options.allows(DeleteVolumes) {
-		if has, err := m.site.holdsVolumes(ctx, o.Name); err != nil {
+		if has, err := m.backend.holdsVolumes(ctx, o.Name); err != nil {
 			return o.result(failed, err.Error()), true
 		} else if has {
 			return keptFor(o, DeleteVolumes, "its volume claims would go with it"), true
 		}
 	}
 	if !m.options.DryRun {
-		if err := m.site.remove(ctx, o); err != nil {
+		if err := m.backend.remove(ctx, o); err != nil {
 			return o.result(failed, err.Error()), true
 		}
 	}

@@ -14,7 +14,7 @@ func (p *Plan) Run(ctx context.Context, progress func(Result)) (Report, error) {
 	r := p.recordBeforehand(values, passwords)
 	var held *claim
 	if !p.Options.DryRun && p.unrecorded == nil {
-		ctx, held, p.unrecorded = claimRecord(ctx, p.site, *r)
+		ctx, held, p.unrecorded = claimRecord(ctx, p.backend, *r)
 		if _, busy := errors.AsType[BusyError](p.unrecorded); busy {
 			return Report{}, p.unrecorded
 		}
@@ -101,7 +101,7 @@ func (p *Plan) prune(ctx context.Context, r *record, applied bool, report func(R
 	})
 	// A dry run shows them despite a failure, which the user may cure in the same step.
 	if p.Options.allows(Prune) && (applied || p.Options.DryRun) {
-		removal{site: p.site, options: p.Options, record: r, done: pruned}.run(ctx, leftovers, report)
+		removal{backend: p.backend, options: p.Options, record: r, done: pruned}.run(ctx, leftovers, report)
 		return
 	}
 	for _, o := range leftovers {

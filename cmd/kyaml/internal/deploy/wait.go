@@ -35,7 +35,7 @@ func (p *Plan) await(ctx context.Context, r *record, progress func(Result)) []Re
 			if !isWaiting(*result) {
 				continue
 			}
-			status, message, err := p.site.readiness(ctx, result.about)
+			status, message, err := p.backend.readiness(ctx, result.about)
 			if err != nil {
 				status, message = waiting, err.Error() // The next try may get an answer.
 			}
