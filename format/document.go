@@ -23,6 +23,8 @@ type job struct {
 	finalNewline bool
 	asIndented   bool
 	kustomized   kustomized
+	// guessesReader says that reader only stands in for an unknown one.
+	guessesReader bool
 }
 
 func newJob(f *workspace.File, style Style) job {
@@ -34,6 +36,7 @@ func newJob(f *workspace.File, style Style) job {
 		lineBreak:    f.Settings.LineBreak,
 		finalNewline: f.Settings.FinalNewline,
 	}
+	j.guessesReader = f.NearRole().UnknownReader
 	if first := f.Document(0); strings.ContainsAny(first.Text(), "\r\n") {
 		j.lineBreak = first.LineBreak()
 	}

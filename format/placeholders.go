@@ -65,13 +65,13 @@ func (j job) typeDependsOnPlaceholders(plain string) bool {
 	return j.reader.TypeOf(filled.String()+plain[done:]) != scalar.String
 }
 
-// sparingPlaceholders undoes an outcome that quotes a ${VAR} where the schema wants no string.
+// sparingPlaceholders undoes an outcome that quotes a ${VAR} or a $VAR where the schema wants no string.
 func sparingPlaceholders(f *workspace.File, d syntax.Placed, o outcome) outcome {
 	for _, notice := range o.notices {
 		if notice.Kind != QuotedPlaceholder || template.For(f.File, d) != nil {
 			continue
 		}
-		if n := d.NodeAt(notice.Start); n.IsPlain() && strings.Contains(n.Text(), "${") {
+		if n := d.NodeAt(notice.Start); n.IsPlain() {
 			if wanted := typing.OtherThanString(f, n); wanted != "" {
 				return leftAlone(d.Document, Skipped, notice.Span, fmt.Sprintf(
 					"in quotes, a tool such as envsubst would make a string of `%s`, and the field takes %s", n.Text(), wanted))

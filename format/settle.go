@@ -71,6 +71,9 @@ func (c converter) settle(doc *syntax.Document) (_ *syntax.Document, o outcome) 
 }
 
 func (c converter) settled(n syntax.Node, text string) Notice {
+	if notice, differs := c.forOtherReader(n, text); differs && c.Ambiguous != Resolve {
+		return notice
+	}
 	return Notice{n.Content(), Settled, fmt.Sprintf("`%s` is now `%s`, which is how %s read it", n.Text(), text, c.firstReader())}
 }
 
