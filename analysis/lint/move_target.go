@@ -71,7 +71,10 @@ func (in *inspection) findMoveTarget(key syntax.Node) (best moveTarget, found bo
 	if !found {
 		var targets []moveTarget
 		for _, holder := range nearby {
-			targets = append(targets, in.missingTargets(holder, key)...)
+			// A volume has one source, so a field of one never belongs in a second.
+			if name := typing.At(in.file, holder).TypeName(); holder != from.Parent() || name != "Volume" && name != "PersistentVolumeSpec" {
+				targets = append(targets, in.missingTargets(holder, key)...)
+			}
 		}
 		if len(targets) == 1 {
 			return targets[0], true

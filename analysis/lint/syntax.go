@@ -5,6 +5,7 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/workspace"
 )
 
 var syntaxRule = Rule{
@@ -30,14 +31,21 @@ func reportProblems(p *pass) {
 		})
 		return
 	}
-	for _, problem := range p.doc.Problems() {
+	for i, problem := range p.doc.Problems() {
+		if before := p.doc.Problems()[max(i-1, 0)]; i > 0 && before.Start == problem.Start && before.Class == syntax.Invalid {
+			continue // one mistake, met twice
+		}
 		f := Finding{Span: problem.Span, Message: problem.Message, Fixes: problemFixes(problem)}
 		if f.Fixes == nil && problem.Class == syntax.Invalid && !p.isGuessed(problem.Start) {
 			f.Fixes = outdentedKeyFixes(p, problem)
 		}
+		// What follows an indented `---` is meant as another document.
+		if problem.In(p.doc.Text()) == "---" && !p.isGuessed(problem.Start) {
+			p.guessed = append(p.guessed, syntax.Span{Start: problem.End, End: len(p.doc.Text())})
+		}
 		switch problem.Class {
 		case syntax.Nonstandard:
-			if f.Rule = nonstandardSyntaxRule.Name; p.file.Reader != scalar.YAML12 && isContinuation(p.doc, problem) {
+			if f.Rule = nonstandardSyntaxRule.Name; (p.file.Reader != scalar.YAML12 || p.file.Kind == workspace.Workflow) && isContinuation(p.doc, problem) {
 				f.Severity = Information
 			}
 		case syntax.Dropped:
@@ -55,7 +63,7 @@ func problemFixes(problem syntax.Problem) []Fix {
 }
 
 // isContinuation recognises a line inside quotes or brackets that is not indented
-// enough. All readers that descend from libyaml take it as it was meant.
+// enough. All readers that descend from libyaml, as GitHub's does, take it as it was meant.
 func isContinuation(doc *syntax.Document, problem syntax.Problem) bool {
 	n := doc.NodeAt(problem.Start)
 	isQuoted := n.Style() == syntax.SingleQuoted || n.Style() == syntax.DoubleQuoted

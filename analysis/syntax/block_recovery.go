@@ -85,6 +85,9 @@ func (p *parser) valueWithoutColon(key *record, indent int) {
 	case c == '=' || strings.HasPrefix(p.src[p.pos:], " = "):
 		p.pos = skip(p.src, skip(p.src, p.pos, blankByte)+1, blankByte)
 		p.failOnce(span, "Write `: ` instead of `=` after "+name).setFix("Replace `=` with `: `", Edit{Span{span.End, p.pos}, ": "})
+	case span.In(p.src) == "---":
+		p.failOnce(span, "`---` separates documents only at the start of a line").
+			setFix("Remove the indent", Edit{Span{lineStart(p.src, span.Start), span.Start}, ""})
 	case span.Len() > 1 && p.src[span.Start] == '-':
 		p.failOnce(span, "Missing space after the dash of "+name).setFix("Add a space", Insert(span.Start+1, " "))
 	default:
