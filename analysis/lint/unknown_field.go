@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/internal/fragment"
+	"github.com/kyaml/kyaml/analysis/internal/role"
 	"github.com/kyaml/kyaml/analysis/internal/schemas"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/spell"
@@ -19,7 +20,9 @@ var unknownFieldRule = Rule{
 	Summary:  "A map has a key that its schema does not allow.",
 	Doc: "The API server refuses the object, or with validation off drops the field without a word. Where a field of\n" +
 		"nearly that name exists, the fix writes it. Where the key is a field with a no-break space beside it, or one that\n" +
-		"has run into its value for want of a colon, the finding says that.",
+		"has run into its value for want of a colon, the finding says that.\n\n" +
+		"It is information where the CRD may be an old copy: one from another part of the project, which has several\n" +
+		"releases of it or keeps it among examples or tests. The `crds` setting names the one to trust.",
 	Bad:      "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n  lables: {}\n",
 	Good:     "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n  labels: {}\n",
 	needs:    knownParent | knownSchema,
@@ -33,6 +36,9 @@ func (in *inspection) reportUnknownField(key syntax.Node, problem schema.Problem
 	}
 	if in.subject.Choice.Source == schemas.KustomizationSource && slices.ContainsFunc(problem.Schema.FieldNames(), func(field string) bool { return strings.EqualFold(field, name) }) {
 		return // Kustomize reads its own fields in any letter case
+	}
+	if value := holder.After(key); in.role.Name == role.Patch && !value.IsEmpty() && in.subject.TypeOf(value) == schema.Null {
+		return // it removes the field
 	}
 	in.scrambled = true
 	f := Finding{Span: head(key), Message: "Unknown field " + code(name)}
@@ -69,8 +75,22 @@ func (in *inspection) reportUnknownField(key syntax.Node, problem schema.Problem
 		f.Fixes = []Fix{respellFix(key, near).preferred()}
 	case followsFreeMap:
 		f.Fixes = in.moveFixes(key, free, "into "+label(free.holder))
+	default:
+		in.doubtDefinition(&f, key)
 	}
 	in.report(f)
+}
+
+// doubtDefinition lowers a finding on a field that a later release of the subject's CRD may have.
+func (in *inspection) doubtDefinition(f *Finding, key syntax.Node) {
+	d, holder := in.subject.Definition, key.Parent()
+	if d == nil || holder == in.subject.Node || holder == in.subject.Node.Get("metadata") {
+		return
+	}
+	if way := schemas.DoubtfulCRD(in.file.Reads(), in.file.Path, d); way != "" {
+		f.Severity = Information
+		f.Message += ", by " + way + ", which may be older than the cluster's CRD: name the right one in the `crds` setting"
+	}
 }
 
 // renamedFields holds, by type, the fields that a move to a stable API leaves behind.

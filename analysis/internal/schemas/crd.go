@@ -36,6 +36,7 @@ type Definition struct {
 	// One of these holds the CRD.
 	root    syntax.Node
 	decoded any
+	size    int // of the version's schema, in nodes
 	once    sync.Once
 	schema  *schema.Schema
 }
@@ -91,7 +92,7 @@ func define(root syntax.Node) (all []*Definition) {
 	}
 	shared := spec.Lookup("validation").Exists()
 	if shared && !spec.Lookup("versions").Exists() {
-		return []*Definition{{Kind: kindOf(spec.Lookup("version")), root: root}}
+		return []*Definition{{Kind: kindOf(spec.Lookup("version")), root: root, size: spec.Lookup("validation").Size()}}
 	}
 	var stored schema.Kind
 	for version := range spec.Lookup("versions").Items() {
@@ -101,7 +102,7 @@ func define(root syntax.Node) (all []*Definition) {
 		}
 		if shared || version.Lookup("schema").Exists() {
 			all = append(all, &Definition{
-				Kind: kind, root: root,
+				Kind: kind, root: root, size: cmp.Or(version.Lookup("schema"), spec.Lookup("validation")).Size(),
 				Unserved:   version.Lookup("served").Value() == "false",
 				Deprecated: version.Lookup("deprecated").Value() == "true",
 				Warning:    version.Lookup("deprecationWarning").Value(),
@@ -117,10 +118,13 @@ func define(root syntax.Node) (all []*Definition) {
 // Definitions holds one definition for each kind.
 type Definitions map[schema.Kind]*Definition
 
-// Add keeps the larger of two definitions of a kind, which is most often the newer.
+// outranks prefers the larger of two definitions of a kind, which is most often the newer.
+func (d *Definition) outranks(other *Definition) bool { return d.size > other.size }
+
+// Add keeps the better of two definitions of a kind.
 func (all Definitions) Add(found []*Definition) Definitions {
 	for _, d := range found {
-		if held := all[d.Kind]; held == nil || d.root.Size() > held.root.Size() {
+		if held := all[d.Kind]; held == nil || d.outranks(held) {
 			all[d.Kind] = d
 		}
 	}
@@ -188,7 +192,9 @@ func crdFailure(source string, err error) error {
 // those known not to be served.
 func (f File) CustomKinds() []schema.Kind {
 	all := Definitions{}
-	maps.Copy(all, indexed(f.Reads))
+	for kind, found := range indexed(f.Reads) {
+		all[kind] = found.definition
+	}
 	maps.Copy(all, f.Own())
 	for _, source := range f.Settings.CRDs {
 		named, _ := namedCRDs(f, source)

@@ -34,14 +34,31 @@ var fileDefinitions = store.Query[string, []*Definition]{
 	},
 }
 
-var index = store.Query[struct{}, Definitions]{Pause: time.Millisecond, Equal: maps.Equal[Definitions, Definitions], Compute: func(r *store.Reader, _ struct{}) Definitions {
+// An entry is the project's definition of a kind.
+type entry struct {
+	definition *Definition
+	path       string
+	// disputed says that the project also has a definition with other fields.
+	disputed bool
+}
+
+type entries map[schema.Kind]entry
+
+var index = store.Query[struct{}, entries]{Pause: time.Millisecond, Equal: maps.Equal[entries, entries], Compute: func(r *store.Reader, _ struct{}) entries {
 	// A buffer also counts where discovery cannot have ruled it out.
 	unlisted := slices.DeleteFunc(slices.Clone(disk.OpenPaths(r)), func(path string) bool {
 		return disk.RootOf(r, path) != "" && disk.Stat(r, path) == disk.File
 	})
-	all := Definitions{}
-	for _, found := range fileDefinitions.GetAll(r, slices.Concat(discover.Files(r), unlisted)) {
-		all.Add(found)
+	all, paths := entries{}, slices.Concat(discover.Files(r), unlisted)
+	for i, found := range fileDefinitions.GetAll(r, paths) {
+		for _, d := range found {
+			held, isHeld := all[d.Kind]
+			held.disputed = held.disputed || isHeld && d.size != held.definition.size
+			if !isHeld || d.outranks(held.definition) {
+				held.definition, held.path = d, paths[i]
+			}
+			all[d.Kind] = held
+		}
 	}
 	return all
 }}
@@ -51,7 +68,7 @@ var index = store.Query[struct{}, Definitions]{Pause: time.Millisecond, Equal: m
 var indexWanted store.Var[bool]
 
 // indexed returns the project's CRDs, or nil while they are still being read.
-func indexed(r *store.Reader) Definitions {
+func indexed(r *store.Reader) entries {
 	if r.Live() && !indexWanted.Get(r) {
 		return nil
 	}
@@ -59,8 +76,8 @@ func indexed(r *store.Reader) Definitions {
 }
 
 type lookup struct {
-	definition *Definition
-	pending    bool
+	entry
+	pending bool
 }
 
 // lookups keeps a change to one CRD from the files that use another.
