@@ -104,6 +104,8 @@ func (p project) Read(path string) (string, error) { return disk.Bytes(p.reads, 
 
 func (p project) IsIgnored(path string) bool { return discover.IsIgnored(p.reads, path) }
 
+func (p project) Maker(path string) string { return discover.Maker(p.reads, path) }
+
 func (p project) Tree(path string) *syntax.File { return disk.Tree(p.reads, path, syntax.YAML) }
 
 func (p project) List(dir string) []string {

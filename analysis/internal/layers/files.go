@@ -21,6 +21,8 @@ type Files interface {
 	Tree(path string) *syntax.File
 	// IsIgnored reports whether git ignores a file, which a script may then make.
 	IsIgnored(path string) bool
+	// Maker returns the file which shows that a script or the user makes an absent one, or "".
+	Maker(path string) string
 	// List returns the names in a folder, in order.
 	List(dir string) []string
 }
@@ -72,6 +74,8 @@ func (s *scope) find(step *Step, at Node, written string) (string, Type) {
 		step.Skipped = true
 	case found == Absent && s.files.IsIgnored(path):
 		s.leaveOut(step, at, Code(written)+" does not exist, but git ignores it, so the build goes on without it")
+	case found == Absent && (filepath.Ext(path) != "" || strings.HasSuffix(step.Field, "Generator")) && s.files.Maker(path) != "":
+		s.leaveOut(step, at, Code(written)+" does not exist, but "+Code(filepath.Base(s.files.Maker(path)))+" suggests that it is made first, so the build goes on without it")
 	case found == Absent:
 		s.fail(s.missing(at, written))
 	case found == File && s.delivery == nil && !isBelow(s.layer.Dir, path):
