@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kyaml/kyaml/analysis/internal/role"
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/schema"
 )
 
 // name returns the word that says what the scalar is: its key, its list's, the
@@ -55,6 +57,22 @@ func (v verdict) losesIntent() bool {
 	default:
 		return v.isKey() && v.text == "NO" // Kubernetes makes a string of any key
 	}
+}
+
+// isMeantSwitch reports whether the author surely meant the boolean. Many programs' settings take the words on and off.
+func (v verdict) isMeantSwitch() bool {
+	if !v.isSwitch() || v.isKey() || v.losesIntent() || v.key.Value() == "value" {
+		return false
+	}
+	return v.text == "yes" || v.text == "no" || !v.allowed.Has(schema.String) || strings.HasPrefix(v.key.Value(), "enable")
+}
+
+// isForTool reports whether Kubernetes' library reads a document, but for another program than the API server.
+func isForTool(p *pass) bool {
+	root := p.doc.Root()
+	version := root.Get("apiVersion").Value()
+	group, _, _ := strings.Cut(version, "/")
+	return p.role.Name == role.Values || strings.Contains(version, "/") && (isToolGroup(group) || !root.Get("metadata").Exists() && !strings.HasSuffix(root.Get("kind").Value(), "List"))
 }
 
 // isAmongStrings reports whether one of a list's first items is a string for every reader.

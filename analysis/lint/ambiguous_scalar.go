@@ -28,7 +28,8 @@ var ambiguousScalarRule = Rule{
 | information | Only another reader changes it, as YAML 1.1 does ` + "`12:30`" + ` and a bare date. |
 
 Where the [reader is unknown](roles.md), it is a warning only if the author's intent is probably lost, as in
-` + "`version: 1.20`, `[GB, NO]` and `zip: 01234`" + `.
+` + "`version: 1.20`, `[GB, NO]` and `zip: 01234`" + `. A switch such as ` + "`create: yes`" + ` is information too in a chart's values
+and in a tool's settings, which Kubernetes never reads.
 
 The rule is silent where the spelling is the convention: an octal file mode, a workflow's ` + "`on`, Ansible's `yes` and `no`, `1.0`" + `
 unless its key or schema says version, tag or the like, a time in a field that takes one, and any number in strict JSON.
@@ -82,6 +83,7 @@ func checkAmbiguous(p *pass, at nodeContext) {
 		f.Severity = Error
 	case v.reader == scalar.YAML11 && v.reading.Type == scalar.Timestamp: // a date is taken for the date that it is
 	case v.unknown && !v.losesIntent() && (v.changed || !p.isKYAML()):
+	case v.isMeantSwitch() && isForTool(p) && !p.isKYAML():
 	case v.changed || p.isKYAML() && !v.keepsPoint():
 		f.Severity = Warning
 	}

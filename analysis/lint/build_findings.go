@@ -22,7 +22,7 @@ func buildsOf(f *workspace.File) buildReport {
 // withBuilds adds the faults that builds have in a file to its own findings,
 // but for those that one of its own already covers.
 func withBuilds(f *workspace.File, own iter.Seq[Finding]) iter.Seq[Finding] {
-	built := buildsOf(f).findingsIn(f)
+	built := forUnapplied(f, buildsOf(f).findingsIn(f))
 	if f.Kind == workspace.HelmTemplate && f.ChartDir != "" {
 		return withRenderings(f, own, built)
 	}

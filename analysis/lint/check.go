@@ -51,7 +51,8 @@ func Findings(ctx context.Context, f *workspace.File) (iter.Seq[Finding], error)
 		return none, nil
 	}
 	key := keyOf(f)
-	if key.role.Name == role.Foreign { // Only the setting says so of a whole file.
+	// Only the setting makes a whole file foreign.
+	if key.role.Name == role.Foreign || key.role.Name == role.Encrypted && f.NumDocuments() > 0 && role.Cipher(f.Document(0).Document) != "" {
 		return none, nil
 	}
 	documents, err := findingsCache.Collect(ctx, f.File, key, func(doc *syntax.Document) ([]Finding, bool) {

@@ -57,7 +57,7 @@ func checkDuplicateObjects(p *projectPass) {
 
 // isToolGroup reports whether a group's objects are read by a program, and may never be applied.
 func isToolGroup(group string) bool {
-	isTest := group == "chainsaw.kyverno.io" || group == "cli.kyverno.io" || group == "kuttl.dev"
+	isTest := group == "chainsaw.kyverno.io" || group == "cli.kyverno.io" || group == "kuttl.dev" || group == "test.gatekeeper.sh" || group == "skaffold"
 	return group == "" || isTest || strings.HasSuffix(group, "config.k8s.io") || slices.Contains(groupsWithoutCRD, group)
 }
 

@@ -1,10 +1,13 @@
 package lint
 
 import (
+	"slices"
+
 	"github.com/kyaml/kyaml/analysis/internal/kustomize"
 	"github.com/kyaml/kyaml/analysis/internal/role"
 	"github.com/kyaml/kyaml/analysis/syntax"
-	"github.com/kyaml/kyaml/analysis/typing"
+	"github.com/kyaml/kyaml/analysis/workspace"
+	"github.com/kyaml/kyaml/schema"
 )
 
 // judgesPayload reports whether a rule runs on a file whose bytes are a value.
@@ -40,9 +43,12 @@ func (in *inspection) report(f Finding) {
 	if f.Severity == 0 {
 		f.Severity = in.ruleOf(f).Severity
 	}
-	if blank := typing.BlankAt(n); blank.Exists() && f.Severity < Information {
+	if f.Severity < Information && in.isToFillIn(n) {
 		f.Severity, f.Fixes = Information, nil
 		f.Message = "This looks like a placeholder to fill in: " + f.Message
+	}
+	if f.Severity < Information && in.escapesServer(in.ruleOf(f), n) {
+		f.Severity, f.Message = Information, ifApplied+f.Message
 	}
 	// A build that keeps the value reports it in full.
 	if in.role.Name == role.Resource && f.Severity < Information && n.Kind() == syntax.Scalar && !n.IsKey() &&
@@ -51,6 +57,36 @@ func (in *inspection) report(f Finding) {
 		f.Message = "A build replaces this value. As it stands: " + f.Message
 	}
 	in.pass.report(f)
+}
+
+const ifApplied = "If this is applied as it is: "
+
+// forUnapplied lowers what the API server would say of a build that only a program's tests may use.
+func forUnapplied(f *workspace.File, built []Finding) []Finding {
+	for i := 0; i < len(built) && f.Role().Unapplied; i++ {
+		b := &built[i]
+		if b.Severity < Information && f.Settings.Rules[b.Rule] == "" && !troublesDecoder(b.Rule) &&
+			slices.ContainsFunc(schemaRules(), func(rule *Rule) bool { return rule.Name == b.Rule }) {
+			b.Severity, b.Message = Information, ifApplied+b.Message
+		}
+	}
+	return built
+}
+
+// troublesDecoder reports whether a rule finds what any program that decodes the object drops or refuses.
+func troublesDecoder(rule string) bool {
+	return rule == "unknown-field" || rule == misplacedField || rule == "wrong-type"
+}
+
+// escapesServer reports whether a rule holds only for an object that is sent to the API server, and the subject may not be.
+func (in *inspection) escapesServer(rule *Rule, n syntax.Node) bool {
+	switch {
+	case troublesDecoder(rule.Name): // a script may fill in what is empty
+		return in.role.Unapplied && n.IsKey() && in.subject.TypeOf(n.Parent().After(n)) == schema.Null
+	case rule.Name == "deprecated-api" && in.role.Name == role.Partial: // an assertion has to name what something else makes
+		return true
+	}
+	return in.role.Unapplied
 }
 
 // isPartial reports whether something else adds fields to the subject before it is used.

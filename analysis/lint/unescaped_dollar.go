@@ -43,6 +43,8 @@ func checkDollars(p *pass) {
 		for _, match := range composeVariable().FindAllStringIndex(text, -1) {
 			written, span := text[match[0]:match[1]], syntax.Span{Start: match[0], End: match[1]}.Shift(n.Content().Start)
 			switch {
+			case written == "${" && !holdsBadVariable(n.Value()): // an escape or a line break stands in it
+				continue
 			case written == "${":
 				f = Finding{Span: span, Severity: Error, Message: "Compose refuses a `${` that holds no variable: write `$${` for the characters themselves"}
 			case !isUnmeantVariable(p.file, n, text[:match[0]], written[1:]):
@@ -57,6 +59,10 @@ func checkDollars(p *pass) {
 			p.report(f)
 		}
 	}
+}
+
+func holdsBadVariable(value string) bool {
+	return slices.Contains(composeVariable().FindAllString(value, -1), "${")
 }
 
 func isUnmeantVariable(f *workspace.File, n syntax.Node, before, name string) bool {

@@ -28,13 +28,16 @@ func isSubstituted(text string) bool {
 
 // hasPlaceholder reports whether a part of a string is for another tool to replace.
 func hasPlaceholder(text string) bool {
+	if strings.Contains(text, "{{") {
+		return true
+	}
 	for at := strings.IndexByte(text, '$'); at >= 0; at = strings.IndexByte(text, '$') {
 		if isSubstituted(text[at:]) {
 			return true
 		}
 		text = text[at+1:]
 	}
-	return strings.Contains(text, "{{")
+	return false
 }
 
 // IsVague reports whether a scalar's text, or the set of a collection's children,

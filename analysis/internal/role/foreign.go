@@ -31,9 +31,19 @@ func TemplateTextIn(doc *syntax.Document) (Text, bool) {
 		if span, found := erbIn(doc); found {
 			return Text{Span: span, What: "ERB"}, true
 		}
+		if root := doc.Root(); root.Exists() && isSection(root) {
+			return Text{Span: root.Span(), What: "INI or TOML"}, true
+		}
 		span, found := placeholderLineIn(doc)
 		return Text{Span: span, What: "a placeholder for whole lines"}, found
 	})
+}
+
+// isSection recognises a [heading] with more text below it, which is no YAML.
+func isSection(root syntax.Node) bool {
+	doc, heading := root.Document(), root.Text()
+	return root.Kind() == syntax.Seq && root.Style() == syntax.Flow && root.Len() == 1 && !strings.ContainsAny(heading, " {\r\n") &&
+		strings.HasSuffix(heading, "]") && len(doc.Problems()) > 0 && doc.Problems()[0].Start > doc.Line(root.Span().End).End
 }
 
 // erbIn passes over a tag in quotes or a block that a change of style would not harm,

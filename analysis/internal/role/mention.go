@@ -59,7 +59,7 @@ func ofLink(link kustomization.Link) Role {
 	}
 }
 
-// madeIn holds the mentions that one folder's kustomization and Chainsaw test make.
+// madeIn holds the mentions that one folder's kustomization and tests make.
 var madeIn = store.Query[string, mentions]{Equal: mentions.equal, Compute: func(r *store.Reader, dir string) mentions {
 	made := mentions{}
 	if file := kustomization.FileIn(r, dir); file != "" {
@@ -70,6 +70,11 @@ var madeIn = store.Query[string, mentions]{Equal: mentions.equal, Compute: func(
 	for _, name := range chainsawNames {
 		if path := disk.Child(dir, name); disk.Stat(r, path) == disk.File {
 			addChainsawTest(r, path, made)
+		}
+	}
+	for _, name := range policyTestNames {
+		if path := disk.Child(dir, name); disk.Stat(r, path) == disk.File {
+			addPolicyTest(r, path, made)
 		}
 	}
 	return made
@@ -102,7 +107,7 @@ var nearMention = store.Query[string, Role]{Equal: store.Same[Role], Compute: fu
 var farMentions = store.Query[struct{}, mentions]{Equal: mentions.equal, Compute: func(r *store.Reader, _ struct{}) mentions {
 	var folders, tests []string
 	for _, path := range discover.Files(r) {
-		if name := filepath.Base(path); kustomization.IsFileName(name) || slices.Contains(chainsawNames, name) {
+		if name := filepath.Base(path); kustomization.IsFileName(name) || slices.Contains(chainsawNames, name) || slices.Contains(policyTestNames, name) {
 			folders = append(folders, filepath.Dir(path))
 		} else if isKuttlStep(name) {
 			tests = append(tests, filepath.Dir(path))

@@ -1,6 +1,7 @@
 package role
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,9 +38,7 @@ func marksOf(tree *syntax.File) (all marks) {
 
 func marksIn(doc *syntax.Document) (m marks, _ bool) {
 	root := doc.Root()
-	if root.IsPlain() && strings.HasPrefix(root.Text(), "$ANSIBLE_VAULT;") {
-		m.encryption = "it is an Ansible vault"
-	}
+	m.encryption = Cipher(doc)
 	identity := 0 // two of the three will do, since one may be misspelt or not typed yet
 	for key, value := range root.MergedEntries() {
 		switch key.Value() {
@@ -53,6 +52,26 @@ func marksIn(doc *syntax.Document) (m marks, _ bool) {
 	}
 	m.object = identity >= 2
 	return m, true
+}
+
+var cipherHeaders = [...]struct{ start, reason string }{
+	{"$ANSIBLE_VAULT;", "it is an Ansible vault"},
+	{"\x00GITCRYPT", "git-crypt has encrypted it"},
+	{"U2FsdGVkX1", "OpenSSL has encrypted it"}, // Salted__ in base64, as transcrypt writes it
+	{"age-encryption.org/", "age has encrypted it"},
+	{"-----BEGIN AGE ENCRYPTED FILE", "age has encrypted it"},
+	{"-----BEGIN PGP MESSAGE", "PGP has encrypted it"},
+	{"# STRONGBOX ENCRYPTED RESOURCE", "Strongbox has encrypted it"},
+}
+
+// Cipher returns a clause that names the tool whose ciphertext starts a document, or "".
+func Cipher(doc *syntax.Document) string {
+	for _, header := range cipherHeaders {
+		if strings.HasPrefix(doc.Text(), header.start) || doc.Root().IsPlain() && strings.HasPrefix(doc.Root().Text(), header.start) {
+			return header.reason
+		}
+	}
+	return ""
 }
 
 // byName goes by a tool's fixed names, and then by the content.
@@ -75,13 +94,18 @@ func byName(f File, m marks) Role {
 			return len(words) > 0 && slices.Contains(wanted, words[len(words)-1])
 		})
 	}
+	object := given(Object, "it has `apiVersion` and `kind`")
 	switch {
 	case m.object && (has("assert", "asserts", "assertion", "assertions") || isKuttlCheck(name)):
 		return given(Partial, "it is named like a Chainsaw or kuttl assertion")
 	case m.object && (has("patch", "patches") || endsIn("patch", "patches")):
 		return Role{Name: Patch, Reason: "no kustomization lists it, and its name or folder says `patch`", Incomplete: true}
+	case m.object && has("check", "checks", "expected") && slices.ContainsFunc(folders, isSuiteFolder):
+		return given(Partial, "it is named like a check, and lies in a Chainsaw or kuttl suite")
+	case m.object && f.Path != "":
+		return cmp.Or(unlisted.Get(f.Reads, f.Path), loadedIn.Get(f.Reads, filepath.Dir(f.Path)), object)
 	case m.object:
-		return given(Object, "it has `apiVersion` and `kind`")
+		return object
 	case has("values") || endsIn("values"):
 		return given(Values, "its name or folder says `values`")
 	}

@@ -3,6 +3,8 @@
 package role
 
 import (
+	"path/filepath"
+
 	"github.com/kyaml/kyaml/analysis/internal/filekind"
 	"github.com/kyaml/kyaml/analysis/internal/settings"
 	"github.com/kyaml/kyaml/analysis/internal/store"
@@ -38,6 +40,8 @@ type Role struct {
 	Targeted bool
 	// Tested marks the objects of a Chainsaw or kuttl step, which meet no others and may hold expressions.
 	Tested bool
+	// Unapplied marks objects that code decodes or changes first, so that the API server may never see them as they are.
+	Unapplied bool
 	// Secret marks a payload that becomes a Secret.
 	Secret bool
 	// UnknownReader says that nothing tells which library parses the file.
@@ -99,6 +103,9 @@ func withOwnEvidence(f File, role Role) Role {
 	marks := marksOf(f.Tree)
 	if role.Name == "" || role.Name == Object && !marks.object {
 		role = byName(f, marks)
+	}
+	if role.Kustomized && f.Path != "" && loadedIn.Get(f.Reads, filepath.Dir(f.Path)).Unapplied {
+		role.Unapplied = true
 	}
 	if marks.encryption != "" {
 		role.Name, role.Reason = Encrypted, marks.encryption

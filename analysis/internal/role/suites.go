@@ -17,12 +17,28 @@ import (
 
 var chainsawNames = []string{"chainsaw-test.yaml", "chainsaw-test.yml"}
 
+func isSuiteFolder(name string) bool {
+	return strings.Contains(name, "kuttl") || strings.Contains(name, "chainsaw")
+}
+
 // A test follows the steps of one Chainsaw or kuttl test, in order.
 type test struct {
 	reads *store.Reader
 	made  mentions
 	// seen holds the kind and name of each object so far. An assertion may leave out the name.
 	seen map[[2]string]bool
+}
+
+// mutator stands in seen for any policy or webhook that changes objects before the API server judges them.
+var mutator = [2]string{"", "mutator"}
+
+func isMutator(object syntax.Node) bool {
+	for rule := range object.Lookup("spec").Lookup("rules").Items() {
+		if rule.Lookup("mutate").Exists() {
+			return true
+		}
+	}
+	return strings.HasPrefix(object.Lookup("kind").Value(), "Mutating") || strings.HasPrefix(object.Lookup("apiVersion").Value(), "mutations.gatekeeper.sh/")
 }
 
 func newTest(r *store.Reader, made mentions) test { return test{r, made, map[[2]string]bool{}} }
@@ -32,12 +48,13 @@ func (t test) meet(object syntax.Node) bool {
 	kind, name := object.Lookup("kind").Value(), object.Lookup("metadata").Lookup("name").Value()
 	known := kind != "" && (t.seen[[2]string{kind, name}] || t.seen[[2]string{kind, ""}])
 	t.seen[[2]string{kind, name}] = true
+	t.seen[mutator] = t.seen[mutator] || isMutator(object)
 	return known
 }
 
 // use gives a role to the file at path, which by has under a verb such as apply or assert.
 func (t test) use(by, verb, path string) {
-	known := false
+	known, mutated := false, t.seen[mutator]
 	if tree := disk.Parse(t.reads, path, syntax.YAML); tree != nil {
 		for d := range tree.Documents() {
 			known = !strings.HasPrefix(d.Root().Get("apiVersion").Value(), "kuttl.dev/") && t.meet(d.Root()) || known
@@ -48,6 +65,8 @@ func (t test) use(by, verb, path string) {
 		t.made.add(path, given(Partial, by+" has it under `"+verb+"`"))
 	case known && verb == "apply":
 		t.made.add(path, given(Partial, by+" applies it to an object of an earlier step"))
+	case mutated:
+		t.made.add(path, unapplied(by+" creates its objects after a policy that changes them"))
 	default:
 		t.made.add(path, Role{Name: Object, Reason: by + " creates its objects", Tested: true})
 	}
