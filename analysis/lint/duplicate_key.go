@@ -3,8 +3,10 @@ package lint
 import (
 	"hash/maphash"
 	"math/bits"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/edit"
 	"github.com/kyaml/kyaml/analysis/scalar"
@@ -19,7 +21,7 @@ var duplicateKeyRule = Rule{
 	Doc: `Kubernetes and Ansible keep the last value and drop the others; other readers refuse the document. Keys are
 compared as the file's reader gets them, so for Kubernetes ` + "`on`" + ` repeats ` + "`true`" + `, and ` + "`1`" + ` repeats
 ` + "`\"1\"`" + `. Keys in different branches of a Helm template are not duplicates. A second ` + "`<<`" + ` is only information
-where the reader merges both and they share no key.
+where the reader merges both and they share no key. So are keys that comments tell apart, as ytt's ` + "`#@ else`" + ` does.
 
 The fixes remove either entry, or add the ` + "`-` or `---`" + ` that seems to be missing. Removing is safe where both
 entries say the same.`,
@@ -159,6 +161,10 @@ func reportDuplicate(p *pass, key nodeContext, earlier syntax.Node) (startsAnew 
 		if lenient && mergesWithoutLoss(key.parent) {
 			f.Severity = Information
 		}
+	case lenient && areAlternatives(earlier, key.Node):
+		f.Severity, f.Message = Information, f.Message+", unless a tool chooses between them by the comments"
+		p.report(f)
+		return false
 	case lenient:
 		f.Message += ": the earlier value is lost"
 	default:
@@ -169,6 +175,23 @@ func reportDuplicate(p *pass, key nodeContext, earlier syntax.Node) (startsAnew 
 	}
 	p.report(f)
 	return startsAnew
+}
+
+// elseComment matches the else of ytt, cpp, Velocity, and a template that hides in comments.
+var elseComment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^[ \t]*#(@ *| *\{[{%]-? *)?(else|elif|elseif)\b`)
+})
+
+// areAlternatives reports whether comments put two keys in different branches, or give each a selector as conda does.
+func areAlternatives(earlier, key syntax.Node) bool {
+	const reach = 4096
+	doc, end := key.Document(), key.Span().Start
+	hasSelector := func(n syntax.Node) bool {
+		line := doc.Line(n.Span().Start).In(doc.Text())
+		return strings.Contains(line, " # [") && strings.HasSuffix(line, "]")
+	}
+	start := earlier.EntrySpan().End
+	return start <= end && end-start < reach && (elseComment().MatchString(doc.Text()[start:end]) || hasSelector(earlier) && hasSelector(key))
 }
 
 // mergesWithoutLoss reports whether no two merge keys of a map bring in the same key.

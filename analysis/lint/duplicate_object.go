@@ -17,7 +17,7 @@ var duplicateObjectRule = Rule{
 	Summary:  "Two objects have the same kind, namespace and name.",
 	Doc: "The one that is applied last replaces the other without a word. Files in one folder are often alternatives, of which\n" +
 		"one is applied, so an object in two files gets only information. It gets nothing in a folder of examples or tests,\n" +
-		"or if it is in more than two files. Under `testdata`, a repeat within one file is information too.",
+		"or if it is in more than two files. Among a test's files, a repeat within one file is information too.",
 	Bad:     "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n---\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n",
 	Good:    "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n---\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: till\n",
 	project: checkDuplicateObjects,
@@ -43,7 +43,7 @@ func checkDuplicateObjects(p *projectPass) {
 		f := Finding{Span: head(obj.NameNode), Message: "This " + titleOf(obj.ID) + " replaces an earlier one"}
 		switch other := copies[1]; {
 		case other.Path == p.file.Path:
-			if strings.Contains(p.folder(), "testdata") { // where each document may be a case of its own
+			if strings.Contains(p.folder(), "testdata") || p.file.Role().Unapplied { // where each document may be a case of its own
 				f.Severity = Information
 			}
 			p.report(projectFinding{Finding: f, other: copies[0], note: "the earlier one", self: obj.Node})

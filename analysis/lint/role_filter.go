@@ -2,10 +2,12 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kyaml/kyaml/analysis/internal/kustomize"
 	"github.com/kyaml/kyaml/analysis/internal/role"
 	"github.com/kyaml/kyaml/analysis/syntax"
+	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/analysis/workspace"
 	"github.com/kyaml/kyaml/schema"
 )
@@ -81,8 +83,12 @@ func troublesDecoder(rule string) bool {
 // escapesServer reports whether a rule holds only for an object that is sent to the API server, and the subject may not be.
 func (in *inspection) escapesServer(rule *Rule, n syntax.Node) bool {
 	switch {
-	case troublesDecoder(rule.Name): // a script may fill in what is empty
-		return in.role.Unapplied && n.IsKey() && in.subject.TypeOf(n.Parent().After(n)) == schema.Null
+	case troublesDecoder(rule.Name) && n.IsKey(): // a script may fill in what is empty
+		return in.role.Unapplied && in.subject.TypeOf(n.Parent().After(n)) == schema.Null
+	case troublesDecoder(rule.Name): // a custom kind's own decoder often takes a number for a string
+		return in.role.Unapplied && in.subject.Definition != nil && n.IsPlain() && typing.At(in.file, n).Types().Has(schema.String)
+	case rule.Name == "removed-api" && in.role.Name == role.Patch: // one that no build uses may be left over from a scaffold
+		return in.role.Unapplied || !in.role.Kustomized
 	case rule.Name == "deprecated-api" && in.role.Name == role.Partial: // an assertion has to name what something else makes
 		return true
 	}
@@ -134,11 +140,13 @@ func touchesExpression(n syntax.Node) bool {
 	return false
 }
 
-// forUnknownReader lowers what holds only if Kubernetes reads the file.
+// forUnknownReader lowers what holds only if Kubernetes reads the file, or if nothing runs over its text first.
 func forUnknownReader(p *pass) {
 	for i := 0; p.role.UnknownReader && i < len(p.findings); i++ {
 		f := &p.findings[i]
-		if f.Rule != kubernetesSyntaxRule.Name {
+		if f.Rule == syntaxRule.Name && p.levels[f.Rule] == "" && holdsSubstitution(p.doc.Line(f.Start).In(p.doc.Text())) && !p.isKYAML() {
+			f.Severity, f.Message = Information, "Unless a tool fills in this line first: "+f.Message
+		} else if f.Rule != kubernetesSyntaxRule.Name {
 			continue
 		}
 		if p.levels[f.Rule] == "" {
@@ -148,4 +156,9 @@ func forUnknownReader(p *pass) {
 			f.Fixes[j].Safe = false
 		}
 	}
+}
+
+// holdsSubstitution recognises [${NAMES}] and "{{ name }}"-suffix, which are YAML once they are filled in.
+func holdsSubstitution(line string) bool {
+	return strings.Contains(line, "[${") || strings.Contains(line, "{ ${") || strings.Contains(line, `"{{`) && strings.Contains(line, `}}"`)
 }

@@ -13,7 +13,7 @@ import (
 var templateTextRule = Rule{
 	Name:     "template-text",
 	Severity: Information,
-	Summary:  "A document outside a Helm chart holds `{{ … }}`, `{% … %}`, ERB, or a placeholder that stands for whole lines.",
+	Summary:  "A document outside a Helm chart holds `{{ … }}`, `{% … %}`, ERB, a marker such as `@version@`, or a placeholder that stands for whole lines.",
 	Doc: `The document is not YAML until a template engine has run, so it is neither checked nor formatted. A file gets
 this finding once.
 

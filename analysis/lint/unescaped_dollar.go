@@ -35,7 +35,7 @@ var composeVariable = sync.OnceValue(func() *regexp.Regexp {
 
 func checkDollars(p *pass) {
 	for n := range p.doc.Nodes() {
-		if n.Kind() != syntax.Scalar || !strings.Contains(n.Text(), "$") || n.IsKey() {
+		if n.Kind() != syntax.Scalar || !strings.Contains(n.Text(), "$") || n.IsKey() || isMountContent(n) {
 			continue
 		}
 		f, text := Finding{}, n.Text()
@@ -59,6 +59,11 @@ func checkDollars(p *pass) {
 			p.report(f)
 		}
 	}
+}
+
+// isMountContent recognises the text of a mounted file, which a platform takes out before Compose runs.
+func isMountContent(n syntax.Node) bool {
+	return n.Key().Value() == "content" && n.Parent().Parent().Key().Value() == "volumes"
 }
 
 func holdsBadVariable(value string) bool {

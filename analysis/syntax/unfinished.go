@@ -176,7 +176,7 @@ func (s runOn) missingInFlow() (Problem, bool) {
 // missingInBlock finds a word that stands where a key could, above what would be its value.
 func (s runOn) missingInBlock() (Problem, bool) {
 	word := s.first.In(s.src)
-	if !s.opensLine() && s.Parent().Kind() != Seq || strings.ContainsAny(word, " \t") {
+	if !s.opensLine() && s.Parent().Kind() != Seq || strings.ContainsAny(word, " \t<") { // XML is indented like YAML
 		return Problem{}, false
 	}
 	problem, depth := s.problem("colon"), s.doc.Column(s.next)-s.doc.Column(s.first.Start)

@@ -8,7 +8,7 @@ import (
 )
 
 // blank matches what a sample leaves for its reader, or for sed, to replace.
-var blank = regexp.MustCompile(`<[\pL\d$/][^<>]*>|__[A-Za-z][\w.-]*__|%[A-Z_]{2,}%|%%?[a-z_]{3,}%|@[A-Z_]{2,}@|\[[A-Z][A-Z\d_ -]+\]|^\{[A-Za-z_][\w.-]*\}|\{[A-Z_]+\}|^(\.\.\.|…)$|^%[sdv]$` +
+var blank = regexp.MustCompile(`<[\pL\d$/][^<>]*>|__[A-Za-z][\w.-]*__|%[A-Z_]{2,}%|%%?[a-z_]{3,}%|@[A-Z_]{2,}@|\[[A-Z][A-Z\d_ -]+\]|^\{[A-Za-z_][\w.-]*\}|\{[A-Z_]+\}|^(\.\.\.|…)$|^%[sdv]$|^\(\([\w./-]+\)\)$` +
 	`|(?i:(^|[^a-z])(your[-_ ]|(replace|change|fill|insert|paste|update|set)[-_ ]?(me|this|here|with|in)($|[^a-z])|placeholder|redacted|todo$|tbd$|x{3,}($|[^a-z])|base64[-_ ]encoded|[a-z]*base64[a-z]*=*$|(over(ride|written|ridden)|patch(ed)?)[-_ ]?(me|by|in)($|[^a-z])))` +
 	`|(^|[^A-Za-z\d_])([A-Z\d]+_)+(NAME|NAMESPACE|ID|IP|ADDRESS|DOMAIN|HOST|HOSTNAME|VERSION|TOKEN|KEY|SECRET|PASSWORD|CERT|BUNDLE|NUMBER|COUNT|SIZE|PORT|CAPACITY|REPLICAS|TAG|PATH|TYPE|CIDR|HERE|VALUE|EMAIL|REGION|ZONE|BASE64|B64)($|[^A-Za-z\d_])` +
 	`|^(PORT|REPLICAS|NAME|NAMESPACE|VERSION|HOSTNAME|DOMAIN|REPLACE\w*|EXAMPLE|DUMMY)$`)

@@ -74,7 +74,16 @@ func (g *gitignore) ignore(path string, isFolder bool) bool {
 	return false
 }
 
-// IsIgnored reports whether git would ignore a file at path, which need not exist.
+// IsIgnored reports whether git would ignore a file at path, or a folder that holds it. They need not exist.
 func IsIgnored(r *store.Reader, path string) bool {
-	return ignoresAbove(r, path).ignore(path, false)
+	top := nearestWith(path, gitFolder)
+	for above := range disk.Upward(path) {
+		if top == "" || above == top {
+			break
+		}
+		if ignoresAbove(r, above).ignore(above, above != path) {
+			return true
+		}
+	}
+	return false
 }

@@ -19,7 +19,7 @@ var templateTexts syntax.Cache[struct{}, Text]
 
 // TemplateTextIn finds what makes a document foreign.
 func TemplateTextIn(doc *syntax.Document) (Text, bool) {
-	if doc.Dialect() == syntax.Helm || len(doc.Problems()) == 0 && !doc.Contains("<%") {
+	if doc.Dialect() == syntax.Helm || len(doc.Problems()) == 0 && !doc.Contains("<%") && !mayHoldValidMarker(doc) {
 		return Text{}, false
 	}
 	return templateTexts.Get(doc, struct{}{}, func(doc *syntax.Document) (Text, bool) {
@@ -30,6 +30,9 @@ func TemplateTextIn(doc *syntax.Document) (Text, bool) {
 		}
 		if span, found := erbIn(doc); found {
 			return Text{Span: span, What: "ERB"}, true
+		}
+		if span, found := markerIn(doc); found {
+			return Text{Span: span, What: "a marker for another tool"}, true
 		}
 		if root := doc.Root(); root.Exists() && isSection(root) {
 			return Text{Span: root.Span(), What: "INI or TOML"}, true

@@ -103,7 +103,7 @@ func byName(f File, m marks) Role {
 	case m.object && has("check", "checks", "expected") && slices.ContainsFunc(folders, isSuiteFolder):
 		return given(Partial, "it is named like a check, and lies in a Chainsaw or kuttl suite")
 	case m.object && f.Path != "":
-		return cmp.Or(unlisted.Get(f.Reads, f.Path), loadedIn.Get(f.Reads, filepath.Dir(f.Path)), object)
+		return cmp.Or(unlisted.Get(f.Reads, f.Path), loadedIn.Get(f.Reads, filepath.Dir(f.Path)), sparePatch(f), object)
 	case m.object:
 		return object
 	case has("values") || endsIn("values"):

@@ -61,6 +61,8 @@ func (t test) use(by, verb, path string) {
 		}
 	}
 	switch {
+	case verb == "expect":
+		t.made.add(path, unapplied(by+" expects an error from it"))
 	case verb != "apply" && verb != "create":
 		t.made.add(path, given(Partial, by+" has it under `"+verb+"`"))
 	case known && verb == "apply":
@@ -100,6 +102,9 @@ func addChainsawTest(r *store.Reader, path string, made mentions) {
 		for n := range d.Nodes() {
 			if verb := n.Key().Value(); n.Kind() == syntax.Map && slices.Contains(verbs, verb) {
 				t.meet(n.Lookup("resource"))
+				if n.Lookup("expect").Exists() && strings.Contains(n.Lookup("expect").Text(), "$error") {
+					verb = "expect"
+				}
 				t.useAll(path, verb, n.Lookup("file"))
 			}
 		}

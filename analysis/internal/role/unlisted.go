@@ -2,12 +2,14 @@ package role
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/internal/discover"
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/kustomization"
 	"github.com/kyaml/kyaml/analysis/internal/store"
+	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
 // unlisted holds the role of an object that the kustomization beside it does not list, but is meant to at times.
@@ -28,3 +30,39 @@ var unlisted = store.Query[string, Role]{Equal: store.Same[Role], Compute: func(
 	}
 	return Role{}
 }}
+
+// patchedBy holds the kind and name of each patch that a folder's kustomization names.
+var patchedBy = store.Query[string, [][2]string]{Equal: slices.Equal[[][2]string], Compute: func(r *store.Reader, dir string) (all [][2]string) {
+	file := kustomization.FileIn(r, dir)
+	if file == "" {
+		return nil
+	}
+	for _, link := range kustomization.Links(r, file) {
+		if link.Use != kustomization.Patch {
+			continue
+		}
+		if tree := disk.Parse(r, link.To, syntax.YAML); tree != nil {
+			for d := range tree.Documents() {
+				if identity := identityOf(d.Root()); identity[0] != "" {
+					all = append(all, identity)
+				}
+			}
+		}
+	}
+	return all
+}}
+
+// sparePatch recognises a file that a script or the user swaps in for one of a kustomization's patches.
+func sparePatch(f File) Role {
+	dir := filepath.Dir(f.Path)
+	for _, above := range [...]string{dir, filepath.Dir(dir)} {
+		if patched := patchedBy.Get(f.Reads, above); patched != nil && slices.Contains(patched, identityOf(f.Tree.Document(0).Root())) {
+			return Role{Name: Patch, Reason: "no kustomization lists it, but a nearby one patches the same object", Incomplete: true}
+		}
+	}
+	return Role{}
+}
+
+func identityOf(object syntax.Node) [2]string {
+	return [2]string{object.Lookup("kind").Value(), object.Lookup("metadata").Lookup("name").Value()}
+}
