@@ -154,7 +154,10 @@ func firstOfCycle(named map[string][]build.Target, folders []build.Target, order
 }
 
 // At prefers the folder's own kustomization to what Flux or Argo CD makes of the folder.
-func (Builder) At(r *store.Reader, dir string, _ []string) (build.Target, bool) {
+func (Builder) At(r *store.Reader, dir string, values []string) (build.Target, bool) {
+	if len(values) > 0 { // Only a chart takes them.
+		return build.Target{}, false
+	}
 	if len(layers.KustomizationsIn(projectOf(r, dir), dir)) > 0 {
 		return folderTarget(dir), true
 	}

@@ -72,7 +72,7 @@ func (r *Revision) Path(path string) (string, bool) {
 // Changed lists the revision's YAML files that the work tree lacks, or has with another text.
 func (r *Revision) Changed() (paths []string) {
 	for _, name := range r.names {
-		if extension := path.Ext(name); extension != ".yaml" && extension != ".yml" && extension != ".kyaml" {
+		if extension := strings.ToLower(path.Ext(name)); extension != ".yaml" && extension != ".yml" && extension != ".kyaml" {
 			continue
 		}
 		old, _ := os.ReadFile(filepath.Join(r.Dir, name))
