@@ -12,7 +12,7 @@ type Builtin struct{ Name, Usage, Doc string }
 // builtinFields lists the fields of Helm's objects by the object's path.
 var builtinFields = sync.OnceValue(func() map[string][]Builtin {
 	return map[string][]Builtin{
-		".": {
+		"": {
 			{"Values", "map", "The chart's `values.yaml`, with the user's own values on top."},
 			{"Release", "object", "This installation of the chart."},
 			{"Chart", "object", "The fields of `Chart.yaml`."},
@@ -21,7 +21,7 @@ var builtinFields = sync.OnceValue(func() map[string][]Builtin {
 			{"Template", "object", "The file that is being rendered."},
 			{"Subcharts", "map", "The root object of each subchart, by name."},
 		},
-		".Release": {
+		"Release": {
 			{"Name", "string", "The name given to `helm install`."},
 			{"Namespace", "string", "The namespace that the release goes into."},
 			{"Service", "string", "Always `Helm`."},
@@ -29,7 +29,7 @@ var builtinFields = sync.OnceValue(func() map[string][]Builtin {
 			{"IsInstall", "boolean", "True during an install."},
 			{"IsUpgrade", "boolean", "True during an upgrade or a rollback."},
 		},
-		".Chart": {
+		"Chart": {
 			{"Name", "string", "The chart's name."},
 			{"Version", "string", "The chart's own version."},
 			{"AppVersion", "string", "The version of the application in the chart."},
@@ -47,27 +47,27 @@ var builtinFields = sync.OnceValue(func() map[string][]Builtin {
 			{"Deprecated", "boolean", "True if the chart is no longer kept up."},
 			{"IsRoot", "boolean", "False in a subchart."},
 		},
-		".Capabilities": {
+		"Capabilities": {
 			{"APIVersions", "list", "The APIs that the cluster serves."},
 			{"KubeVersion", "object", "The cluster's version."},
 			{"HelmVersion", "object", "Helm's own version."},
 		},
-		".Capabilities.APIVersions": {
+		"Capabilities.APIVersions": {
 			{"Has", `Has "GROUP/VERSION[/KIND]"`, "True if the cluster serves that API."},
 		},
-		".Capabilities.KubeVersion": {
+		"Capabilities.KubeVersion": {
 			{"Version", "string", "The whole version, such as `v1.37.0`."},
 			{"Major", "string", "The first number of the version."},
 			{"Minor", "string", "The second number of the version."},
 			{"GitVersion", "string", "The older name of `Version`."},
 		},
-		".Capabilities.HelmVersion": {
+		"Capabilities.HelmVersion": {
 			{"Version", "string", "The whole version."},
 			{"GitCommit", "string", "The commit that Helm was built from."},
 			{"GitTreeState", "string", "Whether that commit had changes on top."},
 			{"GoVersion", "string", "The version of Go that built Helm."},
 		},
-		".Files": {
+		"Files": {
 			{"Get", "Get PATH", "A file's text."},
 			{"GetBytes", "GetBytes PATH", "A file's bytes."},
 			{"Glob", "Glob PATTERN", "The files whose paths match."},
@@ -75,7 +75,7 @@ var builtinFields = sync.OnceValue(func() map[string][]Builtin {
 			{"AsConfig", "AsConfig", "The files as the `data` of a ConfigMap."},
 			{"AsSecrets", "AsSecrets", "The files as the `data` of a Secret."},
 		},
-		".Template": {
+		"Template": {
 			{"Name", "string", "The file's path, starting with the chart's name."},
 			{"BasePath", "string", "The path of the chart's `templates` folder."},
 		},
@@ -84,15 +84,15 @@ var builtinFields = sync.OnceValue(func() map[string][]Builtin {
 
 // Fields lists the fields that Helm gives the object at path. The caller must not change them.
 func Fields(path Path) []Builtin {
-	if path.InValues() && len(path) > 1 {
+	if path.InValues() {
 		return nil
 	}
-	return builtinFields()[path.String()]
+	return builtinFields()[strings.Join(path, ".")]
 }
 
 // IsRootField reports whether the root object has a field of that name.
 func IsRootField(name string) bool {
-	return slices.ContainsFunc(builtinFields()["."], func(b Builtin) bool { return b.Name == name })
+	return slices.ContainsFunc(Fields(nil), func(b Builtin) bool { return b.Name == name })
 }
 
 // Functions lists the keywords and the functions that charts use most.

@@ -111,9 +111,10 @@ type exprParser struct {
 
 // slabs holds room for the expressions of a document, which are many and small.
 type slabs struct {
-	exprs  []Expr
-	fields []Name
-	names  []string
+	exprs     []Expr
+	fields    []Name
+	names     []string
+	arguments []*Expr
 }
 
 // cut takes a number of items off a slab.
@@ -192,7 +193,8 @@ func (p *exprParser) pipeline(nested bool) *Expr {
 			return
 		}
 		if command.Leads = piped == nil; piped != nil {
-			command.Args, command.Piped = append(command.Args, piped), true
+			command.Piped = true
+			p.addArgument(command, piped)
 		}
 		piped, command = command, nil
 	}
@@ -207,11 +209,19 @@ func (p *exprParser) pipeline(nested bool) *Expr {
 		} else if command == nil {
 			command = operand
 		} else {
-			command.Args = append(command.Args, operand)
+			p.addArgument(command, operand)
 		}
 	}
 	finish()
 	return piped
+}
+
+func (p *exprParser) addArgument(e, argument *Expr) {
+	const usualCount = 2
+	if e.Args == nil {
+		e.Args = cut(&p.arguments, usualCount)[:0]
+	}
+	e.Args = append(e.Args, argument)
 }
 
 func (p *exprParser) operand() *Expr {
@@ -224,7 +234,7 @@ func (p *exprParser) operand() *Expr {
 		p.at++
 		e.Kind = Group
 		if inner := p.pipeline(true); inner != nil {
-			e.Args = []*Expr{inner}
+			p.addArgument(e, inner)
 		}
 	case c == '"' || c == '`' || c == '\'':
 		p.skipString(c)

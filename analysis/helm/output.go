@@ -129,19 +129,31 @@ func defaultsAmong(values []Value, path Path, from *Expr) []Default {
 // Unindented returns the expression whose text e only lays out, and the calls
 // that do so, outermost first.
 func (e *Expr) Unindented() (content *Expr, layout []*Expr) {
-	for e = e.bare(); slices.Contains([]string{"indent", "nindent", "trim", "trimSuffix"}, e.Calls()); e = e.Input().bare() {
+	for e = e.bare(); e.laysOut(); e = e.Input().bare() {
 		layout = append(layout, e)
 	}
 	return e, layout
 }
 
+// content is the first result of [Expr.Unindented].
+func (e *Expr) content() *Expr {
+	for e = e.bare(); e.laysOut(); {
+		e = e.Input().bare()
+	}
+	return e
+}
+
+func (e *Expr) laysOut() bool {
+	name := e.Calls()
+	return name == "indent" || name == "nindent" || name == "trim" || name == "trimSuffix"
+}
+
 // YAMLWriter returns the call of toYaml whose text e gives, maybe through tpl, or nil.
 func (e *Expr) YAMLWriter() *Expr {
-	e, _ = e.Unindented()
-	if e.Calls() == "tpl" && len(e.Args) > 0 {
-		e, _ = e.Args[0].Unindented()
+	if e = e.content(); e.Calls() == "tpl" && len(e.Args) > 0 {
+		e = e.Args[0].content()
 	}
-	if slices.Contains([]string{"toYaml", "mustToYaml", "toYamlPretty"}, e.Calls()) {
+	if name := e.Calls(); name == "toYaml" || name == "mustToYaml" || name == "toYamlPretty" {
 		return e
 	}
 	return nil

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -139,13 +140,12 @@ func findCloser(text string, at int) int {
 }
 
 func (a *Action) classify(code string) {
-	switch word := code[:skip(code, 0, wordByte)]; word {
-	case "if", "else", "end", "range", "with", "define":
-		a.Keyword = word
-		return
-	case "block":
-		a.Keyword = word
-	case "break", "continue", "fail":
+	word := code[:skip(code, 0, wordByte)]
+	keywords := [...]string{"if", "else", "end", "range", "with", "define", "block"}
+	if i := slices.Index(keywords[:], word); i >= 0 {
+		a.Keyword = keywords[i] // a slice of the text would keep that alive across edits
+	}
+	if a.Keyword != "" && word != "block" || word == "break" || word == "continue" || word == "fail" {
 		return
 	}
 	if strings.HasPrefix(code, "$") {

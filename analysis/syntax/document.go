@@ -119,7 +119,19 @@ func (d *Document) NodeAt(offset int) Node {
 
 // NodeBefore returns the last node that starts at or before offset.
 func (d *Document) NodeBefore(offset int) Node {
-	return d.Node(sort.Search(len(d.nodes), func(id int) bool { return int(d.nodes[id].start) > offset }) - 1)
+	const nearby = 63
+	from, to := 0, len(d.nodes)
+	if d.helm != nil {
+		if last := int(d.helm.lastFound.Load()); last+nearby < to && int(d.nodes[last].start) <= offset && offset < int(d.nodes[last+nearby].start) {
+			from, to = last, last+nearby
+		}
+	}
+	nodes := d.nodes[from:to]
+	id := from + sort.Search(len(nodes), func(i int) bool { return int(nodes[i].start) > offset }) - 1
+	if d.helm != nil && id > from {
+		d.helm.lastFound.Store(int32(id))
+	}
+	return d.Node(id)
 }
 
 // Problems returns the document's mistakes in the order of the text. The caller

@@ -14,7 +14,8 @@ func Parse(text string, dialect Dialect) *File {
 	case len(text) > MaxFileSize:
 		f.addDocuments([]*Document{oversized(text, dialect)})
 	case dialect == Helm:
-		f.addDocuments(parseAll(splitHelm(text)))
+		actions, masked := scanAndMask(text)
+		f.addDocuments(parseAll(splitHelm(text, masked, actions)))
 	default:
 		ends, _, _ := split(text)
 		f.addDocuments(parseAll(unparsed(text, ends, true)))
@@ -133,11 +134,14 @@ func (f *File) editBounds(edit Edit) *File {
 }
 
 func (f *File) editHelm(edit Edit) *File {
-	// One {{ can hide every later marker, so the actions are all scanned again.
 	text := Apply(f.Text(), []Edit{edit})
+	actions, masked, found := f.rescanLines(edit.Span, text)
+	if !found { // one {{ can hide every later marker
+		actions, masked = scanAndMask(text)
+	}
 	edited := &File{dialect: Helm}
 	edited.text.Store(&text)
-	edited.addDocuments(reparse(slices.Collect(f.Documents()), splitHelm(text)))
+	edited.addDocuments(reparse(slices.Collect(f.Documents()), splitHelm(text, masked, actions)))
 	return edited
 }
 

@@ -20,6 +20,7 @@ var samples = []string{
 	`{"a": [1, 2, {"b": "c"}], "d": {"e": null, "f": [[], {}]}, "g":"h"}`,
 	"{{- if .Values.on }}\nkind: {{ .Values.kind | quote }}\nmetadata:\n  labels:\n    {{- include \"l\" . | nindent 4 }}\n    a: b\n" +
 		"  {{/* x\n---\n*/}}\n  name: x-{{ printf \"}}\"\n  }}\n---\nlist:\n{{- range .Values.l }}\n- {{ . }}\n{{- else }}\n  []\n{{- end }}\nz: 1\n{{- end }}\n{{ define \"d\" }}\nx\n{{ end }}\n",
+	"a: {{ .a }} {{ .b }}\n{{ if .c }}\nb:\n  {{- toYaml .b | nindent 2 }}\n{{ end }}\n---\nc: {{ `d` }}\r\n---\n{{/* e */}}\nf: 1",
 }
 
 var typed = []string{
@@ -52,7 +53,7 @@ func sameAsCold(edited *File, text string) error {
 			return fmt.Errorf("document %q has nodes\n%v, want\n%v", want.text, got.nodes, want.nodes)
 		case !reflect.DeepEqual(got.problems, want.problems) && len(got.problems)+len(want.problems) > 0:
 			return fmt.Errorf("document %q has problems\n%v, want\n%v", want.text, got.problems, want.problems)
-		case !slices.Equal(got.Actions(), want.Actions()):
+		case !slices.Equal(got.Actions(), want.Actions()) || got.src != want.src:
 			return fmt.Errorf("document %q has other actions", want.text)
 		}
 		if err := wellFormed(want.Document); err != nil {

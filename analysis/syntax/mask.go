@@ -1,7 +1,9 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -14,20 +16,19 @@ type helmText struct {
 	actions    []Action
 	branches   []branch
 	soundUntil int // see Document.GuessedFrom
+	// lastFound is where [Document.NodeBefore] looks first, as it is asked about each action in turn.
+	lastFound atomic.Int32
 }
 
 // splitHelm cuts a template into documents that have yet to be parsed.
-func splitHelm(text string) []*Document {
-	actions := scanActions(text)
-	masked := mask(text, actions)
+func splitHelm(text, masked string, actions []Action) []*Document {
 	ends, _, _ := split(masked)
 	docs := unparsed(text, ends, true)
 	start, open := 0, int32(0)
 	for i, d := range docs {
 		count := 0
 		for ; count < len(actions) && actions[count].Start < ends[i]; count++ {
-			a := &actions[count]
-			a.Span, a.Code = a.Shift(-start), a.Code.Shift(-start)
+			actions[count].move(-start)
 		}
 		d.src, d.place.dialect, d.place.openBlocks = masked[start:ends[i]], Helm, open
 		d.helm = &helmText{actions: actions[:count:count]}
@@ -37,9 +38,9 @@ func splitHelm(text string) []*Document {
 	return docs
 }
 
-// mask gives each action its role, and returns the text as the parser reads it.
-func mask(text string, actions []Action) string {
-	masked := []byte(text)
+// scanAndMask returns the actions with their roles, and the text as the parser reads it.
+func scanAndMask(text string) ([]Action, string) {
+	actions, masked := scanActions(text), []byte(text)
 	for rest := actions; len(rest) > 0; {
 		count := 1
 		for count < len(rest) && lineEnd(text[:rest[count].Start], rest[count-1].End) == rest[count].Start {
@@ -61,8 +62,54 @@ func mask(text string, actions []Action) string {
 		}
 	}
 	maskDefinitions(masked, actions)
-	return unsafe.String(unsafe.SliceData(masked), len(masked))
+	return actions, unsafe.String(unsafe.SliceData(masked), len(masked))
 }
+
+// rescanLines is [scanAndMask] for the text that replacing a span of f gives. It reads
+// only the lines of that span, and fails where other lines have a say in their actions.
+func (f *File) rescanLines(replaced Span, text string) (actions []Action, masked string, found bool) {
+	lines, growth := Span{lineStart(f.Text(), replaced.Start), lineEnd(f.Text(), replaced.End)}, len(text)-f.Len()
+	edited := text[lines.Start : lines.End+growth]
+	own, ownMask := scanAndMask(edited)
+	if textStart(edited) > 0 || f.Len() > MaxFileSize || slices.ContainsFunc(own, Action.reachesFurther) {
+		return nil, "", false
+	}
+	count, masks := len(own), make([]string, 0, f.NumDocuments()+2)
+	for doc := range f.Documents() {
+		count += len(doc.Actions())
+	}
+	actions = make([]Action, 0, count)
+	add := func(more []Action, offset int) {
+		actions = append(actions, more...)
+		for i := len(actions) - len(more); i < len(actions) && offset != 0; i++ {
+			actions[i].move(offset)
+		}
+	}
+	for doc := range f.Documents() {
+		all, local := doc.Actions(), lines.Shift(-doc.Offset)
+		below := doc.actionsFrom(local.End)
+		above := all[:len(all)-len(doc.actionsFrom(local.Start))]
+		touched := all[len(above) : len(all)-len(below)]
+		if len(touched) > 0 && touched[0].Start < local.Start || len(below) > 0 && below[0].Start < local.End ||
+			slices.ContainsFunc(all[:len(all)-len(below)], Action.reachesFurther) {
+			return nil, "", false
+		}
+		add(above, doc.Offset)
+		masks = append(masks, doc.src[:min(max(local.Start, 0), len(doc.src))])
+		if doc.Index == f.DocumentAt(lines.Start).Index {
+			add(own, lines.Start)
+			masks = append(masks, ownMask)
+		}
+		add(below, doc.Offset+growth)
+		masks = append(masks, doc.src[min(max(local.End, 0), len(doc.src)):])
+	}
+	return actions, strings.Join(masks, ""), true
+}
+
+// reachesFurther reports whether later text may close the action, or be masked by it.
+func (a Action) reachesFurther() bool { return a.Unclosed || a.Keyword == "define" }
+
+func (a *Action) move(offset int) { a.Span, a.Code = a.Shift(offset), a.Code.Shift(offset) }
 
 // assignRoles decides for the actions of one line. Those that end it stand
 // outside the scalars, if a node could start before them.

@@ -30,33 +30,67 @@ func driftOf(d *syntax.Document) drift {
 // line that it stands under is in a branch that may not be printed with it.
 func IsAdrift(n syntax.Node) bool { return n.Exists() && driftOf(n.Document()).entries[n.ID()] }
 
+// A driftSearch goes through a document's entries and actions side by side.
+type driftSearch struct {
+	drift
+	doc      *syntax.Document
+	actions  []syntax.Action // those still to come
+	branches []stretch       // from the current one on
+	margin   int             // of the printed lines that an entry may continue
+}
+
 func findDrift(d *syntax.Document) drift {
-	found := drift{entries: map[int]bool{}}
-	branches, actions := branchesOf(d), d.Actions()
-	margin := math.MaxInt // of the printed lines that an entry may continue
-	for n := range d.Nodes() {
-		holder := n.Parent()
-		if holder.Style() != syntax.Block || holder.Kind() == syntax.Map && !n.IsKey() {
-			continue
+	s := driftSearch{drift{entries: map[int]bool{}}, d, d.Actions(), branchesOf(d), math.MaxInt}
+	for root := range d.Roots() {
+		s.visit(root, stretch{})
+	}
+	return s.drift
+}
+
+// visit takes the start and the branch of the entry that holder is the value of. A root has none.
+func (s *driftSearch) visit(holder syntax.Node, owner stretch) {
+	isBlock, isMap := holder.Style() == syntax.Block, holder.Kind() == syntax.Map
+	var entry stretch
+	for n, isValue := holder.First(), false; n.Exists(); n, isValue = holder.After(n), isMap && !isValue {
+		if !isValue {
+			entry = s.entryAt(n)
 		}
-		start := n.EntrySpan().Start
-		for ; len(actions) > 0 && actions[0].Start < start; actions = actions[1:] {
-			a := actions[0]
-			if a.Role == syntax.Splice {
-				margin = min(margin, marginOf(d, a))
+		if isBlock && !isValue {
+			if s.passActions(entry.start); holder.Indent() <= s.margin {
+				s.margin = math.MaxInt
 			}
-			if before := d.NodeBefore(a.Start); a.Role != syntax.Inline && before.IsPlain() && a.End < before.Span().End {
-				found.any = true // the lines after it were taken for more of this scalar
+			if holder.Indent() > s.margin || owner.isApartFrom(entry) {
+				s.entries[n.ID()], s.any = true, true
 			}
 		}
-		if holder.Indent() <= margin {
-			margin = math.MaxInt
-		}
-		if holder.Indent() > margin || holder.Parent().Exists() && branches.areApart(holder.EntrySpan().Start, start) {
-			found.entries[n.ID()], found.any = true, true
+		if n.Size() > 1 && (s.margin < math.MaxInt || len(s.actions) > 0 && s.actions[0].Start <= n.Span().End) {
+			s.visit(n, entry)
 		}
 	}
-	return found
+}
+
+func (s *driftSearch) entryAt(n syntax.Node) stretch {
+	start := n.Indicator()
+	if start < 0 {
+		start = n.Span().Start
+	}
+	for len(s.branches) > 1 && s.branches[1].start <= start {
+		s.branches = s.branches[1:]
+	}
+	return stretch{start, s.branches[0].branch}
+}
+
+func (s *driftSearch) passActions(offset int) {
+	for ; len(s.actions) > 0 && s.actions[0].Start < offset; s.actions = s.actions[1:] {
+		a := s.actions[0]
+		if a.Role == syntax.Splice {
+			s.margin = min(s.margin, marginOf(s.doc, a))
+		}
+		if a.Role != syntax.Inline && !s.any {
+			before := s.doc.NodeBefore(a.Start)
+			s.any = before.IsPlain() && a.End < before.Span().End // the lines after it were taken for more of this scalar
+		}
+	}
 }
 
 // marginOf returns the column of the lines that an action prints, or for want of
@@ -74,12 +108,10 @@ type stretch struct {
 	branch *syntax.Span
 }
 
-type stretches []stretch
-
-func branchesOf(d *syntax.Document) stretches {
+func branchesOf(d *syntax.Document) []stretch {
 	from := func(start int) *syntax.Span { return &syntax.Span{Start: start, End: math.MaxInt} }
 	open := []*syntax.Span{from(0)}
-	all := stretches{{0, open[0]}}
+	all := append(make([]stretch, 0, len(d.Actions())+1), stretch{0, open[0]})
 	for _, a := range d.Actions() {
 		if a.Keyword == "else" || a.Keyword == "end" {
 			open[len(open)-1].End = a.Start
@@ -95,13 +127,9 @@ func branchesOf(d *syntax.Document) stretches {
 	return all
 }
 
-func (s stretches) branchAt(offset int) *syntax.Span {
-	return s[sort.Search(len(s), func(i int) bool { return s[i].start > offset })-1].branch
-}
-
-// areApart reports whether each of two offsets may be printed without the other.
-func (s stretches) areApart(first, second int) bool {
-	return s.branchAt(first).End < second && s.branchAt(second).Start > first
+// isApartFrom reports whether each of s and a later stretch may be printed without the other.
+func (s stretch) isApartFrom(later stretch) bool {
+	return s.branch != nil && s.branch.End < later.start && later.branch.Start > s.start
 }
 
 // endsAtAlternative reports whether another branch follows a node, so that what
