@@ -77,12 +77,14 @@ func (v *validator) checkLogic(s *Schema, n Node, children []Child, evaluated ma
 		}
 	}
 	if l.when != nil && v.going(ok) {
+		known := len(v.problems)
 		switch v.try(l.when, n, evaluated) {
 		case passes:
 			apply(l.then)
 		case fails:
 			apply(l.otherwise)
 		}
+		v.restOnAbsence(known, n)
 	}
 	if l.anyOf != nil && v.going(ok) {
 		ok = v.checkChoice(s, l.anyOf, false, n, evaluated) && ok
@@ -91,10 +93,23 @@ func (v *validator) checkLogic(s *Schema, n Node, children []Child, evaluated ma
 		ok = v.checkChoice(s, l.oneOf, true, n, evaluated) && ok
 	}
 	if l.not != nil && ok && v.try(l.not, n, nil) == passes {
-		ok = v.invalid(s, n, "%s", forbidden(l.not))
+		known := len(v.problems)
+		if ok = v.invalid(s, n, "%s", forbidden(l.not)); len(l.not.required()) == 0 {
+			v.restOnAbsence(known, n)
+		}
 	}
 	v.applying = v.applying[:len(v.applying)-1]
 	return ok
+}
+
+// restOnAbsence marks the problems from an index on as those of a test of a map's
+// fields. An absent field passes any such test, so the whole value may not have them.
+func (v *validator) restOnAbsence(from int, n Node) {
+	for i := from; i < len(v.problems) && v.tree.Type(n) == Object; i++ {
+		if fault := v.problems[i].Fault; fault == InvalidValue || fault == NotListed {
+			v.problems[i].Incomplete = true
+		}
+	}
 }
 
 func forbidden(not *Schema) string {

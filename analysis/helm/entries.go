@@ -1,9 +1,9 @@
 package helm
 
 import (
-	"strings"
 	"sync"
 
+	"github.com/kyaml/kyaml/analysis/internal/chart"
 	"github.com/kyaml/kyaml/analysis/internal/typo"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -36,7 +36,8 @@ func newIndex(v Value) *index {
 	for key, value := range v.MergedEntries() {
 		entries[key.Value()] = append(entries[key.Value()], [2]syntax.Node{key, value.Resolve()})
 	}
-	return &index{entries, sync.OnceValue(v.fieldNames), sync.OnceValue(v.commentedKeys)}
+	commented := func() map[string]bool { return chart.CommentedKeys(v.Key, v.Node) }
+	return &index{entries, sync.OnceValue(v.fieldNames), sync.OnceValue(commented)}
 }
 
 func (v Value) fieldNames() *typo.Names {
@@ -49,26 +50,11 @@ func (v Value) fieldNames() *typo.Names {
 	return typo.NewNames(names)
 }
 
-func (v Value) commentedKeys() map[string]bool {
-	doc, span := v.Document(), v.Span()
-	span.End = doc.SkipGap(span.End)
-	if v.Key.Exists() {
-		span.Start = min(span.Start, v.Key.Span().Start)
-	} else if v.Node == doc.Root() {
-		span.Start = 0
-	}
-	keys := map[string]bool{}
-	for line := range strings.Lines(span.In(doc.Text())) {
-		_, comment, _ := strings.Cut(line, "#")
-		if key, _, found := strings.Cut(strings.TrimLeft(comment, "#- \t"), ":"); found {
-			keys[key] = true
-		}
-	}
-	return keys
-}
-
 // Misspelt returns the key, of any of some maps, that a name misspells, unless a comment there has the name as a key.
 func Misspelt(owners []Value, name string) (string, bool) {
+	if len(owners) == 0 {
+		return "", false
+	}
 	var nearest []string
 	for _, v := range owners {
 		if near, _ := v.index().fields().Nearest(name); near != "" {

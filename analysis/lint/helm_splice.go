@@ -118,6 +118,9 @@ func (sp splice) intended() (syntax.Node, int) {
 	if !sp.before.Exists() {
 		return syntax.Node{}, -1
 	}
+	if item := sp.itemOpened(); item.Exists() {
+		return item, -1
+	}
 	next := s.Doc.Node(sp.before.ID() + sp.before.Size())
 	if next.Style() == syntax.Block && next.Key() == sp.before {
 		// The splice comes between a key and the entries that are written under it.
@@ -139,6 +142,16 @@ func (sp splice) intended() (syntax.Node, int) {
 		return sp.before, sp.columnToFill(last)
 	}
 	return sp.collectionToJoin(last == nil && sure)
+}
+
+// itemOpened returns the list item whose dash is before the splice, and whose written entries are after it.
+func (sp splice) itemOpened() syntax.Node {
+	s := sp.statement
+	item := s.Doc.Node(s.Doc.NodeBefore(s.Start).ID() + 1)
+	if dash := item.Indicator(); item.Style() != syntax.Block || dash < 0 || dash > s.Start || item.Key().Exists() {
+		return syntax.Node{}
+	}
+	return item
 }
 
 // hasElseBefore reports whether n may be printed in the splice's stead.

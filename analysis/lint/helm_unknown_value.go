@@ -2,6 +2,7 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kyaml/kyaml/analysis/helm"
 	"github.com/kyaml/kyaml/analysis/internal/helmbuild"
@@ -35,7 +36,8 @@ func checkValuePaths(p actionPass, s *helm.Statement) {
 		}
 		for i, field := range e.Fields {
 			owner := s.PathTo(e, i)
-			if owner == nil || field.Text == "" || len(p.chart.Lookup(owner.To(field.Text))) > 0 {
+			isBuiltin := slices.ContainsFunc(helm.Fields(owner), func(b helm.Builtin) bool { return b.Name == field.Text })
+			if owner == nil || field.Text == "" || isBuiltin || len(p.chart.Lookup(s.PathTo(e, i+1))) > 0 {
 				continue
 			}
 			if p.template.Usage().Widens(owner) {
@@ -47,21 +49,19 @@ func checkValuePaths(p actionPass, s *helm.Statement) {
 			} else if near, found := nearValue(p, owner, field.Text); found && !isFormerName(p, s, owner.To(near)) && !p.chart.Sets(p.ctx, field.Text) {
 				reportNearValue(p, s, field, owner, near)
 			}
-			if !slices.ContainsFunc(helm.Fields(owner), func(b helm.Builtin) bool { return b.Name == field.Text }) {
-				break
-			}
+			break
 		}
 	}
 }
 
 // isFormerName reports whether a statement names an unknown value on purpose:
-// to refuse it, or as a fallback for the one that it is near.
+// to refuse it or warn of it, or as a fallback for the one that it is near.
 func isFormerName(p actionPass, s *helm.Statement, near helm.Path) bool {
 	if namesAsChoice(s, near) || isInElseOf(p, s, near) {
 		return true
 	}
 	rest := p.template.In(syntax.Span{Start: s.Doc.Offset + s.End, End: p.file.Len()})
-	if s.Keyword != "if" || len(rest) == 0 || rest[0].Expr.Calls() != "fail" {
+	if s.Keyword != "if" || len(rest) == 0 || rest[0].Expr.Calls() != "fail" && !tellsOfRenaming(p, s, rest) {
 		return false
 	}
 	// Any other function may make it a test that the values are missing, or clash.
@@ -71,6 +71,17 @@ func isFormerName(p actionPass, s *helm.Statement, near helm.Path) bool {
 		}
 	}
 	return true
+}
+
+// tellsOfRenaming reports whether the text from a statement to the next end is about a former name.
+func tellsOfRenaming(p actionPass, s *helm.Statement, rest []*helm.Statement) bool {
+	const farthest = 4
+	end := slices.IndexFunc(rest[:min(len(rest), farthest)], func(other *helm.Statement) bool { return other.Keyword == "end" })
+	if end < 0 {
+		return false
+	}
+	body := strings.ToLower(p.file.Slice(syntax.Span{Start: s.Doc.Offset + s.End, End: rest[end].Doc.Offset + rest[end].Start}))
+	return slices.ContainsFunc([]string{"deprecated", "renamed", "no longer"}, func(words string) bool { return strings.Contains(body, words) })
 }
 
 // isInElseOf reports whether a statement is reached only after a test of a value has failed.
@@ -129,14 +140,11 @@ func reportLostRoot(p actionPass, s *helm.Statement, e *helm.Expr, dot helm.Path
 
 // nearValue returns the member of owner that an absent name misspells.
 func nearValue(p actionPass, owner helm.Path, name string) (string, bool) {
-	var names []string
-	for _, field := range helm.Fields(owner) {
-		names = append(names, field.Name)
-	}
-	if slices.Contains(names, name) {
-		return "", false
-	}
 	if !owner.InValues() {
+		var names []string
+		for _, field := range helm.Fields(owner) {
+			names = append(names, field.Name)
+		}
 		return spell.Nearest(name, names)
 	}
 	owners := p.chart.Lookup(owner)

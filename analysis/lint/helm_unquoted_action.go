@@ -99,7 +99,7 @@ func harmOfPasting(p actionPass, d helm.Default, n syntax.Node) (harm string, se
 	allowed = typing.At(p.file, n).Types()
 	known := allowed != 0 && allowed != schema.Any
 	switch {
-	case known && !allowed.Has(schema.String):
+	case known && !allowed.Has(schema.String), d.Path == nil && text == "null":
 		return "", 0, 0
 	case !isScalar && (d.Path == nil || !known && strings.ContainsAny(text[:1], "[{|>")):
 		return "", 0, 0 // most likely YAML on purpose

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"sigs.k8s.io/yaml"
@@ -114,6 +115,25 @@ func entriesOf(n syntax.Node) map[string]decode.Entry {
 	}
 	all.Store(n, byName)
 	return byName
+}
+
+// CommentedKeys returns the keys that comments in or after an entry's value spell out. A root has no key.
+func CommentedKeys(key, value syntax.Node) map[string]bool {
+	doc, span := value.Document(), value.Span()
+	span.End = doc.SkipGap(span.End)
+	if key.Exists() {
+		span.Start = min(span.Start, key.Span().Start)
+	} else if value == doc.Root() {
+		span.Start = 0
+	}
+	keys := map[string]bool{}
+	for line := range strings.Lines(span.In(doc.Text())) {
+		_, comment, _ := strings.Cut(line, "#")
+		if name, _, found := strings.Cut(strings.TrimLeft(comment, "#- \t"), ":"); found {
+			keys[name] = true
+		}
+	}
+	return keys
 }
 
 // Mark returns what to underline for an entry: a value on one line, or else its key.

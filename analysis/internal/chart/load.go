@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -57,10 +58,16 @@ func (l *loader) isFull() bool { return l.size > maxChartSize || l.files > maxFi
 
 // Load reads the chart in a folder. A dependency on a relative file:// folder
 // counts as fetched. What cannot be read is among the chart's Faults.
-func Load(src Source, dir string) *Chart {
+// The files for .Files are read only if the chart mentions that.
+func Load(src Source, dir string) *Chart { return load(src, dir, false) }
+
+// LoadWhole is [Load] with every file.
+func LoadWhole(src Source, dir string) *Chart { return load(src, dir, true) }
+
+func load(src Source, dir string, whole bool) *Chart {
 	l := &loader{src: src}
 	root := l.folder(dir, 0)
-	if all := root.All(); slices.ContainsFunc(all, (*Chart).mentionsFiles) {
+	if all := root.All(); whole || slices.ContainsFunc(all, (*Chart).mentionsFiles) {
 		for _, c := range all {
 			for _, name := range c.others {
 				c.Files = append(c.Files, l.file(c, name))
@@ -75,8 +82,21 @@ func Load(src Source, dir string) *Chart {
 }
 
 func (c *Chart) mentionsFiles() bool {
-	mentions := func(f File) bool { return strings.Contains(f.Text, ".Files") || strings.Contains(f.Text, `"Files"`) }
+	mentions := func(f File) bool { return MentionsFiles(f.Text) }
 	return mentions(c.Defaults.File) || slices.ContainsFunc(c.Templates, mentions)
+}
+
+// MentionsFiles reports whether a text, or one within a value, may use .Files as a template.
+func MentionsFiles(value any) bool {
+	switch value := value.(type) {
+	case string:
+		return strings.Contains(value, ".Files") || strings.Contains(value, `"Files"`)
+	case []any:
+		return slices.ContainsFunc(value, MentionsFiles)
+	case map[string]any:
+		return MentionsFiles(slices.Collect(maps.Values(value)))
+	}
+	return false
 }
 
 func (l *loader) folder(dir string, depth int) *Chart {

@@ -151,7 +151,8 @@ func kindByLanguage(id string) Kind {
 }
 
 func isValuesName(name string) bool {
-	return slices.Contains(strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' }), "values")
+	words := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
+	return slices.Contains(words, "values") && !strings.Contains(name, "values.schema.")
 }
 
 func kindByName(folders []string, name string) Kind {

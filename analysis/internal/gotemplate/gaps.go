@@ -11,6 +11,7 @@ type Gaps struct {
 	StandsIn bool    // it depends on a stand-in
 	Skips    bool    // a branch is not taken
 	Blanks   []Value // the release's values that are printed there, and are empty
+	Awaited  []Value // the empty ones that the conditions of skipped branches look at
 }
 
 // Any reports whether there is a gap.
@@ -38,7 +39,9 @@ func (g *Gaps) add(v Value, span syntax.Span, depth int) {
 		case p.kind != literal && p.value.Unknown:
 			g.StandsIn = true
 		case p.kind == skipped:
-			g.Skips = true
+			var tested Gaps
+			tested.addBlanks(p.value, new(maxSearch))
+			g.Skips, g.Awaited = true, append(g.Awaited, tested.Blanks...)
 		}
 	}
 }

@@ -28,6 +28,7 @@ const (
 	callSize   = 64  // for each argument
 	pieceSize  = 256 // with the spare room of the list that holds it
 	parsedSize = 40  // for each byte of a text that is parsed
+	nodeSize   = 256 // for each line or comma of the output, which is parsed and checked
 	copies     = 3   // for each byte that is printed: in the growing buffer, and in the result
 )
 
@@ -76,6 +77,12 @@ func (m *Machine) spend(at, bytes int) bool {
 		m.stop(at, "the chart makes more than %d MiB of text and data", maxBytes>>20)
 	}
 	return m.step(at, 1+bytes/1024)
+}
+
+// canParse reports whether there is room for the tree of what a file has printed.
+func (m *Machine) canParse(output string) bool {
+	m.spend(0, nodeSize*(strings.Count(output, "\n")+strings.Count(output, ",")))
+	return m.bytes <= maxBytes
 }
 
 // remember reports whether there is room to keep a result beyond this run.

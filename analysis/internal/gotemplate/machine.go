@@ -97,7 +97,11 @@ func (m *Machine) Run(name string, dot Value) (Value, []Fault) {
 		return Value{Data: ""}, nil
 	}
 	m.faults, m.file, m.root, m.firstRead = nil, d.file, dot.Call, len(m.reads)
-	return withoutNoValue(m.capture("include", d, dot, nil)), m.faults
+	output := m.capture("include", d, dot, nil)
+	if !m.canParse(output.Data.(string)) {
+		return Value{Data: ""}, m.faults
+	}
+	return withoutNoValue(output), m.faults
 }
 
 // Undo undoes what templates did to the maps that they were given.

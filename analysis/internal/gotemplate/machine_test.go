@@ -151,6 +151,7 @@ func TestLimits(t *testing.T) {
 		"printf":   `{{ printf (repeat 5000 "%999999[1]d") 1 }}`,
 		"growth":   `{{ $x := "a" }}{{ range until 60 }}{{ $x = printf "%s%s" $x $x }}{{ end }}`,
 		"output":   `{{ $x := repeat 1000000 "a" }}{{ range until 1000 }}{{ $x }}{{ end }}`,
+		"lines":    `{{ repeat 9000000 "- a\n" }}`,
 		"sharing":  doubling + `{{ toYaml $x }}`,
 		"printing": doubling + `{{ $x }}`,
 		"cycle":    `{{ $d := dict }}{{ $_ := set $d "d" $d }}{{ deepCopy $d }}`,

@@ -232,7 +232,8 @@ func (v Value) member(key string, data any) Value {
 	if v.Place != nil {
 		found.Place = v.Place.Key(key)
 	}
-	if isStandIn(data) {
+	// One that has been through toYaml and fromYaml is only its text.
+	if isStandIn(data) || data == string(AnyScalar) {
 		found.Unknown = true
 	} else if data == nil && found.Unknown {
 		found.Data = AnyScalar

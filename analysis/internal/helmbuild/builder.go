@@ -152,6 +152,8 @@ func (s source) ReadFile(path string) (string, error) {
 
 var charts = store.Query[string, *chart.Chart]{Compute: func(r *store.Reader, dir string) *chart.Chart { return chart.Load(source{r}, dir) }}
 
+var wholeCharts = store.Query[string, *chart.Chart]{Compute: func(r *store.Reader, dir string) *chart.Chart { return chart.LoadWhole(source{r}, dir) }}
+
 // Chart returns the chart in a folder.
 func Chart(r *store.Reader, dir string) *chart.Chart { return charts.Get(r, dir) }
 
@@ -166,7 +168,7 @@ const (
 )
 
 func newRenderer(r *store.Reader, dir string, v view) *rendering.Renderer {
-	options := rendering.Options{Release: "demo", Kubernetes: schema.Latest}
+	options := rendering.Options{Release: "demo", Kubernetes: schema.Latest, Whole: func() *chart.Chart { return wholeCharts.Get(r, dir) }}
 	if v == asPrinted {
 		options.Release, options.Offline = "release-name", true
 	}

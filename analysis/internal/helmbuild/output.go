@@ -52,7 +52,7 @@ func (c *checker) checkOutput(result *rendering.Rendering, o *rendering.Output, 
 			c.templateFault(result, f, s)
 		}
 		// The faults of the text would only follow from this one.
-		sound = sound && (f.Kind == gotemplate.Refused || !c.isToBlame(result, f, s))
+		sound = sound && f.Kind != gotemplate.PrintedCollection && (f.Kind == gotemplate.Refused || !c.isToBlame(result, f, s))
 	}
 	return sound && !c.Machine.Stopped()
 }
@@ -122,8 +122,12 @@ func (c *checker) isSure(result *rendering.Rendering, f outputFault, inBranch bo
 		return false
 	}
 	// An empty default is the chart's way to ask for a value.
+	isAsked := func(v gotemplate.Value) bool { return c.isDeclared(result, v.Place) }
+	if f.Rule == "missing-field" && f.value().IsEmpty() && slices.ContainsFunc(text.GapsIn(f.entry(false)).Awaited, isAsked) {
+		return false
+	}
 	return !slices.ContainsFunc(text.GapsIn(f.line()).Blanks, func(v gotemplate.Value) bool {
-		return inBranch || (v.Data == nil || v.Data == "") && c.isDeclared(result, v.Place)
+		return inBranch || (v.Data == nil || v.Data == "") && isAsked(v)
 	})
 }
 
@@ -157,6 +161,15 @@ func (f outputFault) line() syntax.Span {
 	text := f.document.Text.Data.(string)
 	rest, _, _ := strings.Cut(text[f.span.Start:], "\n")
 	return syntax.Span{Start: strings.LastIndexByte(text[:f.span.Start], '\n') + 1, End: f.span.Start + len(rest)}
+}
+
+// value returns the node that a fault is on, or the value of that key.
+func (f outputFault) value() syntax.Node {
+	n := f.tree.NodeAt(f.span.Start - f.document.Start)
+	if n.IsKey() {
+		return n.Parent().After(n)
+	}
+	return n
 }
 
 // entry returns the span of the entry that a fault is on, or of the one around that, up to what follows it.
@@ -199,7 +212,7 @@ func (c *checker) outputFault(result *rendering.Rendering, f outputFault, s scop
 		}
 	case "duplicate-key":
 		// Helm keeps the last, which is how charts let a value override theirs.
-		if f.Severity = build.Warning; origin.Serialized || origin.Value.Place != nil {
+		if f.Severity = build.Warning; origin.Serialized || origin.Literal.File == nil {
 			return
 		}
 	}

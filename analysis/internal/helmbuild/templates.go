@@ -287,6 +287,9 @@ func (c *checker) isForInstaller(result *rendering.Rendering, f gotemplate.Fault
 	if f.Kind != gotemplate.NoMap || c.isDeclared(result, v.Place) {
 		return true
 	}
-	_, siblings, _ := c.findValue(result, v.Place.Parent.Path())
-	return v.Place.Parent.Parent != nil && siblings.Resolve().Len() == 0
+	key, siblings, _ := c.findValue(result, v.Place.Parent.Path())
+	if v.Place.Parent.Parent != nil && siblings.Resolve().Len() == 0 {
+		return true
+	}
+	return siblings.Exists() && chart.CommentedKeys(key.Node, siblings.Node)[fmt.Sprint(v.Place.Step)]
 }

@@ -22,6 +22,8 @@ type Options struct {
 	Kubernetes schema.Release
 	// Offline gives the API versions that helm template does, in place of those of a cluster.
 	Offline bool
+	// Whole, if set, gives the chart with every file, for given values that read one through tpl.
+	Whole func() *chart.Chart
 }
 
 // A Renderer renders one chart any number of times, and parses it once. It is not safe for concurrent use.
@@ -146,6 +148,9 @@ const mostRounds = 8
 func (r *Renderer) Render(given []chart.Layer, settings []Setting) *Rendering {
 	var asked []gotemplate.Fault
 	var lacked []Violation
+	if r.options.Whole != nil && slices.ContainsFunc(given, func(l chart.Layer) bool { return chart.MentionsFiles(l.Values) }) {
+		r.useAllFiles()
+	}
 	for round := 1; ; round++ {
 		result := r.renderOnce(given, settings)
 		result.Asked, result.Lacked = asked, lacked
@@ -231,6 +236,14 @@ func (r *Renderer) roots(top *chart.Instance, values map[string]any, settings []
 	}
 	add(top)
 	return roots
+}
+
+func (r *Renderer) useAllFiles() {
+	own, whole := r.Chart.All(), r.options.Whole().All()
+	for i := range min(len(own), len(whole)) {
+		r.files[own[i]] = r.filesOf(whole[i])
+	}
+	r.options.Whole = nil
 }
 
 func (r *Renderer) filesOf(c *chart.Chart) gotemplate.Value {

@@ -123,6 +123,15 @@ func TestMergingIsHelms(t *testing.T) {
 
 const manifest = "apiVersion: v2\nname: shop\nversion: 1.0.0\n"
 
+func TestARequiredOfNilAsksForItsCondition(t *testing.T) {
+	const template = `{{ if .Values.key }}key: {{ .Values.key }}{{ else }}{{ required "set a key" nil }}{{ end }}`
+	c := chart.Load(disk{}, writeChart(t, map[string]string{"Chart.yaml": manifest, "templates/a.yaml": template}))
+	result := rendering.New(t.Context(), c, likeHelmTemplate).Render(nil, nil)
+	if got := result.Outputs[0].Text.Data; got != "key: stand-in" || len(result.Asked) != 1 {
+		t.Errorf("printed %q after %d requests", got, len(result.Asked))
+	}
+}
+
 func TestArchivesPastTheLimits(t *testing.T) {
 	large := strings.Repeat("x", chart.MaxFileSize)
 	many := map[string]string{"Chart.yaml": manifest}

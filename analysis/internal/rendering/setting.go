@@ -124,12 +124,14 @@ func (r *Renderer) standIns(result *Rendering) (settings []Setting, requests []g
 // takes to pass is to give some that are empty. A switch that is off may count as empty.
 func Request(f gotemplate.Fault, switches bool) []Setting {
 	s := solver{onlyGives: true, switches: switches}
-	if f.Kind == gotemplate.Required {
+	// A required of a written nil is a fail by another name.
+	isFail := f.Kind == gotemplate.Refused || f.Kind == gotemplate.Required && isConstant(f.Value)
+	if f.Kind == gotemplate.Required && !isFail {
 		settings, _ := s.solve(f.Value, true)
 		return settings
 	}
 	// A fail at the end of a chain of else is asked for by any link of it.
-	for guard := f.Guard; guard != nil && f.Kind == gotemplate.Refused; guard = guard.Outer {
+	for guard := f.Guard; guard != nil && isFail; guard = guard.Outer {
 		if settings, found := s.solve(guard.Test, !guard.Taken); found && len(settings) > 0 {
 			return settings
 		}
