@@ -126,6 +126,7 @@ func assignRoles(text string, line []Action) {
 		if strings.IndexByte(":-,[]{}|>+\"", text[before-1]) < 0 {
 			return
 		}
+		line[first].NewLine = line[first].NewLine || includesLineBreak(text, line[first])
 		for _, a := range line[first:] {
 			if a.prints && !a.NewLine {
 				return
@@ -137,6 +138,16 @@ func assignRoles(text string, line []Action) {
 			line[i].Role = Splice
 		}
 	}
+}
+
+// includesLineBreak reports whether an indented include must start with a line break, since the next line goes on at its indent.
+func includesLineBreak(text string, a Action) bool {
+	end := lineEnd(text, a.End)
+	next, own := skip(text, end, spaceByte), lineStart(text, a.Start)
+	if a.Indent <= skip(text, own, blankByte)-own || next == len(text) || !strings.HasPrefix(strings.TrimSpace(a.Code.In(text)), "include ") {
+		return false
+	}
+	return next-lineStart(text, next) == a.Indent && startsWithKey(text, next)
 }
 
 func blank(text []byte) {
