@@ -13,13 +13,33 @@ import (
 
 // isToFillIn reports whether a value that is at fault is left for a person or a script to replace.
 func (in *inspection) isToFillIn(n syntax.Node) bool {
-	if n.IsKey() && asksToFillIn(n) {
+	if n.IsKey() && asksToFillIn(n) || in.isInScaffold(n) {
 		return true
 	}
 	if n.Kind() != syntax.Scalar || n.IsKey() {
 		return typing.BlankAt(n).Exists()
 	}
 	return (typing.BlankAt(n).Exists() || in.isMarker(n) || in.isSampleSecret(n)) && !in.isListedButForCase(n)
+}
+
+// isInScaffold recognises the spec that Kubebuilder writes into a new kind's sample.
+func (in *inspection) isInScaffold(n syntax.Node) bool {
+	key, spec := in.subject.Node.Entry("spec")
+	isUntouched := in.subject.Definition != nil && spec.Len() == 1 && spec.Get("foo").Value() == "bar"
+	return isUntouched && n.Exists() && (n == key || encloses(spec, n))
+}
+
+// isOfferedInComment reports whether a map has a field only as a comment, with a value to fill in.
+func isOfferedInComment(holder syntax.Node, name string) bool {
+	const reach = 4096
+	span := holder.Span()
+	for line := range strings.Lines(holder.Document().Text()[span.Start:min(span.End, span.Start+reach)]) {
+		comment, isComment := strings.CutPrefix(strings.TrimSpace(line), "#")
+		if isComment && strings.Contains(comment, name) && typing.BlankAt(syntax.Parse(comment, syntax.YAML).Document(0).Root().Get(name)).Exists() {
+			return true
+		}
+	}
+	return false
 }
 
 // isListedButForCase recognises a slip such as NODE_PORT for NodePort.

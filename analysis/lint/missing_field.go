@@ -61,6 +61,9 @@ func (in *inspection) reportMissing(n syntax.Node, problem schema.Problem) {
 		in.blameDash(&f, n, name)
 		in.blameBraces(&f, n, name)
 	}
+	if isOfferedInComment(holder, name) {
+		f.Severity, f.Message = Information, toFillIn+f.Message
+	}
 	in.report(f)
 }
 

@@ -47,7 +47,7 @@ func (in *inspection) report(f Finding) {
 	}
 	if f.Severity < Information && in.isToFillIn(n) {
 		f.Severity, f.Fixes = Information, nil
-		f.Message = "This looks like a placeholder to fill in: " + f.Message
+		f.Message = toFillIn + f.Message
 	}
 	if f.Severity < Information && in.escapesServer(in.ruleOf(f), n) {
 		f.Severity, f.Message = Information, ifApplied+f.Message
@@ -61,7 +61,10 @@ func (in *inspection) report(f Finding) {
 	in.pass.report(f)
 }
 
-const ifApplied = "If this is applied as it is: "
+const (
+	toFillIn  = "This looks like a placeholder to fill in: "
+	ifApplied = "If this is applied as it is: "
+)
 
 // forUnapplied lowers what the API server would say of a build that only a program's tests may use.
 func forUnapplied(f *workspace.File, built []Finding) []Finding {
@@ -144,7 +147,8 @@ func touchesExpression(n syntax.Node) bool {
 func forUnknownReader(p *pass) {
 	for i := 0; p.role.UnknownReader && i < len(p.findings); i++ {
 		f := &p.findings[i]
-		if f.Rule == syntaxRule.Name && p.levels[f.Rule] == "" && holdsSubstitution(p.doc.Line(f.Start).In(p.doc.Text())) && !p.isKYAML() {
+		isSyntax := f.Rule == syntaxRule.Name || f.Rule == nonstandardSyntaxRule.Name
+		if isSyntax && p.levels[f.Rule] == "" && holdsSubstitution(p.doc.Line(f.Start).In(p.doc.Text())) && !p.isKYAML() {
 			f.Severity, f.Message = Information, "Unless a tool fills in this line first: "+f.Message
 		} else if f.Rule != kubernetesSyntaxRule.Name {
 			continue

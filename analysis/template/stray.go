@@ -98,7 +98,7 @@ func (m *scriptMemo) holds(n syntax.Node) bool {
 	return m.script
 }
 
-// IsScript reports whether a scalar is a command, or text of several lines such
+// IsScript reports whether a scalar is a command or its options, or text of several lines such
 // as an embedded file, whose ${NAME} may be meant for another program.
 func IsScript(n syntax.Node) bool {
 	key := n.Key()
@@ -109,7 +109,9 @@ func IsScript(n syntax.Node) bool {
 	case "command", "args", "entrypoint", "test", "script", "run", "cmd", "dockerfile", "jenkinsfile":
 		return true
 	}
-	return strings.Contains(n.Value(), "\n")
+	// An entry point's script expands the options that a variable holds.
+	isOptions := key.Value() == "value" && strings.HasPrefix(n.Value(), "-") && strings.Contains(n.Value(), " ")
+	return isOptions || strings.Contains(n.Value(), "\n")
 }
 
 // variablesOf returns the names that a document gives to environment variables,

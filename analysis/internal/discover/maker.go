@@ -11,13 +11,27 @@ import (
 )
 
 // Maker returns the file which shows that a script or the user makes the absent one at path:
-// a sample to copy, or a script or a README that names it. It returns "" if there is none.
+// a sample to copy, a script or a README that names it, or an Ansible role's tasks. It returns "" if there is none.
 func Maker(r *store.Reader, path string) string {
 	root := disk.RootOf(r, path)
 	if root == "" || root == path {
 		return ""
 	}
-	return cmp.Or(sampleOf(r, path), nearMaker(r, root, path), farMaker(r, root, path))
+	return cmp.Or(sampleOf(r, path), nearMaker(r, root, path), farMaker(r, root, path), ansibleTasks(r, root, path))
+}
+
+// ansibleTasks finds the tasks of the role whose files hold path. They copy those to another place before use.
+func ansibleTasks(r *store.Reader, root, path string) string {
+	for dir := range disk.Upward(filepath.Dir(path)) {
+		if dir == root {
+			break
+		}
+		name, tasks := filepath.Base(dir), disk.Child(filepath.Dir(dir), "tasks")
+		if (name == "files" || name == "templates") && disk.Stat(r, tasks) == disk.Folder {
+			return tasks
+		}
+	}
+	return ""
 }
 
 var sampleMarks = []string{"example", "sample", "template", "tmpl", "tpl", "dist", "in", "j2", "enc", "gpg", "age"}
