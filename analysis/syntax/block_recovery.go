@@ -76,6 +76,8 @@ func (p *parser) valueWithoutColon(key *record, indent int) {
 		p.pos += len(":" + noBreakSpace)
 		p.failOnce(span, "A no-break space (U+00A0) follows the colon of "+name+"; use an ordinary space").
 			setFix("Replace it with a space", Edit{Span{span.End + 1, p.pos}, " "})
+	case strings.HasPrefix(span.In(p.src), noBreakSpace):
+		p.failOnce(span, "This line is indented with a no-break space (U+00A0); use ordinary spaces")
 	case strings.HasPrefix(span.In(p.src), "//"):
 		p.pos = lineEnd(p.src, p.pos)
 		p.reportForeign(Span{span.Start, p.pos})
