@@ -54,6 +54,9 @@ func (in *inspection) reportUnlisted(n syntax.Node, problem schema.Problem) {
 }
 
 func (in *inspection) reportInvalid(n syntax.Node, problem schema.Problem) {
+	if n.IsKey() && strings.Contains(n.Value(), "{{") {
+		return // another engine fills it in
+	}
 	f := Finding{Span: mark(n), Message: label(n) + " " + problem.Detail}
 	if metadata := in.subject.Node.Get("metadata"); in.role.Kustomized && (n == metadata.Get("namespace") || n == metadata.Get("name") && in.subject.Kind.Name == "Namespace") {
 		f.needs = allFields // a kustomization's namespace replaces it

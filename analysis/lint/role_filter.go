@@ -49,7 +49,7 @@ func (in *inspection) report(f Finding) {
 		f.Severity, f.Fixes = Information, nil
 		f.Message = toFillIn + f.Message
 	}
-	if f.Severity < Information && in.escapesServer(in.ruleOf(f), n) {
+	if f.Severity < Information && (in.escapesServer(in.ruleOf(f), n) || in.isForOwnDecoder(f)) {
 		f.Severity, f.Message = Information, ifApplied+f.Message
 	}
 	// A build that keeps the value reports it in full.
@@ -96,6 +96,11 @@ func (in *inspection) escapesServer(rule *Rule, n syntax.Node) bool {
 		return true
 	}
 	return in.role.Unapplied
+}
+
+// isForOwnDecoder recognises a field of a custom kind that is no slip for another, in a file that a program may decode as a type of its own.
+func (in *inspection) isForOwnDecoder(f Finding) bool {
+	return in.role.Unapplied && in.subject.Definition != nil && in.ruleOf(f).Name == "unknown-field" && f.Fixes == nil
 }
 
 // isPartial reports whether something else adds fields to the subject before it is used.

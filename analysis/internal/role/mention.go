@@ -64,7 +64,9 @@ var madeIn = store.Query[string, mentions]{Equal: mentions.equal, Compute: func(
 	made := mentions{}
 	if file := kustomization.FileIn(r, dir); file != "" {
 		for _, link := range kustomization.Links(r, file) {
-			made.add(link.To, ofLink(link))
+			if made.add(link.To, ofLink(link)); link.Use == kustomization.Plugin {
+				addPolicyInputs(r, link.To, made)
+			}
 		}
 	}
 	for _, name := range chainsawNames {

@@ -131,3 +131,9 @@ func placeOf(f File) (name string, folders []string) {
 	}
 	return filepath.Base(f.Path), strings.Split(way, "/")
 }
+
+// isAssertion recognises an object that says nothing but which state it should be in.
+func isAssertion(root syntax.Node) bool {
+	const fields = 4 // apiVersion, kind, metadata and status
+	return root.Len() == fields && root.Get("status").First().Exists() && root.Get("metadata").Exists()
+}

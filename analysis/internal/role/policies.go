@@ -38,3 +38,23 @@ func addPolicyTest(r *store.Reader, path string, made mentions) {
 		}
 	}
 }
+
+// addPolicyInputs follows a PolicyGenerator to its manifests, which a policy compares with live objects or merges into them.
+func addPolicyInputs(r *store.Reader, path string, made mentions) {
+	tree := disk.Parse(r, path, syntax.YAML)
+	if tree == nil {
+		return
+	}
+	for d := range tree.Documents() {
+		if d.Root().Get("kind").Value() != "PolicyGenerator" {
+			continue
+		}
+		for policy := range d.Root().Get("policies").Items() {
+			for manifest := range policy.Get("manifests").Items() {
+				for _, input := range filesNamed(r, path, manifest.Get("path").Value()) {
+					made.add(input, given(Partial, shown(path, input)+" makes a policy of it"))
+				}
+			}
+		}
+	}
+}

@@ -124,6 +124,9 @@ func (r Role) In(doc *syntax.Document) Role {
 	if r.Name == Object && doc.Root().Get("$patch").Exists() {
 		return Role{Name: Patch, Reason: "it has a `$patch` directive", Incomplete: true}
 	}
+	if r.Name == Object && isAssertion(doc.Root()) {
+		return Role{Name: Partial, Reason: "it has a `status` and no `spec`, as an assertion does", Incomplete: true}
+	}
 	if r.Name == Object && isExcerpt(doc) {
 		return Role{Name: Partial, Reason: "a comment of three dots stands for a part of it", Incomplete: true}
 	}

@@ -74,22 +74,29 @@ func (t test) use(by, verb, path string) {
 	}
 }
 
-// useAll is use for the files that a name, a glob or a folder stands for in the file at from.
 func (t test) useAll(from, verb string, name syntax.Node) {
-	if name.Value() == "" {
-		return
+	for _, path := range filesNamed(t.reads, from, name.Value()) {
+		t.use(shown(from, path), verb, path)
 	}
-	pattern := filepath.Join(filepath.Dir(from), name.Value())
-	if disk.Stat(t.reads, pattern) == disk.Folder {
+}
+
+// filesNamed returns the YAML files that a name, a glob or a folder stands for in the file at from.
+func filesNamed(r *store.Reader, from, name string) (paths []string) {
+	if name == "" {
+		return nil
+	}
+	pattern := filepath.Join(filepath.Dir(from), name)
+	if disk.Stat(r, pattern) == disk.Folder {
 		pattern = disk.Child(pattern, "*")
 	}
 	dir, last := filepath.Dir(pattern), filepath.Base(pattern)
-	names, _ := fs.Glob(disk.FS(t.reads, dir), last) // a bad pattern matches nothing
+	names, _ := fs.Glob(disk.FS(r, dir), last) // a bad pattern matches nothing
 	for _, name := range names {
-		if path := disk.Child(dir, name); filekind.HasYAMLName(name) {
-			t.use(shown(from, path), verb, path)
+		if filekind.HasYAMLName(name) {
+			paths = append(paths, disk.Child(dir, name))
 		}
 	}
+	return paths
 }
 
 func addChainsawTest(r *store.Reader, path string, made mentions) {
