@@ -8,6 +8,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/objects"
 	"github.com/kyaml/kyaml/analysis/internal/store"
+	"github.com/kyaml/kyaml/analysis/internal/typo"
 )
 
 var misspeltPathRule = Rule{
@@ -50,7 +51,7 @@ func meantFolder(r *store.Reader, dir string, steps []string) string {
 		}
 		entries, _ := disk.List(r, dir)
 		for _, entry := range entries {
-			if isNameTypo(step, entry.Name()) && disk.Stat(r, filepath.Join(dir, entry.Name(), filepath.Join(steps[i+1:]...))) == disk.Folder {
+			if typo.IsInName(step, entry.Name()) && disk.Stat(r, filepath.Join(dir, entry.Name(), filepath.Join(steps[i+1:]...))) == disk.Folder {
 				steps[i] = entry.Name()
 				return strings.Join(steps, "/")
 			}

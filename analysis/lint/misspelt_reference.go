@@ -48,7 +48,7 @@ func checkReferredName(p *projectPass, m objects.Mention) {
 			case name == m.Value && other.Namespace == m.Object.Namespace && generatedSuffix().MatchString(other.Name):
 				f.Message = "The build names this " + m.Object.Kind + " " + code(other.Name) + ", but does not change this field: " +
 					"list the field under `nameReference` in `configurations`, or set `disableNameSuffixHash`"
-			case isNameTypo(m.Value, name):
+			case typo.IsInName(m.Value, name):
 				f.Message += ": did you mean " + code(name) + "?"
 				f.Fixes = respellFixes(m, name)
 			default:
@@ -77,17 +77,6 @@ func namesBeforeBuild(built, referrer string) (names []string) {
 		}
 	}
 	return names
-}
-
-var nameSeparators = strings.NewReplacer("-", "_", ".", "_", ":", "_", "/", "_")
-
-// isNameTypo is [typo.Is] for the names of objects, labels and folders.
-func isNameTypo(written, known string) bool {
-	const mostEdits, shortest = 3, 3
-	if written == known || max(len(written)-len(known), len(known)-len(written)) > mostEdits || min(len(written), len(known)) < shortest {
-		return false
-	}
-	return typo.Is(nameSeparators.Replace(written), nameSeparators.Replace(known))
 }
 
 // respellFixes leaves an alias alone, whose anchor may serve other fields.

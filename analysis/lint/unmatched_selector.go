@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kyaml/kyaml/analysis/internal/objects"
+	"github.com/kyaml/kyaml/analysis/internal/typo"
 )
 
 var unmatchedSelectorRule = Rule{
@@ -39,9 +40,9 @@ func checkSelected(p *projectPass, m objects.Mention) {
 		for _, label := range other.Names(m.Part) {
 			f := Finding{Span: head(m.Node)}
 			switch {
-			case label.Key == m.Key && (isNamesake || isNameTypo(m.Value, label.Value)):
+			case label.Key == m.Key && (isNamesake || typo.IsInName(m.Value, label.Value)):
 				f.Fixes = respellFixes(m, label.Value)
-			case label.Value == m.Value && isNameTypo(m.Key, label.Key):
+			case label.Value == m.Value && typo.IsInName(m.Key, label.Key):
 				f.Span, f.Fixes = head(m.Node.Key()), []Fix{respellFix(m.Node.Key(), label.Key).preferred()}
 			default:
 				continue

@@ -72,7 +72,7 @@ func (out Output) Trace(r *store.Reader, f Fault) (Fault, bool) {
 	if len(fixes) == 0 {
 		return f, true
 	}
-	text, _ := disk.Text(r, f.Path)
+	text := SourceText(r, f.Path)
 	if f.End > len(text) || f.In(text) != built.In(out.Text) {
 		return f, true
 	}
@@ -84,6 +84,14 @@ func (out Output) Trace(r *store.Reader, f Fault) (Fault, bool) {
 	}
 	return f, true
 }
+
+var sourceTexts = store.Query[string, string]{Equal: store.Same[string], Compute: func(r *store.Reader, path string) string {
+	text, _ := disk.Text(r, path)
+	return text
+}}
+
+// SourceText returns the text of a file with faults, which is read once for all of them.
+func SourceText(r *store.Reader, path string) string { return sourceTexts.Get(r, path) }
 
 // needsLayout reports whether an edit depends on the indentation or style around it.
 func needsLayout(e syntax.Edit) bool { return strings.ContainsAny(e.Text, "\n,[]{}") }

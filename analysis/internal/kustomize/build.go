@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/kyaml/kyaml/analysis/decode"
@@ -134,7 +133,9 @@ func (j *job) build(ctx context.Context) *Result {
 			j.settings[l.Dir] = k
 		}
 	}
-	j.shortcuts = newShortcuts(j)
+	if j.shortcuts = newShortcuts(j); j.shortcuts != nil {
+		j.shortcuts.batches = batchesOf(j)
+	}
 	for {
 		result, err := j.objects(ctx, j.plan.Root.Dir, j.plan.Objects, nil)
 		if err == nil {
@@ -162,12 +163,12 @@ func (j *job) objects(ctx context.Context, dir string, expected []*layers.Object
 	for _, step := range without {
 		r.without[step.Key] = true
 	}
-	built, err := r.build(dir, krusty.ReorderOptionUnspecified)
+	built, err := r.buildAll(dir)
 	if err != nil {
 		return nil, err
 	}
 	var text strings.Builder
-	for _, object := range built.Resources() {
+	for _, object := range built {
 		encoded, err := object.MarshalJSON()
 		if err != nil {
 			return nil, err
@@ -179,23 +180,29 @@ func (j *job) objects(ctx context.Context, dir string, expected []*layers.Object
 		fmt.Fprintf(&text, "---\n%s\n", document)
 	}
 	output := syntax.Parse(text.String(), syntax.YAML)
-	return &Result{Output: output, Objects: pair(layers.Documents("", output)[:built.Size()], expected)}, nil
+	return &Result{Output: output, Objects: pair(layers.Documents("", output)[:len(built)], expected)}, nil
 }
 
 // pair finds the planned object for each built one, or nil. It takes the surest matches first.
 func pair(built []layers.Node, expected []*layers.Object) []*layers.Object {
 	const hashLength = len("-0123456789")
-	ids := make([]layers.ID, len(built))
-	for i, root := range built {
-		ids[i] = layers.IDOf(root)
+	byID := make(map[layers.ID]*layers.Object, len(expected))
+	for _, o := range slices.Backward(expected) {
+		byID[o.ID()] = o
 	}
-	paired, left := make([]*layers.Object, len(built)), slices.Clone(expected)
+	ids, paired, taken := make([]layers.ID, len(built)), make([]*layers.Object, len(built)), map[*layers.Object]bool{}
+	for _, cut := range []int{0, hashLength} {
+		for i, root := range built {
+			ids[i] = layers.IDOf(root)
+			id := ids[i]
+			id.Name = id.Name[:max(len(id.Name)-cut, 0)]
+			if o := byID[id]; o != nil && paired[i] == nil && !taken[o] {
+				paired[i], taken[o] = o, true
+			}
+		}
+	}
+	left := slices.DeleteFunc(slices.Clone(expected), func(o *layers.Object) bool { return taken[o] })
 	for _, same := range []func(id layers.ID, o *layers.Object) bool{
-		func(id layers.ID, o *layers.Object) bool { return id == o.ID() },
-		func(id layers.ID, o *layers.Object) bool {
-			id.Name = id.Name[:max(len(id.Name)-hashLength, 0)]
-			return id == o.ID()
-		},
 		func(id layers.ID, o *layers.Object) bool { return id.Kind == o.ID().Kind && id.Name == o.ID().Name },
 		func(id layers.ID, o *layers.Object) bool {
 			return id.Kind == o.ID().Kind && strings.Contains(id.Name, o.IDs[0].Name)

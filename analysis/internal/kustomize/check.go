@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/internal/build"
-	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/layers"
 	"github.com/kyaml/kyaml/analysis/internal/store"
 	"github.com/kyaml/kyaml/analysis/scalar"
@@ -201,7 +200,11 @@ func (result *Result) checkLoosePatches(r *store.Reader, dir string, judge build
 }
 
 func faultOf(r *store.Reader, f *layers.Fault) build.Fault {
-	return build.Fault{Place: f.Place, Rule: f.Rule, Message: f.Message, Related: f.Related, InAllBuilds: f.Shared, Fixes: respell(r, f.Place, f.Near)}
+	fault := build.Fault{Place: f.Place, Rule: f.Rule, Message: f.Message, Related: f.Related, InAllBuilds: f.Shared, Fixes: respell(r, f.Place, f.Near)}
+	if f.Mild {
+		fault.Severity = build.Information
+	}
+	return fault
 }
 
 // respell returns the fix that puts a word in the place of a scalar, inside any quotes that it has.
@@ -209,7 +212,7 @@ func respell(r *store.Reader, at build.Place, word string) []build.Fix {
 	if word == "" || at.Len() == 0 || strings.ContainsAny(word, "\"'\\,[]{}") {
 		return nil
 	}
-	text, _ := disk.Text(r, at.Path)
+	text := build.SourceText(r, at.Path)
 	if at.End > len(text) {
 		return nil
 	}

@@ -7,3 +7,9 @@ func SetTimeLimit(limit time.Duration) (restore func()) {
 	timeLimit = limit
 	return func() { timeLimit = old }
 }
+
+func SetBatchSize(size int) (restore func()) {
+	old := batchSize
+	batchSize = size
+	return func() { batchSize = old }
+}

@@ -26,6 +26,7 @@ type run struct {
 	*job
 	ctx      context.Context
 	without  map[layers.Key]bool
+	batch    *batch
 	ownError error    // which the library would take for a missing file
 	nested   []string // the folders of plugin settings that are being built
 }
@@ -66,8 +67,8 @@ func (r *run) ReadFile(path string) ([]byte, error) {
 	if err := r.ctx.Err(); err != nil {
 		return nil, err
 	}
-	if file, isAbridged := strings.CutSuffix(path, abridgedMark); isAbridged && r.shortcuts != nil && r.shortcuts.texts[file] != "" {
-		return []byte(r.shortcuts.texts[file]), nil
+	if file, isAbridged := strings.CutSuffix(path, abridgedMark); isAbridged && r.abridgedText(file) != "" {
+		return []byte(r.abridgedText(file)), nil
 	}
 	dir, name := filepath.Dir(path), filepath.Base(path)
 	if l := r.layers[dir]; l != nil && kustomization.IsFileName(name) {

@@ -155,6 +155,26 @@ func TestKubectlAgreesOnRealOverlays(t *testing.T) {
 	}
 }
 
+func TestBatchesChangeNoBuild(t *testing.T) {
+	compare := func(t *testing.T, root string) {
+		for _, path := range discover.Files(readerOf(root)) {
+			if filepath.Base(path) != "kustomization.yaml" {
+				continue
+			}
+			dir, _ := filepath.Rel(root, filepath.Dir(path))
+			restore := kustomize.SetBatchSize(1 << 20)
+			whole, _ := objects(root, dir)
+			kustomize.SetBatchSize(1)
+			batched, _ := objects(root, dir)
+			if restore(); whole.Text != batched.Text {
+				t.Errorf("%s: %s", dir, cmp.Diff(whole.Text, batched.Text))
+			}
+		}
+	}
+	eachArchive(t, func(t *testing.T, _ string, archive *txtar.Archive) { compare(t, unpack(t, archive)) })
+	t.Run("real", func(t *testing.T) { compare(t, testenv.Data(t, "overlays")) })
+}
+
 func BenchmarkCheckOverlays(b *testing.B) {
 	root := testenv.Data(b, "overlays")
 	defer kustomize.SetTimeLimit(time.Hour)()
@@ -163,26 +183,51 @@ func BenchmarkCheckOverlays(b *testing.B) {
 	}
 }
 
+// manyPatches has n patches of one form, spread over some objects.
+func manyPatches(form string, objects, n int) string {
+	const object = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: map-%d\ndata:\n  key: v%d\n"
+	var list, files strings.Builder
+	files.WriteString("-- maps.yaml --\n")
+	for i := range objects {
+		fmt.Fprintf(&files, "---\n"+object, i, 0)
+	}
+	for i := range n {
+		fmt.Fprintf(&list, "- path: %d.yaml\n", i)
+		if form != "merge" {
+			fmt.Fprintf(&list, "  target: {kind: ConfigMap, name: map-%d}\n", i%objects)
+		}
+		if fmt.Fprintf(&files, "-- %d.yaml --\n", i); form == "json" {
+			fmt.Fprintf(&files, "- {op: replace, path: /data/key, value: v%d}\n", i)
+		} else {
+			fmt.Fprintf(&files, object, i%objects, i)
+		}
+	}
+	return "-- kustomization.yaml --\nnamespace: shop\nresources: [maps.yaml]\npatches:\n" + list.String() + files.String()
+}
+
+var patchForms = []string{"merge", "target", "json"}
+
+func TestKubectlAgreesOnManyPatches(t *testing.T) {
+	defer kustomize.SetBatchSize(2)()
+	for _, form := range patchForms {
+		compareWithKubectl(t, project(t, manyPatches(form, 1, 12)))
+		compareWithKubectl(t, project(t, manyPatches(form, 12, 18)))
+	}
+}
+
 // BenchmarkPatches has n patch files, for one object and for an object each.
 func BenchmarkPatches(b *testing.B) {
-	for _, size := range []struct{ objects, patches int }{{1, 300}, {1, 3000}, {300, 300}, {1000, 1000}} {
-		b.Run(fmt.Sprintf("%d objects/%d patches", size.objects, size.patches), func(b *testing.B) {
-			const object = "{apiVersion: v1, kind: ConfigMap, metadata: {name: map-%d}, data: {key: v%d}}\n"
-			var list, objects, patches strings.Builder
-			for i := range size.objects {
-				fmt.Fprintf(&objects, "---\n"+object, i, 0)
-			}
-			for i := range size.patches {
-				fmt.Fprintf(&list, "- path: %d.yaml\n", i)
-				fmt.Fprintf(&patches, "-- %d.yaml --\n"+object, i, i%size.objects, i)
-			}
-			root := project(b, "-- kustomization.yaml --\nresources: [maps.yaml]\npatches:\n"+list.String()+"-- maps.yaml --\n"+objects.String()+patches.String())
-			defer kustomize.SetTimeLimit(time.Hour)()
-			for b.Loop() {
-				if found := findings(b, root); found != "" {
-					b.Fatal(found)
+	defer kustomize.SetTimeLimit(time.Hour)()
+	for _, form := range patchForms {
+		for _, size := range []struct{ objects, patches int }{{1, 300}, {1, 3000}, {300, 300}, {3000, 3000}} {
+			b.Run(fmt.Sprintf("%s/%d objects/%d patches", form, size.objects, size.patches), func(b *testing.B) {
+				root := project(b, manyPatches(form, size.objects, size.patches))
+				for b.Loop() {
+					if found := findings(b, root); found != "" {
+						b.Fatal(found)
+					}
 				}
-			}
-		})
+			})
+		}
 	}
 }

@@ -109,7 +109,9 @@ func (r *run) rewrite(l *layers.Layer) ([]byte, error) {
 	k.Labels = keep(e, "labels", k.Labels, nil)
 	k.Replicas = keep(e, "replicas", k.Replicas, nil)
 	k.Images = keep(e, "images", k.Images, nil)
-	k.Patches = e.patches("patches", k.Patches)
+	if k.Patches = e.patches("patches", k.Patches); r.shortcuts != nil {
+		k.Patches = e.joinPatches(k.Patches)
+	}
 	e.rewriteDeprecated(&k)
 	for field, value := range map[string]*string{"namespace": &k.Namespace, "namePrefix": &k.NamePrefix, "nameSuffix": &k.NameSuffix} {
 		if e.leaves(field, 0, 0) {
@@ -185,7 +187,8 @@ type entries struct {
 }
 
 func (e entries) leaves(field string, index, part int) bool {
-	return e.without[layers.Key{Dir: e.dir, Field: field, Index: index, Part: part}]
+	key := layers.Key{Dir: e.dir, Field: field, Index: index, Part: part}
+	return e.batch.leaves(key) || e.without[key]
 }
 
 func keep[T any](e entries, field string, items []T, change func(T) T) []T {

@@ -24,8 +24,10 @@ import (
 // the place of each schema, and no kustomization that only lists resources. An entry that does
 // reach into such a word fails, and any run that fails is repeated without shortcuts.
 type shortcuts struct {
-	texts map[string]string // of the abridged files, by path
-	words *strings.Replacer // puts the schemas back, in JSON
+	texts     map[string]string           // of the abridged files, by path
+	words     *strings.Replacer           // puts the schemas back, in JSON
+	documents map[*syntax.Document]string // the abridged ones
+	batches   []*batch
 }
 
 // abridgedMark ends the name under which a file is served abridged. No real name has it.
@@ -36,7 +38,7 @@ func newShortcuts(j *job) *shortcuts {
 		return nil // The output would name the files.
 	}
 	written := map[*syntax.Document][][]string{}
-	s := &shortcuts{texts: map[string]string{}}
+	s := &shortcuts{texts: map[string]string{}, documents: map[*syntax.Document]string{}}
 	for _, o := range j.plan.Objects {
 		if o.IDs[0].Kind == "CustomResourceDefinition" && !o.Source.Parent().Exists() {
 			written[o.Source.Document()] = append(written[o.Source.Document()], o.Written()...)
@@ -54,6 +56,7 @@ func newShortcuts(j *job) *shortcuts {
 			short := abridged{text: d.Text()}
 			if paths, isCRD := written[d.Document]; isCRD && len(d.Problems()) == 0 {
 				short, _ = abridgedCRDs.Get(d.Document, fmt.Sprintf("%q", paths), func(d *syntax.Document) (abridged, bool) { return abridge(d, paths), true })
+				s.documents[d.Document] = short.text
 			}
 			text.WriteString(short.text)
 			words = append(words, short.words...)
@@ -64,6 +67,17 @@ func newShortcuts(j *job) *shortcuts {
 		s.words = strings.NewReplacer(words...)
 	}
 	return s
+}
+
+// abridgedText returns what the run serves of a resource file, or "" for all of it.
+func (r *run) abridgedText(path string) string {
+	switch {
+	case r.shortcuts == nil:
+		return ""
+	case r.batch != nil && r.batch.texts[path] != "":
+		return r.batch.texts[path]
+	}
+	return r.shortcuts.texts[path]
 }
 
 // restore puts the schemas back into an object's JSON.
@@ -159,7 +173,7 @@ func (e entries) shorten(dir string, resources []string) (short []string) {
 			short = append(short, abridgedMark)
 		case k != nil && onlyLists(*k):
 			short = append(short, e.shorten(path, entries{e.run, path}.resources(k))...)
-		case e.shortcuts.texts[path] != "":
+		case e.abridgedText(path) != "":
 			short = append(short, path+abridgedMark)
 		default:
 			short = append(short, localFolder(way))

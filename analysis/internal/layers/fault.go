@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/kyaml/kyaml/analysis/internal/build"
+	"github.com/kyaml/kyaml/analysis/internal/typo"
 	"github.com/kyaml/kyaml/analysis/spell"
 )
 
@@ -29,6 +30,8 @@ type Fault struct {
 	Linted bool
 	// Shared marks an entry that may serve another build which reads the same file.
 	Shared bool
+	// Mild marks what may well be meant.
+	Mild bool
 }
 
 // NewFault returns a fault at a node.
@@ -39,6 +42,14 @@ func NewFault(rule string, at Node, message string) *Fault {
 // Suggest adds the candidate that is nearest to word, if one is near.
 func (f *Fault) Suggest(word string, candidates []string) *Fault {
 	if near, found := spell.Nearest(word, candidates); found {
+		f.offer(near)
+	}
+	return f
+}
+
+// suggestName asks more than Suggest, since objects and images often have like names.
+func (f *Fault) suggestName(name string, candidates []string) *Fault {
+	if near, found := typo.NearestName(name, candidates); found {
 		f.offer(near)
 	}
 	return f

@@ -7,7 +7,7 @@ import (
 	"github.com/kyaml/kyaml/analysis/decode"
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/kustomization"
-	"github.com/kyaml/kyaml/analysis/spell"
+	"github.com/kyaml/kyaml/analysis/internal/typo"
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
 
@@ -76,6 +76,8 @@ func (s *scope) find(step *Step, at Node, written string) (string, Type) {
 		s.leaveOut(step, at, Code(written)+" does not exist, but git ignores it, so the build goes on without it")
 	case found == Absent && (filepath.Ext(path) != "" || strings.HasSuffix(step.Field, "Generator")) && s.files.Maker(path) != "":
 		s.leaveOut(step, at, Code(written)+" does not exist, but "+Code(filepath.Base(s.files.Maker(path)))+" suggests that it is made first, so the build goes on without it")
+	case found == Absent && strings.HasPrefix(written, "../") && s.isScaffold() && s.missing(at, written).Near == "":
+		s.leaveOut(step, at, Code(written)+" does not exist, but this kustomization seems made to be copied elsewhere, so the build goes on without it")
 	case found == Absent:
 		s.fail(s.missing(at, written))
 	case found == File && s.delivery == nil && !isBelow(s.layer.Dir, path):
@@ -83,6 +85,20 @@ func (s *scope) find(step *Step, at Node, written string) (string, Type) {
 			Code(written)+" is outside the kustomization's folder, which Kustomize allows only with `--load-restrictor LoadRestrictionsNone`"))
 	}
 	return path, found
+}
+
+// isScaffold reports whether the build starts in a folder of the project that is named for holding patterns to copy.
+func (s *scope) isScaffold() bool {
+	for dir := range disk.Upward(s.Root.Dir) {
+		if _, found := s.files.Resolve(filepath.Dir(dir)); found == Outside || s.delivery != nil {
+			break
+		}
+		switch strings.TrimSuffix(strings.Trim(filepath.Base(dir), "._"), "s") {
+		case "template", "skeleton", "scaffold", "boilerplate":
+			return true
+		}
+	}
+	return false
 }
 
 // findFile is find for an entry that must name a file.
@@ -103,7 +119,7 @@ func (s *scope) missing(at Node, written string) *Fault {
 	dir, names := s.layer.Dir, strings.Split(written, "/")
 	for i, name := range names {
 		if _, found := s.files.Resolve(filepath.Join(dir, name)); found == Absent {
-			near, isNear := spell.Nearest(name, s.files.List(dir))
+			near, isNear := typo.NearestName(name, s.files.List(dir))
 			if !isNear {
 				return fault
 			}

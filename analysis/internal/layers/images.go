@@ -121,7 +121,7 @@ func noSuchImage(entry Node, names []string) *Fault {
 	if i := slices.IndexFunc(names, func(own string) bool { return lastPart(own) == lastPart(ImageName(image.Name)) }); i >= 0 {
 		fault.offer(names[i])
 	} else {
-		fault.Suggest(image.Name, names)
+		fault.suggestName(image.Name, names)
 	}
 	if entry.Kind() == syntax.Scalar {
 		fault.Near = ""

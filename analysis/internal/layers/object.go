@@ -61,6 +61,7 @@ type Object struct {
 	// anyImage says that a replacement may have written an image.
 	anyImage bool
 	writes   []write
+	deletion Node // the directive of the patch that deletes it
 	// overwritten holds the paths of the fields that an entry other than a merge sets.
 	overwritten [][]string
 	size        int

@@ -41,7 +41,10 @@ func (s *scope) patch(step *Step, documents []Node, target, options Node) {
 		conditions := conditionsOf(target, true)
 		step.Objects = filter(s.objects, conditions...)
 		s.expectMatch(target, len(step.Objects) > 0 || s.mayMatch(conditions), func() *Fault {
-			return s.noMatch(UnmatchedEntry, target, conditions, "Kustomize skips this patch")
+			fault := s.noMatch(UnmatchedEntry, target, conditions, "Kustomize skips this patch")
+			// A Component that names no object is a rule for whichever may come.
+			fault.Mild = s.layer.component && fault.Near == "" && target.Field("name").Value() == ""
+			return fault
 		})
 	}
 	switch {
@@ -125,6 +128,9 @@ func (s *scope) mergePatch(step *Step, target, options Node) {
 	}
 	if patch.Get("$patch").Value() == "delete" {
 		s.objects = slices.DeleteFunc(s.objects, func(o *Object) bool { return slices.Contains(step.Objects, o) })
+		for _, o := range step.Objects {
+			o.deletion, s.deleted = patch.Get("$patch"), append(s.deleted, o)
+		}
 	}
 }
 

@@ -88,6 +88,7 @@ type scope struct {
 	layer   *Layer
 	objects []*Object
 	known   map[ID]*Object // the objects, while resources are added
+	deleted []*Object
 	open    bool
 }
 

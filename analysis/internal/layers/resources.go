@@ -53,7 +53,7 @@ func (s *scope) build(step *Step, dir string) []*Object {
 	}
 	inner := &scope{Plan: s.Plan, layer: s.layer}
 	inner.run(child)
-	step.Child, s.open = child, s.open || inner.open
+	step.Child, s.open, s.deleted = child, s.open || inner.open, append(s.deleted, inner.deleted...)
 	return inner.objects
 }
 

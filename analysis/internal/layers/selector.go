@@ -136,11 +136,15 @@ func (s *scope) mayMatch(conditions []condition) bool {
 
 // noMatch puts a fault on the first condition that leaves no object. The message starts with lead.
 func (s *scope) noMatch(rule string, entry Node, conditions []condition, lead string) *Fault {
+	if gone := filter(s.deleted, conditions...); len(gone) > 0 {
+		return NewFault(rule, entry.Field("name").Or(entry.Get("metadata", "name")).Or(entry), lead+", as an earlier patch deletes "+gone[0].ID().String()).
+			relate(gone[0].deletion, "that patch")
+	}
 	// A condition that is the only obstacle is the likeliest slip.
 	blamed, left := -1, s.objects
 	for i := range conditions {
 		others := filter(s.objects, slices.Delete(slices.Clone(conditions), i, i+1)...)
-		if len(others) > 0 && NewFault(rule, entry, "").Suggest(conditions[i].Value(), ValuesOf(others, conditions[i].field)).Near != "" {
+		if len(others) > 0 && NewFault(rule, entry, "").suggestName(conditions[i].Value(), ValuesOf(others, conditions[i].field)).Near != "" {
 			blamed, left = i, others
 			break
 		}
@@ -176,7 +180,7 @@ func (s *scope) noMatch(rule string, entry Node, conditions []condition, lead st
 	default:
 		fault.Message += "no such " + kind + " has the " + c.field + " " + Code(c.Value())
 	}
-	return fault.Suggest(c.Value(), values)
+	return fault.suggestName(c.Value(), values)
 }
 
 // differs says how the only candidate differs from a condition.

@@ -93,7 +93,7 @@ func (s *scope) setReplicas(step *Step, entry Node) {
 	if step.Objects = Scalable(named); len(step.Objects) == 0 {
 		fault := NewFault(MissingTarget, name.Or(entry), "No Deployment, StatefulSet or ReplicaSet is named "+Code(name.Value()))
 		if step.Objects = named; len(named) == 0 || !s.open {
-			s.suspect(step, fault.Suggest(name.Value(), ValuesOf(Scalable(s.objects), "name")))
+			s.suspect(step, fault.suggestName(name.Value(), ValuesOf(Scalable(s.objects), "name")))
 		}
 	}
 	for _, o := range step.Objects {

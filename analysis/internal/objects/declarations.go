@@ -150,6 +150,13 @@ func (d *declarer) addPods() {
 	pod := template.Lookup("spec")
 	labels := template.Lookup("metadata").Lookup("labels")
 	d.addLabels(PodLabel, labels)
+	if d.Kind == "Rollout" { // Its strategy labels the pods of each stage and experiment.
+		for n := range d.Node.Lookup("spec").Lookup("strategy").Subtree() {
+			if n.Kind() == syntax.Map && n.Key().Value() == "labels" {
+				d.addLabels(PodLabel, n)
+			}
+		}
+	}
 	// Labels that the workload's own selector misses are a mistake that is reported there.
 	if selector := d.Node.Lookup("spec").Lookup("selector").Lookup("matchLabels"); selector.Size() <= maxSelectorSize {
 		for key, value := range selector.MergedEntries() {
