@@ -37,7 +37,9 @@ func kustomizeRules() []*Rule {
 		Severity: Warning,
 		Summary:  "An item of `images`, a patch's `target` or a replacement's target matches nothing.",
 		Doc: "Kustomize skips it without a word, so the old tag or value is deployed. An entry of a Component is reported only if it\n" +
-			"matches nothing in any build, and no entry is where a remote base or a chart may hold its object, or where there are no objects yet.",
+			"matches nothing in any build, and no entry is where a remote base or a chart may hold its object, or where there are no objects yet.\n" +
+			"Unless it has a typo, a target that may be meant for objects to come gets only information: one that goes by labels\n" +
+			"or annotations, one in a Component that has no name, and a replacement's of a kind that the build lacks.",
 		Bad: listed + "images:\n  - name: shpo\n    newTag: v2\n", Good: listed + "images:\n  - name: shop\n    newTag: v2\n",
 		ExamplePath: path, ExampleFiles: files,
 	}, {

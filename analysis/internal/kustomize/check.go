@@ -128,6 +128,10 @@ func (Builder) Check(r *store.Reader, t build.Target, judge build.Judge) (faults
 		if object == nil || object.Unsure || result.Unsure[object] || f.Incomplete && scrambled[object] {
 			continue
 		}
+		// Kustomize lets an object through twice only in two versions, as an operator's samples have it.
+		if group, _ := object.ID().GroupVersion(); f.Rule == "duplicate-object" && strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io") {
+			f.Severity = max(f.Severity, build.Information)
+		}
 		if traced, ok := result.trace(r, out, f); ok {
 			faults = append(faults, traced)
 		}

@@ -67,7 +67,7 @@ var wordings = []wording{
 	{pattern: `empty item at (\S+) in`, message: "Kustomize refuses the empty item in `$1`"},
 	{pattern: `unknown patch strategy '(.*?)'`, message: "`$$patch` is `delete`, `replace` or `merge`, not `$1`"},
 	{pattern: `no merge key found for field`, message: "An item of a list that Kustomize merges lacks the key that it is merged by, such as `name`"},
-	{pattern: `considering field '(.*?)' of object (\w+)\.`, message: "Kustomize cannot follow `$1` in a $2, where something has the wrong type"},
+	{pattern: `considering field '(.*?)' of object (\w+)\.`, message: "Kustomize cannot follow `$1` in the $2, where something has the wrong type"},
 	{pattern: `wrong node kind: expected (\w+)Node but got (\w+)Node`, message: "Kustomize finds a $2 where it needs a $1"},
 }
 

@@ -41,10 +41,7 @@ func (s *scope) patch(step *Step, documents []Node, target, options Node) {
 		conditions := conditionsOf(target, true)
 		step.Objects = filter(s.objects, conditions...)
 		s.expectMatch(target, len(step.Objects) > 0 || s.mayMatch(conditions), func() *Fault {
-			fault := s.noMatch(UnmatchedEntry, target, conditions, "Kustomize skips this patch")
-			// A Component that names no object is a rule for whichever may come.
-			fault.Mild = s.layer.component && fault.Near == "" && target.Field("name").Value() == ""
-			return fault
+			return s.unmatched(target, conditions, "Kustomize skips this patch")
 		})
 	}
 	switch {

@@ -86,7 +86,10 @@ func (s *scope) targetsOf(target Node) []*Object {
 	conditions := conditionsOf(selector, true)
 	objects := filter(s.objects, conditions...)
 	s.expectMatch(selector, len(objects) > 0 || s.mayMatch(conditions), func() *Fault {
-		return s.noMatch(UnmatchedEntry, selector, conditions, "Kustomize skips this target")
+		fault := s.unmatched(selector, conditions, "Kustomize skips this target")
+		// Kubebuilder lists every kind that may need the value, whichever of them are turned on.
+		fault.Mild = fault.Mild || fault.Near == "" && len(conditions) > 0 && conditions[0].field == "kind" && len(filter(s.objects, conditions[0])) == 0
+		return fault
 	})
 	for _, reject := range target.List("reject") {
 		rejected := filter(objects, conditionsOf(reject, true)...)

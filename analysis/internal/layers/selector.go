@@ -1,11 +1,14 @@
 package layers
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kyaml/kyaml/analysis/internal/typo"
 )
 
 // A condition is one field of a selector.
@@ -134,6 +137,16 @@ func (s *scope) mayMatch(conditions []condition) bool {
 	})
 }
 
+// unmatched is the fault of a target that Kustomize skips. One with no name may be a rule for whichever objects come.
+func (s *scope) unmatched(target Node, conditions []condition, lead string) *Fault {
+	fault := s.noMatch(UnmatchedEntry, target, conditions, lead)
+	blamesLabels := slices.ContainsFunc(conditions, func(c condition) bool {
+		return strings.HasSuffix(c.field, "Selector") && c.Place() == fault.Place
+	})
+	fault.Mild = target.Field("name").Value() == "" && fault.Near == "" && (blamesLabels || s.layer.component)
+	return fault
+}
+
 // noMatch puts a fault on the first condition that leaves no object. The message starts with lead.
 func (s *scope) noMatch(rule string, entry Node, conditions []condition, lead string) *Fault {
 	if gone := filter(s.deleted, conditions...); len(gone) > 0 {
@@ -175,12 +188,32 @@ func (s *scope) noMatch(rule string, entry Node, conditions []condition, lead st
 		fault.Message += "no " + kind + " is named " + Code(c.Value())
 	case strings.HasSuffix(c.field, "Selector"):
 		fault.Message += "no " + kind + " has " + Code(c.Value())
+		return respellSelector(fault, c, left)
 	case len(left) == 1:
 		return differs(fault, c, left[0], values)
 	default:
 		fault.Message += "no such " + kind + " has the " + c.field + " " + Code(c.Value())
 	}
 	return fault.suggestName(c.Value(), values)
+}
+
+// respellSelector offers a label or an annotation of the objects for a word of the selector that is a typo of it.
+func respellSelector(fault *Fault, c condition, objects []*Object) *Fault {
+	var known []string
+	for _, o := range objects {
+		pairs := o.annotations
+		if c.field == "labelSelector" {
+			pairs = o.labels
+		}
+		known = slices.AppendSeq(slices.AppendSeq(known, maps.Keys(pairs)), maps.Values(pairs))
+	}
+	slices.Sort(known)
+	for word := range strings.FieldsFuncSeq(c.Value(), func(r rune) bool { return strings.ContainsRune(" ,=!()", r) }) {
+		if near, found := typo.NearestName(word, known); found && !slices.Contains(known, word) {
+			return fault.offer(strings.ReplaceAll(c.Value(), word, near))
+		}
+	}
+	return fault
 }
 
 // differs says how the only candidate differs from a condition.
