@@ -114,6 +114,8 @@ func (in *inspection) isIgnoredByReader(n syntax.Node) bool {
 	root := in.doc.Root()
 	isName := n.Exists() && (n == root.Get("metadata").Get("name") || n == root.Get("metadata").Get("namespace"))
 	switch {
+	case isLocalConfig(in.subject.Node):
+		return true
 	case in.role.Name == role.Patch && n.IsKey() && isRemoval(n.Parent().After(n)):
 		return true // The field may be one of the kind that the object had before.
 	case in.role.Targeted:
@@ -126,6 +128,13 @@ func (in *inspection) isIgnoredByReader(n syntax.Node) bool {
 	}
 	// A kustomization may replace a name, so its form is judged in the builds.
 	return in.role.Kustomized && isName && in.current.Name == "invalid-value"
+}
+
+// isLocalConfig reports whether an object only feeds Kustomize or kpt, which leave it out of what they give.
+// Their own settings may be marked so too, and do have a schema to keep to.
+func isLocalConfig(object syntax.Node) bool {
+	mark := object.Get("metadata").Get("annotations").Get("config.kubernetes.io/local-config")
+	return mark.Exists() && mark.Value() != "false" && !strings.Contains(object.Get("apiVersion").Value(), "config.k8s.io/")
 }
 
 // isRemoval reports whether a value in a patch takes its field away.

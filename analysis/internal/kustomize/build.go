@@ -115,12 +115,15 @@ func newJob(files layers.Files, plan *layers.Plan) *job {
 	return j
 }
 
-func (j *job) atRoot(message string) *layers.Fault {
-	at := j.plan.Root.Root
+func (j *job) rootNode() layers.Node {
 	if d := j.plan.Root.Delivery; d != nil {
-		at = d.Path
+		return d.Path
 	}
-	return layers.NewFault(layers.BrokenBuild, at, message)
+	return j.plan.Root.Root
+}
+
+func (j *job) atRoot(message string) *layers.Fault {
+	return layers.NewFault(layers.BrokenBuild, j.rootNode(), message)
 }
 
 func (j *job) build(ctx context.Context) *Result {
@@ -147,7 +150,7 @@ func (j *job) build(ctx context.Context) *Result {
 			continue
 		}
 		if ctx.Err() == nil {
-			j.failure.Store(explainSettings(j.plan.Root, err))
+			j.failure.Store(explainIn([]layers.Node{j.rootNode()}, err, false))
 		}
 		faults := j.diagnose(ctx, err)
 		if len(faults) > 0 || ctx.Err() != nil {

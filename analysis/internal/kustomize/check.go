@@ -103,7 +103,7 @@ func (result *Result) origins(span syntax.Span, lacking string) []layers.Origin 
 // Check implements [build.Builder].
 func (Builder) Check(r *store.Reader, t build.Target, judge build.Judge) (faults []build.Fault) {
 	result := kept(r, &results, t)
-	for _, f := range result.Faults {
+	for _, f := range slices.Concat(result.Faults, refusalsBelow(r, result.plan, map[string]bool{})) {
 		if !f.Linted {
 			faults = append(faults, faultOf(r, f))
 		}
@@ -134,6 +134,29 @@ func (Builder) Check(r *store.Reader, t build.Target, judge build.Judge) (faults
 		}
 		if traced, ok := result.trace(r, out, f); ok {
 			faults = append(faults, traced)
+		}
+	}
+	return faults
+}
+
+// refusalsBelow runs the bases of a build that cannot start, and returns what Kustomize refuses in them whatever uses them.
+func refusalsBelow(r *store.Reader, plan *layers.Plan, seen map[string]bool) (faults []*layers.Fault) {
+	if !plan.Broken || plan.Root == nil {
+		return nil
+	}
+	for _, step := range plan.Root.Steps {
+		if step.Child == nil || seen[step.Child.Dir] {
+			continue
+		}
+		seen[step.Child.Dir] = true
+		base := kept(r, &results, folderTarget(step.Child.Dir))
+		faults = append(faults, refusalsBelow(r, base.plan, seen)...)
+		for _, f := range base.Faults {
+			// Vars are settled last, by the outermost kustomization.
+			isVar := slices.ContainsFunc(base.plan.Vars, func(v *layers.Step) bool { return v.Node.Path() == f.Path && v.Node.PlaceOf(v.Node.Span()).Holds(f.Start) })
+			if f.Rule != layers.UnreadInput && !isVar && !slices.Contains(base.plan.Faults, f) {
+				faults = append(faults, f)
+			}
 		}
 	}
 	return faults

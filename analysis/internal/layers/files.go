@@ -76,7 +76,7 @@ func (s *scope) find(step *Step, at Node, written string) (string, Type) {
 		s.leaveOut(step, at, Code(written)+" does not exist, but git ignores it, so the build goes on without it")
 	case found == Absent && (filepath.Ext(path) != "" || strings.HasSuffix(step.Field, "Generator")) && s.files.Maker(path) != "":
 		s.leaveOut(step, at, Code(written)+" does not exist, but "+Code(filepath.Base(s.files.Maker(path)))+" suggests that it is made first, so the build goes on without it")
-	case found == Absent && strings.HasPrefix(written, "../") && s.isScaffold() && s.missing(at, written).Near == "":
+	case found == Absent && s.isMadeToBeCopied(written) && s.missing(at, written).Near == "":
 		s.leaveOut(step, at, Code(written)+" does not exist, but this kustomization seems made to be copied elsewhere, so the build goes on without it")
 	case found == Absent:
 		s.fail(s.missing(at, written))
@@ -87,15 +87,20 @@ func (s *scope) find(step *Step, at Node, written string) (string, Type) {
 	return path, found
 }
 
-// isScaffold reports whether the build starts in a folder of the project that is named for holding patterns to copy.
-func (s *scope) isScaffold() bool {
+// isMadeToBeCopied reports whether an absent path seems meant for another place than the one where the build starts:
+// it leaves a folder of templates, or its kustomization lies all alone among those or among scripts.
+func (s *scope) isMadeToBeCopied(written string) bool {
+	leaves := strings.HasPrefix(written, "../")
+	isAlone := !leaves && len(s.files.List(s.Root.Dir)) == 1
 	for dir := range disk.Upward(s.Root.Dir) {
-		if _, found := s.files.Resolve(filepath.Dir(dir)); found == Outside || s.delivery != nil {
+		if _, found := s.files.Resolve(filepath.Dir(dir)); found == Outside || s.delivery != nil || s.layer != s.Root {
 			break
 		}
 		switch strings.TrimSuffix(strings.Trim(filepath.Base(dir), "._"), "s") {
 		case "template", "skeleton", "scaffold", "boilerplate":
-			return true
+			return leaves || isAlone
+		case "script", "hack":
+			return isAlone
 		}
 	}
 	return false
