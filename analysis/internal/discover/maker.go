@@ -17,7 +17,7 @@ func Maker(r *store.Reader, path string) string {
 	if root == "" || root == path {
 		return ""
 	}
-	return cmp.Or(sampleOf(r, path), nearMaker(r, root, path), farMaker(r, root, path), ansibleTasks(r, root, path))
+	return cmp.Or(sampleOf(r, path), nearMaker(r, root, path), farMaker(r, root, path), ansibleTasks(r, root, path), kubebuilderOf(r, path))
 }
 
 // ansibleTasks finds the tasks of the role whose files hold path. They copy those to another place before use.
@@ -83,6 +83,15 @@ func farMaker(r *store.Reader, root, path string) string {
 		if names(r, script, filepath.Base(path)) && names(r, script, filepath.Base(filepath.Dir(path))) {
 			return script
 		}
+	}
+	return ""
+}
+
+// kubebuilderOf returns the PROJECT file of an operator, for the manifests that controller-gen writes once it has a webhook.
+func kubebuilderOf(r *store.Reader, path string) string {
+	top, found := strings.CutSuffix(path, filepath.FromSlash("/config/webhook/manifests.yaml"))
+	if project := disk.Child(top, "PROJECT"); found && disk.Stat(r, project) == disk.File {
+		return project
 	}
 	return ""
 }
