@@ -81,7 +81,8 @@ func parseActions(doc *syntax.Document) ([]code, bool) {
 		}
 		c, p := &codes[i], exprParser{text: doc.Text()[:action.Code.End], at: action.Code.Start, slabs: room}
 		if word, found := p.keyword("if", "else", "end", "range", "with", "define", "block", "template", "break", "continue"); found {
-			c.Keywords = append(cut(&p.fields, 1)[:0], word)
+			c.Keywords = cut(&p.fields, 1)
+			c.Keywords[0] = word
 		}
 		if action.Keyword == "else" {
 			if word, found := p.keyword("if", "with"); found {
