@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -25,8 +26,10 @@ func (in *inspection) isToFillIn(n syntax.Node) bool {
 // isInScaffold recognises the spec that Kubebuilder writes into a new kind's sample.
 func (in *inspection) isInScaffold(n syntax.Node) bool {
 	key, spec := in.subject.Node.Entry("spec")
-	isUntouched := in.subject.Definition != nil && spec.Len() == 1 && spec.Get("foo").Value() == "bar"
-	return isUntouched && n.Exists() && (n == key || encloses(spec, n))
+	if in.subject.Definition == nil || !spec.Exists() || !n.Exists() || n != key && !encloses(spec, n) {
+		return false
+	}
+	return spec.Len() == 1 && spec.Get("foo").Value() == "bar" || spec.IsEmpty() && filepath.Base(filepath.Dir(in.file.Path)) == "samples"
 }
 
 // isOfferedInComment reports whether a map has a field only as a comment, with a value to fill in.

@@ -210,6 +210,10 @@ func (s runOn) missingQuote() (Problem, bool) {
 	if !startsWithKey(s.src[:s.Span().End], s.next) || is(s.src[s.next], indicatorByte) || s.src[s.first.End-1] == '\\' {
 		return Problem{}, false
 	}
+	// A wrapped expression such as `a ? has(b) : c` has a colon, but no key.
+	if key, _, _ := strings.Cut(s.src[s.next:], ":"); strings.HasSuffix(key, " ") && s.src[s.first.End-1] == '?' {
+		return Problem{}, false
+	}
 	// Prose that a generator has wrapped may have a colon, but no key's value goes on in the key's column.
 	below := skipTrivia(s.src, lineEnd(s.src, s.next), len(s.src))
 	if strings.HasPrefix(s.src[s.next:], "TODO:") || s.isWrappedDescription() ||
