@@ -11,7 +11,7 @@ type Gaps struct {
 	StandsIn bool    // it depends on a stand-in
 	Skips    bool    // a branch is not taken
 	Blanks   []Value // the release's values that are printed there, and are empty
-	Awaited  []Value // the empty ones that the conditions of skipped branches look at
+	Awaited  []Value // the empty ones that the conditions of skipped branches look at, where no else stands in
 }
 
 // Any reports whether there is a gap.
@@ -40,7 +40,9 @@ func (g *Gaps) add(v Value, span syntax.Span, depth int) {
 			g.StandsIn = true
 		case p.kind == skipped:
 			var tested Gaps
-			tested.addBlanks(p.value, new(maxSearch))
+			if p.guard.Branch.ElseList == nil {
+				tested.addBlanks(p.value, new(maxSearch))
+			}
 			g.Skips, g.Awaited = true, append(g.Awaited, tested.Blanks...)
 		}
 	}
