@@ -29,7 +29,9 @@ func (in *inspection) isInScaffold(n syntax.Node) bool {
 	if in.subject.Definition == nil || !spec.Exists() || !n.Exists() || n != key && !encloses(spec, n) {
 		return false
 	}
-	return spec.Len() == 1 && spec.Get("foo").Value() == "bar" || spec.IsEmpty() && filepath.Base(filepath.Dir(in.file.Path)) == "samples"
+	// A build writes an empty value as null.
+	isEmpty := in.subject.TypeOf(spec) == schema.Null
+	return spec.Len() == 1 && spec.Get("foo").Value() == "bar" || isEmpty && filepath.Base(filepath.Dir(in.file.Path)) == "samples"
 }
 
 // isOfferedInComment reports whether a map has a field only as a comment, with a value to fill in.
