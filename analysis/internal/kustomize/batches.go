@@ -163,7 +163,7 @@ func sortAsKustomize(objects []*resource.Resource) {
 		switch a, b := ids[x], ids[y]; {
 		case a.Gvk.Equals(b.Gvk):
 			return strings.Compare(cmp.Or(a.Namespace, "~X")+"|"+a.Name, cmp.Or(b.Namespace, "~X")+"|"+b.Name)
-		case a.Gvk.IsLessThan(b.Gvk):
+		case a.IsLessThan(b.Gvk):
 			return -1
 		}
 		return 1

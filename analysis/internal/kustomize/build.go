@@ -149,7 +149,9 @@ func (j *job) build(ctx context.Context) *Result {
 			j.shortcuts = nil
 			continue
 		}
-		if ctx.Err() == nil {
+		if ctx.Err() == nil && len(j.suspects) > 0 {
+			j.failure.Store(j.suspects[0].Suspect)
+		} else if ctx.Err() == nil {
 			j.failure.Store(explainIn([]layers.Node{j.rootNode()}, err, false))
 		}
 		faults := j.diagnose(ctx, err)

@@ -54,6 +54,10 @@ func (Builder) Objects(r *store.Reader, t build.Target) (build.Output, []build.F
 			faults = append(faults, fault)
 		}
 	}
+	// What stops a build is not to be lost among the parts that it would have gone on without.
+	if slices.ContainsFunc(faults, func(f build.Fault) bool { return f.Severity == build.Error }) {
+		faults = slices.DeleteFunc(faults, func(f build.Fault) bool { return f.Severity != build.Error })
+	}
 	return result.output(), faults
 }
 
@@ -153,7 +157,9 @@ func refusalsBelow(r *store.Reader, plan *layers.Plan, seen map[string]bool) (fa
 		faults = append(faults, refusalsBelow(r, base.plan, seen)...)
 		for _, f := range base.Faults {
 			// Vars are settled last, by the outermost kustomization.
-			isVar := slices.ContainsFunc(base.plan.Vars, func(v *layers.Step) bool { return v.Node.Path() == f.Path && v.Node.PlaceOf(v.Node.Span()).Holds(f.Start) })
+			isVar := slices.ContainsFunc(base.plan.Vars, func(v *layers.Step) bool {
+				return v.Node.Path() == f.Path && v.Node.PlaceOf(v.Node.Span()).Holds(f.Start)
+			})
 			if f.Rule != layers.UnreadInput && !isVar && !slices.Contains(base.plan.Faults, f) {
 				faults = append(faults, f)
 			}

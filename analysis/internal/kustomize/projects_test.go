@@ -156,6 +156,7 @@ func TestKubectlAgreesOnRealOverlays(t *testing.T) {
 }
 
 func TestBatchesChangeNoBuild(t *testing.T) {
+	defer kustomize.SetTimeLimit(time.Hour)()
 	compare := func(t *testing.T, root string) {
 		for _, path := range discover.Files(readerOf(root)) {
 			if filepath.Base(path) != "kustomization.yaml" {

@@ -77,7 +77,7 @@ func (p *Plan) everyObject() (all []*Object, annotated []string) {
 	seen := map[*Object]bool{}
 	for _, l := range p.Layers {
 		for _, step := range l.Steps {
-			if step.Suspect != nil || slices.Contains(joiningFields, step.Field) {
+			if step.Suspect != nil || !step.Skipped && slices.Contains(joiningFields, step.Field) {
 				return nil, nil
 			}
 			if step.Field == "commonAnnotations" {
