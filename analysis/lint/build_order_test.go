@@ -43,7 +43,7 @@ func TestAnEditToABaseRebuildsOnlyItsOverlaysOpenOnesFirst(t *testing.T) {
 			for _, f := range open {
 				check(t, f)
 			}
-			for range Elsewhere(t.Context(), ws, nil) {
+			for range Elsewhere(t.Context(), ws, nil) { //nolint:revive // asking is what starts the builds
 			}
 			time.Sleep(time.Minute)
 			synctest.Wait()

@@ -53,7 +53,8 @@ func SubjectsInto(room []Subject, f *workspace.File, d *syntax.Document) []Subje
 
 // rootSubjects returns one subject, or in a stream of JSON one for each object.
 func rootSubjects(room []Subject, f *workspace.File, d *syntax.Document) []Subject {
-	all := append(room[:0], Subject{Node: d.Root(), tree: newTree(d, f.FirstReader())})
+	all := room[:0]
+	all = append(all, Subject{Node: d.Root(), tree: newTree(d, f.FirstReader())})
 	root := &all[0]
 	root.tree.release = Release(f)
 	root.identify(f)
