@@ -23,6 +23,9 @@ const (
 	maxDepth     = 32
 )
 
+// ErrUTF16 comes from a [Source] along with the decoded text.
+var ErrUTF16 = errors.New("it is in UTF-16; save it as UTF-8")
+
 // A tree holds the files of one chart and of its unpacked subcharts.
 type tree struct {
 	dir   string
@@ -152,6 +155,13 @@ func (l *loader) file(c *Chart, name string) File {
 		return f
 	}
 	text, err := c.tree.read(name)
+	if errors.Is(err, ErrUTF16) {
+		// Helm gives its other files to the YAML reader whole, and that knows the encoding.
+		if name == "values.yaml" || strings.HasPrefix(name, "templates/") {
+			c.Faults = append(c.Faults, Fault{File: f, Message: "Helm cannot read this file: " + err.Error()})
+		}
+		err = nil
+	}
 	switch {
 	case err != nil && !errors.Is(err, ErrTooLarge):
 		c.Unread = true
@@ -232,7 +242,7 @@ func (l *loader) localDependencies(c *Chart, depth int) {
 			continue
 		}
 		dir := filepath.Join(c.Dir, filepath.FromSlash(folder))
-		if _, err := l.src.ReadFile(filepath.Join(dir, manifestName)); err == nil && !slices.Contains(l.open, dir) {
+		if _, err := l.src.ReadFile(filepath.Join(dir, manifestName)); (err == nil || errors.Is(err, ErrUTF16)) && !slices.Contains(l.open, dir) {
 			if sub := l.folder(dir, depth); sub.Name == d.Name {
 				c.Subcharts = append(c.Subcharts, sub)
 			}

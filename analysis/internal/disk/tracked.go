@@ -49,25 +49,39 @@ func Stat(r *store.Reader, path string) Type { return types.Get(r, path) }
 // SavedText returns a file's text as it is on disk, whatever a buffer holds.
 // The error leaves the path to the caller, and is [fs.ErrNotExist] for an absent file.
 func SavedText(r *store.Reader, path string) (string, error) {
-	if stamps.Get(r, path).typ != File {
-		if _, err := os.Stat(path); err != nil {
-			return "", errors.Unwrap(err)
-		}
-		return "", errors.New("it is not a file")
-	}
-	source, err := ReadSource(path)
+	source, err := savedSource(r, path)
 	if err != nil {
 		return "", err
 	}
 	return source.Text, nil
 }
 
+func savedSource(r *store.Reader, path string) (*Source, error) {
+	if stamps.Get(r, path).typ != File {
+		if _, err := os.Stat(path); err != nil {
+			return nil, errors.Unwrap(err)
+		}
+		return nil, errors.New("it is not a file")
+	}
+	return ReadSource(path)
+}
+
+// EncodedText is like [Text], and also tells whether a file that is not open is in UTF-16.
+func EncodedText(r *store.Reader, path string) (text string, isUTF16 bool, err error) {
+	if buffer := BufferAt(r, path); buffer.Tree != nil {
+		return buffer.Tree.Text(), false, nil
+	}
+	source, err := savedSource(r, path)
+	if err != nil {
+		return "", false, err
+	}
+	return source.Text, source.encoding.order != nil, nil
+}
+
 // Text is [SavedText], or the text of the open buffer.
 func Text(r *store.Reader, path string) (string, error) {
-	if buffer := BufferAt(r, path); buffer.Tree != nil {
-		return buffer.Tree.Text(), nil
-	}
-	return SavedText(r, path)
+	text, _, err := EncodedText(r, path)
+	return text, err
 }
 
 // Bytes is like [Text] for a file that need not be text: nothing is decoded.

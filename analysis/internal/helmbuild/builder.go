@@ -137,7 +137,7 @@ func (s source) ReadDir(path string) ([]fs.DirEntry, error) { return disk.List(s
 
 func (s source) ReadFile(path string) (string, error) {
 	if filekind.HasYAMLName(path) || disk.BufferAt(s.reads, path).Tree != nil {
-		return disk.Text(s.reads, path)
+		return readText(s.reads, path)
 	}
 	// Anything else may be binary, so it is not decoded.
 	folder, name := disk.FS(s.reads, filepath.Dir(path)), filepath.Base(path)
@@ -148,6 +148,14 @@ func (s source) ReadFile(path string) (string, error) {
 	}
 	content, err := fs.ReadFile(folder, name)
 	return string(content), err
+}
+
+func readText(r *store.Reader, path string) (string, error) {
+	text, isUTF16, err := disk.EncodedText(r, path)
+	if isUTF16 {
+		err = chart.ErrUTF16
+	}
+	return text, err
 }
 
 var charts = store.Query[string, *chart.Chart]{Compute: func(r *store.Reader, dir string) *chart.Chart { return chart.Load(source{r}, dir) }}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/internal/build"
 	"github.com/kyaml/kyaml/analysis/internal/chart"
-	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/gotemplate"
 	"github.com/kyaml/kyaml/analysis/internal/rendering"
 	"github.com/kyaml/kyaml/analysis/internal/store"
@@ -70,7 +69,7 @@ func (c *checker) givenTo(t build.Target) ([]chart.Layer, bool) {
 }
 
 func (c *checker) readLayer(path string) (chart.Layer, bool) {
-	text, err := disk.Text(c.reads, path)
+	text, err := readText(c.reads, path)
 	if err != nil {
 		c.add(build.Fault{Place: build.Place{Path: path}, Rule: InvalidChart, Severity: build.Error, Message: fmt.Sprintf("These values cannot be read: %v", err)})
 		return chart.Layer{}, false
