@@ -56,6 +56,14 @@ await withPage({ viewport: { width: 800, height: 600 } }, async (page) => {
     await open(file);
     await shows(page.locator('[id="kyaml.kyaml.kyaml.status"]'), /kyaml: unknown/);
     await page.locator(".editor-instance .view-lines").click();
+    // VS Code loads a language's bracket pairs in the background, which a busy machine delays.
+    await eventually(async () => {
+      await page.keyboard.type("[");
+      const typed = await marked();
+      await page.keyboard.press("Backspace");
+      assert.equal(typed, "[‸]");
+    });
+    await eventually(async () => assert.equal(await marked(), "‸"));
     for (const line of readFileSync(new URL(`../../testdata/typing/${style}.keys`, import.meta.url), "utf8").trimEnd().split("\n")) {
       const [typed, shown] = line.split("→").map((part) => part.trim());
       await step(typed, async () => {
