@@ -127,7 +127,7 @@ func (c *checker) isSure(result *rendering.Rendering, f outputFault, inBranch bo
 		return false
 	}
 	return !slices.ContainsFunc(text.GapsIn(f.line()).Blanks, func(v gotemplate.Value) bool {
-		return inBranch || (v.Data == nil || v.Data == "") && isAsked(v)
+		return inBranch || (v.Data == nil || v.Data == "") && (f.Rule == "empty-label" || isAsked(v))
 	})
 }
 
@@ -136,7 +136,7 @@ func (f outputFault) followsFrom(s rendering.Setting) bool {
 	switch {
 	case s.API != "": // a cluster with another API may have other fields too
 		return f.Rule == "unknown-field" && len(f.Fixes) == 0
-	case s.Replaces: // the value is none of those that the chart knows
+	case s.Replaces, s.Part: // the value is none of those that the chart knows
 		return !isSyntax(f.Fault) && (f.Rule != "unknown-field" || len(f.Fixes) == 0)
 	}
 	return strings.Trim(f.span.In(f.document.Text.Data.(string)), `"'`) == fmt.Sprint(s.Value)

@@ -225,6 +225,9 @@ func (c *checker) isToBlame(result *rendering.Rendering, f gotemplate.Fault, s s
 		if !gotemplate.IsTrue(f.Value.Data) && (c.open && c.mayComeFromAbsent(place) || c.broken && place == nil) {
 			return false
 		}
+		if f.Kind == gotemplate.Failed && slices.ContainsFunc(s.settings, func(s rendering.Setting) bool { return s.Part }) {
+			return false // a whole value, with the others that go with it, may well do
+		}
 		// In a branch, an empty value is one more that goes with the switch. So is the entry of an empty map.
 		return s.settings == nil || !c.isForInstaller(result, f)
 	case gotemplate.PrintedCollection:

@@ -18,6 +18,8 @@ type Setting struct {
 	API   string
 	// Replaces says that a stand-in takes the place of a real value, as any other one.
 	Replaces bool
+	// Part says that the value is only the text that a real one would contain.
+	Part bool
 }
 
 // StandsIn reports whether the setting says only that the value is set, and not to what.

@@ -43,7 +43,11 @@ func (s *solver) solve(v gotemplate.Value, want bool) ([]Setting, bool) {
 	case "eq", "ne":
 		return s.compare(args[0], args[len(args)-1], want == (name == "eq"))
 	case "contains", "hasPrefix", "hasSuffix":
-		return s.compare(args[0], args[1], want)
+		settings, found := s.compare(args[0], args[1], want)
+		for i := range settings {
+			_, settings[i].Part = settings[i].Value.(string)
+		}
+		return settings, found
 	case "has":
 		if options, _ := args[1].Data.([]any); len(options) > 0 && want && args[1].Source().Place == nil {
 			return s.assign(args[0], options[s.attempt%len(options)])
