@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/scalar"
 	"github.com/kyaml/kyaml/analysis/syntax"
@@ -14,8 +15,12 @@ import (
 )
 
 var (
-	variable     = regexp.MustCompile(`\$\{[A-Za-z_]\w*([:=-][^}]*)?\}`)
-	variableLine = regexp.MustCompile(`(?m)^\s*` + variable.String() + `\s*$`)
+	variable = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\$\{[A-Za-z_]\w*([:=-][^}]*)?\}`)
+	})
+	variableLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^\s*` + variable().String() + `\s*$`)
+	})
 )
 
 // placeholderNotices lists the values that KYAML's double quotes may spoil for a tool such as envsubst.
@@ -32,9 +37,9 @@ func (j job) placeholderNotices(scope syntax.Node) []Notice {
 		switch text, style := n.Text(), n.Style(); {
 		case n.IsPlain() && j.typeDependsOnPlaceholders(text) && !n.IsKey():
 			message = fmt.Sprintf("`%s` is now quoted, so a tool such as envsubst will make it a string, even from a number", text)
-		case style == syntax.SingleQuoted && (variable.MatchString(text) || printer.IsVariable(n.Value())),
-			(style == syntax.Literal || style == syntax.Folded) && variableLine.MatchString(text):
-			name := variable.FindString(text)
+		case style == syntax.SingleQuoted && (variable().MatchString(text) || printer.IsVariable(n.Value())),
+			(style == syntax.Literal || style == syntax.Folded) && variableLine().MatchString(text):
+			name := variable().FindString(text)
 			if name == "" {
 				name = n.Value()
 			}

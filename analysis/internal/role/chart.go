@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/gotemplate"
@@ -19,8 +20,12 @@ type fileRead struct {
 }
 
 var (
-	filesCall  = regexp.MustCompile("[Ff]iles\\.(Get|GetBytes|Lines|Glob|AsConfig|AsSecrets)\\b[ \t]*(\\(\\s*printf\\s+)?(?:[\"`]([^\"`]+)[\"`]|(\\$\\w*|\\.)[\\s)|}])?")
-	formatVerb = regexp.MustCompile(`%[a-z]`)
+	filesCall = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("[Ff]iles\\.(Get|GetBytes|Lines|Glob|AsConfig|AsSecrets)\\b[ \t]*(\\(\\s*printf\\s+)?(?:[\"`]([^\"`]+)[\"`]|(\\$\\w*|\\.)[\\s)|}])?")
+	})
+	formatVerb = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`%[a-z]`)
+	})
 )
 
 var fileReads = store.Query[string, []fileRead]{Equal: slices.Equal[[]fileRead], Compute: func(r *store.Reader, chart string) (reads []fileRead) {
@@ -41,10 +46,10 @@ func appendFileReads(reads []fileRead, template, text string) []fileRead {
 		return reads
 	}
 	globs := strings.Contains(text, "iles.Glob")
-	for _, call := range filesCall.FindAllStringSubmatch(text, -1) {
+	for _, call := range filesCall().FindAllStringSubmatch(text, -1) {
 		formatted, pattern, variable := call[2] != "", call[3], call[4]
 		if formatted {
-			pattern = formatVerb.ReplaceAllString(pattern, "**")
+			pattern = formatVerb().ReplaceAllString(pattern, "**")
 		}
 		if strings.Trim(pattern, "*/") == "" && formatted {
 			pattern = ""

@@ -3,6 +3,7 @@ package role
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/syntax"
 )
@@ -76,7 +77,9 @@ func erbIn(doc *syntax.Document) (syntax.Span, bool) {
 }
 
 // placeholderLine matches what envsubst, make and Terraform replace, and Terraform's directives.
-var placeholderLine = regexp.MustCompile(`(?m)^[ \t]*(\$\{[^{\r\n].*\}|\$\(\w+\)|\$[A-Z_][A-Z0-9_]+|%\{.*\})[ \t]*(?:#.*)?\r?$`)
+var placeholderLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^[ \t]*(\$\{[^{\r\n].*\}|\$\(\w+\)|\$[A-Z_][A-Z0-9_]+|%\{.*\})[ \t]*(?:#.*)?\r?$`)
+})
 
 // placeholderLineIn finds a placeholder on a line of its own, in a document that is not YAML as it stands.
 func placeholderLineIn(doc *syntax.Document) (syntax.Span, bool) {
@@ -84,7 +87,7 @@ func placeholderLineIn(doc *syntax.Document) (syntax.Span, bool) {
 		return syntax.Span{}, false
 	}
 	const most = 100
-	for _, match := range placeholderLine.FindAllStringSubmatchIndex(doc.Text(), most) {
+	for _, match := range placeholderLine().FindAllStringSubmatchIndex(doc.Text(), most) {
 		span := syntax.Span{Start: match[2], End: match[3]}
 		n := doc.NodeAt(span.Start)
 		isText := n.Kind() == syntax.Scalar && !n.IsPlain() && n.Span().Holds(span.Start)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/kyaml/kyaml/analysis/internal/disk"
 	"github.com/kyaml/kyaml/analysis/internal/filekind"
@@ -119,12 +120,16 @@ func addChainsawTest(r *store.Reader, path string, made mentions) {
 }
 
 var (
-	kuttlStep  = regexp.MustCompile(`^\d+-.*\.ya?ml$`)
-	kuttlCheck = regexp.MustCompile(`^\d+-(assert|errors?)\b`)
+	kuttlStep = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\d+-.*\.ya?ml$`)
+	})
+	kuttlCheck = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\d+-(assert|errors?)\b`)
+	})
 )
 
-func isKuttlStep(name string) bool  { return name[0] <= '9' && kuttlStep.MatchString(name) }
-func isKuttlCheck(name string) bool { return kuttlCheck.MatchString(name) }
+func isKuttlStep(name string) bool  { return name[0] <= '9' && kuttlStep().MatchString(name) }
+func isKuttlCheck(name string) bool { return kuttlCheck().MatchString(name) }
 
 // kuttlMentions follows the numbered files of a folder that has a numbered check or a TestStep.
 var kuttlMentions = store.Query[string, mentions]{Equal: mentions.equal, Compute: func(r *store.Reader, dir string) mentions {
