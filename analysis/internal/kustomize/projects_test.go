@@ -131,7 +131,9 @@ func compareWithKubectl(t *testing.T, root string) (closed int) {
 		command := exec.Command(kubectl, "kustomize", "--load-restrictor", "LoadRestrictionsNone", target.Path)
 		command.Env, command.Stderr = []string{"KUBECONFIG=" + filepath.Join(t.TempDir(), "none")}, &stderr
 		want, err := command.Output()
-		if refused := out.Origin == nil; refused != (err != nil) {
+		if refused := out.Origin == nil; !refused && strings.HasPrefix(stderr.String(), "panic: ") {
+			t.Logf("%s: this kubectl crashes, as 1.32 does after a patch that deletes an object", path)
+		} else if refused != (err != nil) {
 			t.Errorf("%s: kyaml has the faults %v, and kubectl says: %s", path, faults, &stderr)
 		} else if diff := cmp.Diff(values(t, string(want)), values(t, out.Text)); diff != "" {
 			t.Errorf("%s: %s", path, diff)
