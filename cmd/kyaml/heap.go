@@ -24,11 +24,15 @@ func postponeCollection(headroom int) {
 		return
 	}
 	usual := debug.SetGCPercent(100 * headroom / (4 << 20))
-	runtime.AddCleanup(new(*int), func(percent int) {
+	afterCollection(func() {
+		// The goal must make room for the ballast, or that would start the next collection at once.
+		debug.SetGCPercent(3 * usual)
+		afterCollection(func() { debug.SetGCPercent(usual) })
 		ballast = make([]byte, headroom)
-		debug.SetGCPercent(percent)
-	}, usual)
+	})
 }
+
+func afterCollection(do func()) { runtime.AddCleanup(new(*int), func(do func()) { do() }, do) }
 
 // collectEagerly is for a run that may expand aliases to 64 MiB, and copies the
 // text a few times on the way. Past this much, no dead copy is kept waiting.

@@ -34,9 +34,15 @@ func stampOf(path string) stamp {
 	return stamp{}
 }
 
-// recent reports whether the content could change again and keep its stamp, as
-// file systems keep time coarsely.
-func (s stamp) recent() bool { return time.Since(time.Unix(0, s.modified)).Abs() < 2*time.Second }
+// recent reports whether the content could change again and keep its stamp, as file systems
+// keep time coarsely: some in steps of two seconds, and those with fractions in a few milliseconds.
+func (s stamp) recent() bool {
+	step := 100 * time.Millisecond
+	if s.modified%int64(time.Second) == 0 {
+		step = 2 * time.Second
+	}
+	return time.Since(time.Unix(0, s.modified)).Abs() < step
+}
 
 func (s stamp) checksum(path string) uint32 {
 	if s.typ == Folder {
