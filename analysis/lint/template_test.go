@@ -67,14 +67,11 @@ func TestTemplateFindingsFollowEdits(t *testing.T) {
 func BenchmarkTemplateKeystroke(b *testing.B) {
 	count := 1 << 20 / len(templatedDeployment)
 	objects := strings.Repeat(templatedDeployment+"---\n", count)
-	item := "- " + strings.ReplaceAll(strings.TrimSpace(templatedDeployment), "\n", "\n  ") + "\n"
-	openShift := "apiVersion: template.openshift.io/v1\nkind: Template\nobjects:\n" + strings.Repeat(item, count)
 	for _, c := range []struct{ name, text, word string }{
 		{"no template", objects, "front"},
 		{"object", objects + deploymentParameters, "front"},
 		{"description", objects + deploymentParameters, "called"},
 		{"name", objects + deploymentParameters, "SPARE"},
-		{"OpenShift", openShift + deploymentParameters, "front"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			f, at := openText(c.text), strings.LastIndex(c.text, c.word)

@@ -11,6 +11,7 @@ import (
 )
 
 // BenchmarkLargeRepository reports the CPU time and peak memory of a whole `kyaml check`.
+// Run it alone: Linux counts this process's own peak into its child's.
 func BenchmarkLargeRepository(b *testing.B) {
 	b.Setenv("KYAML_OFFLINE", "1")
 	for _, teams := range []int{largerepo.Tenth, largerepo.Whole} {

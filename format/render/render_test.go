@@ -197,7 +197,7 @@ func largeTemplate(b *testing.B, shape string) string {
 	if shape == "openshift" {
 		objects = strings.ReplaceAll(strings.ReplaceAll("\n"+objects, "\n", "\n  "), "  ---\n  ", "- ")
 		objects = strings.NewReplacer("replicas: ${REPLICAS}", "replicas: ${{REPLICAS}}").Replace(strings.TrimRight(objects[1:], " "))
-		list = strings.NewReplacer("---\n", "", "value: 2\n", "value: '2'\n", "value: 80\n", "value: '80'\n").Replace(list)
+		list = strings.NewReplacer("---\n", "", "value: 2\n", "value: '2'\n", "value: 80\n", "value: '80'\n", "value: true\n", "value: 'true'\n").Replace(list)
 		return "apiVersion: v1\nkind: Template\nlabels: {made: here}\nobjects:\n" + strings.Repeat(objects, 100<<10/len(objects)) + list
 	}
 	return strings.Repeat(objects, 100<<10/len(objects)) + list
