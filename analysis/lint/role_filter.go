@@ -6,6 +6,7 @@ import (
 
 	"github.com/kyaml/kyaml/analysis/internal/kustomize"
 	"github.com/kyaml/kyaml/analysis/internal/role"
+	"github.com/kyaml/kyaml/analysis/internal/schemas"
 	"github.com/kyaml/kyaml/analysis/syntax"
 	"github.com/kyaml/kyaml/analysis/typing"
 	"github.com/kyaml/kyaml/analysis/workspace"
@@ -51,6 +52,9 @@ func (in *inspection) report(f Finding) {
 	}
 	if f.Severity < Information && (in.escapesServer(in.ruleOf(f), n) || in.isForOwnDecoder(f)) {
 		f.Severity, f.Message = Information, ifApplied+f.Message
+	}
+	if d := in.subject.Definition; isMissing && f.Severity < Information && d != nil && schemas.HasMutatingWebhook(in.file.Reads(), d) {
+		f.Severity, f.Message = Information, "Unless the operator's mutating webhook adds it: "+f.Message
 	}
 	// A build that keeps the value reports it in full.
 	if in.role.Name == role.Resource && f.Severity < Information && n.Kind() == syntax.Scalar && !n.IsKey() &&

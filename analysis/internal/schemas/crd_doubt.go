@@ -30,7 +30,7 @@ func DoubtfulCRD(r *store.Reader, path string, d *Definition) string {
 	}
 	way = filepath.ToSlash(way)
 	// An operator's own CRDs are made from its code.
-	isOwn := strings.Contains(filepath.ToSlash(found.path), "/config/crd/bases/")
+	isOwn := strings.Contains(filepath.ToSlash(found.path), ownCRDFolder)
 	if isNear := !strings.HasPrefix(way, "../../") && strings.Count(way, "/") <= 2; isNear || isOwn {
 		return ""
 	}
